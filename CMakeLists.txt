@@ -1,0 +1,46 @@
+cmake_minimum_required(VERSION 3.21)
+project(rigid2d VERSION 0.1.0 LANGUAGES C)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+find_package(Threads REQUIRED)
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
+set(kernel_sources ${core_sources})
+list(FILTER kernel_sources INCLUDE REGEX "_kernel\\.c$")
+list(FILTER core_sources EXCLUDE REGEX "_kernel\\.c$")
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  set(backends scalar sse2 avx2)
+  set(backend_definition R2_HAVE_AVX2)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
+  set(backends scalar neon)
+  set(backend_definition R2_HAVE_NEON)
+else()
+  set(backends scalar)
+endif()
+
+# The same bits everywhere: no fused multiply-add, and no fast-math whatever the host's flags say.
+function(rigid2d_configure target)
+  set_target_properties(${target} PROPERTIES C_STANDARD 17 C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_compile_definitions(${target} PRIVATE ${backend_definition})
+  target_compile_options(${target} PRIVATE -Wall -Wextra -fno-fast-math -ffp-contract=off -fno-math-errno)
+endfunction()
+
+add_library(rigid2d STATIC ${core_sources})
+rigid2d_configure(rigid2d)
+target_link_libraries(rigid2d PUBLIC Threads::Threads m)
+
+if(kernel_sources)
+  foreach(backend ${backends})
+    string(TOUPPER ${backend} name)
+    add_library(rigid2d_${backend} OBJECT ${kernel_sources})
+    rigid2d_configure(rigid2d_${backend})
+    target_compile_definitions(rigid2d_${backend} PRIVATE R2_BACKEND=${backend} R2_BACKEND_${name})
+    target_compile_options(rigid2d_${backend} PRIVATE $<$<STREQUAL:${backend},avx2>:-mavx2>)
+    target_sources(rigid2d PRIVATE $<TARGET_OBJECTS:rigid2d_${backend}>)
+  endforeach()
+endif()

@@ -1,0 +1,37 @@
+/* What C17 has no portable words for. */
+#pragma once
+
+#include <stdint.h>
+
+#if defined(_MSC_VER) && !defined(__clang__)
+#include <intrin.h>
+#define ALWAYS_INLINE static __forceinline
+#define NEVER_INLINE __declspec(noinline)
+#define PRINTF_LIKE(format_index)
+#define PREFETCH(address) ((void)(address))
+#define UNROLL
+static inline int lowest_bit(uint32_t bits) {
+  unsigned long index;
+  _BitScanForward(&index, bits);
+  return (int)index;
+}
+static inline int highest_bit(uint32_t bits) {
+  unsigned long index;
+  _BitScanReverse(&index, bits);
+  return (int)index;
+}
+#else
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define NEVER_INLINE __attribute__((noinline))
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#define PREFETCH(address) __builtin_prefetch(address)
+#define UNROLL _Pragma("GCC unroll 8")
+/* Both need a bit to be set. */
+static inline int lowest_bit(uint32_t bits) { return __builtin_ctz(bits); }
+static inline int highest_bit(uint32_t bits) { return 31 - __builtin_clz(bits); }
+#endif
+
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+/* The index of no record. */
+enum { NONE = -1 };

@@ -1,0 +1,38 @@
+/* Counted, aligned allocation through a host's allocator, and growable arrays on top of it. */
+#pragma once
+
+#include "rigid2d.h"
+
+typedef struct Memory {
+  r2_allocator allocator;
+  size_t bytes; /* held now */
+} Memory;
+
+/* Aligned to a cache line, and not cleared. NULL on failure. */
+void *r2i_allocate(Memory *memory, size_t size);
+/* Takes NULL, or a block from r2i_allocate on the same allocator. */
+void r2i_free(Memory *memory, void *block);
+
+/* All zero is an empty array. Reserve, which can fail; then push, which cannot. */
+#define ARRAY(type) \
+  struct { \
+    type *items; \
+    int count, capacity; \
+  }
+
+typedef ARRAY(int) IntArray;
+
+/* Moves an array's items to a block with room for at least `wanted`. `items` is the address of its pointer. */
+bool r2i_grow(Memory *memory, void *items, int count, int *capacity, int64_t wanted, size_t item_size);
+/* Gives back room where less than half of it is needed. Failure leaves the array as it is. */
+void r2i_shrink(Memory *memory, void *items, int count, int *capacity, int needed, size_t item_size);
+
+#define array_reserve(memory, array, wanted) \
+  ((int64_t)(wanted) <= (array).capacity || \
+   r2i_grow(memory, &(array).items, (array).count, &(array).capacity, (int64_t)(wanted), sizeof *(array).items))
+#define array_reserve_more(memory, array, more) array_reserve(memory, array, (int64_t)(array).count + (more))
+#define array_shrink(memory, array, needed) \
+  r2i_shrink(memory, &(array).items, (array).count, &(array).capacity, needed, sizeof *(array).items)
+#define array_push(array, ...) ((array).items[(array).count++] = (__VA_ARGS__))
+#define array_free(memory, array) \
+  (r2i_free(memory, (array).items), (array).items = NULL, (array).count = (array).capacity = 0)
