@@ -1,0 +1,64 @@
+/* A shape is a set of convex pieces. It is immutable, and a pure function of its definition, so that a save can hold
+   the definition and get the same bits back. */
+#pragma once
+
+#include "base/cpu.h"
+#include "base/tree.h"
+#include "base/vec.h"
+
+#include <stdatomic.h>
+
+/* A corner of a piece, and the outward unit normal of the face that runs from it to the next corner. */
+typedef struct Face {
+  float x, y, normal_x, normal_y;
+} Face;
+
+/* A convex core, grown by a radius: one corner is a circle, two are a capsule or segment, more run counter-clockwise.
+   Kernels read `faces`; exact tests read `corners`. */
+typedef struct Piece {
+  Vec origin;        /* in the shape's frame, inside the core: the centroid, where the shape has one piece */
+  const Face *faces; /* relative to `origin`, so that floats serve far out in a large shape; faces[count] repeats
+                        faces[0]; a circle's one face is (0, 0, 1, 0) */
+  int count;
+  float radius;
+  const Vec *corners; /* in the shape's frame */
+  double exact_radius;
+  float thickness; /* the least distance from `origin` to the surface; 0 for a segment */
+  float reach;     /* the greatest distance from `origin` to a corner */
+} Piece;
+
+struct r2_shape {
+  const Piece *pieces;
+  int piece_count; /* 0 for tiles with no solid cell */
+  Tree tree;       /* of the pieces, in the shape's frame; empty where there is one piece */
+  r2_aabb bounds;
+  double area;
+  Vec centroid;
+  double unit_inertia; /* about the centroid, for a mass of 1 */
+  r2_shape_def def;    /* points into the shape's own memory; r2_shape_create(&def) makes an identical shape */
+  Backend backend;
+  Memory memory;
+  atomic_int references;
+};
+
+/* Exact, for a piece of a shape that stands at `frame`. */
+static inline r2_aabb piece_bounds(const Piece *piece, Frame frame) {
+  Vec first = rotate(frame.rotation, piece->corners[0]), low = first, high = first;
+  for (int i = 1; i < piece->count; i++) {
+    Vec corner = rotate(frame.rotation, piece->corners[i]);
+    low = vec_min(low, corner);
+    high = vec_max(high, corner);
+  }
+  return aabb_grown((r2_aabb){vec_add(frame.origin, low), vec_add(frame.origin, high)}, piece->exact_radius);
+}
+
+/* Returns whether to go on. */
+typedef bool PieceVisitor(void *context, int piece);
+
+/* Visits at least the pieces whose piece_bounds overlap `bounds`, in no particular order. Returns false if stopped. */
+bool r2i_shape_visit_pieces(const r2_shape *shape, Frame frame, r2_aabb bounds, PieceVisitor *visit, void *context);
+/* Exact. */
+r2_aabb r2i_shape_bounds(const r2_shape *shape, Frame frame);
+/* The shape's copy at another size, made with `allocator`: what a scaled body collides with. */
+r2_status r2i_shape_scaled(const r2_shape *shape, double scale, r2_allocator allocator, r2_shape **copy,
+                           r2_error *error);
