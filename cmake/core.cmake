@@ -1,0 +1,13 @@
+# rigid2d::rigid2d, the C library.
+
+find_package(Threads REQUIRED)
+set(system_libraries Threads::Threads $<$<BOOL:${UNIX}>:m>)
+
+file(GLOB_RECURSE files CONFIGURE_DEPENDS src/*.c)
+rigid2d_split_kernels(core ${files})
+
+add_library(rigid2d STATIC ${core_sources} ${core_kernels})
+add_library(rigid2d::rigid2d ALIAS rigid2d)
+rigid2d_configure(rigid2d)
+target_include_directories(rigid2d INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
+target_link_libraries(rigid2d PUBLIC ${system_libraries})

@@ -1,0 +1,47 @@
+# A cmocka program per spec/core/*_test.c, and a libFuzzer program per spec/fuzz/*_fuzz.c, all under spec/ in the build
+# folder. The other C files of those two folders are support code, which every such program may call.
+
+find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+
+file(GLOB tests CONFIGURE_DEPENDS spec/core/*_test.c)
+file(GLOB fuzzers CONFIGURE_DEPENDS spec/fuzz/*_fuzz.c)
+file(GLOB files CONFIGURE_DEPENDS spec/core/*.c spec/fuzz/*.c)
+list(FILTER files EXCLUDE REGEX "_(test|fuzz)\\.c$")
+rigid2d_split_kernels(support ${files})
+
+if(files)
+  add_library(rigid2d_support STATIC ${support_sources} ${support_kernels})
+  rigid2d_configure(rigid2d_support)
+  target_include_directories(rigid2d_support PRIVATE spec ${CMOCKA_INCLUDE_DIR})
+else()
+  add_library(rigid2d_support INTERFACE)
+endif()
+target_include_directories(rigid2d_support INTERFACE spec ${CMOCKA_INCLUDE_DIR})
+target_link_libraries(rigid2d_support INTERFACE rigid2d ${CMOCKA_LIBRARY})
+
+function(rigid2d_add_spec_program name source)
+  add_executable(${name} ${source})
+  rigid2d_configure(${name})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY spec)
+  target_link_libraries(${name} PRIVATE rigid2d_support)
+endfunction()
+
+if(RIGID2D_TESTS)
+  enable_testing()
+  foreach(source ${tests})
+    cmake_path(GET source STEM name)
+    rigid2d_add_spec_program(${name} ${source})
+    add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  endforeach()
+endif()
+
+if(RIGID2D_FUZZ)
+  add_custom_target(fuzzers)
+  foreach(source ${fuzzers})
+    cmake_path(GET source STEM name)
+    rigid2d_add_spec_program(${name} ${source})
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+    add_dependencies(fuzzers ${name})
+  endforeach()
+endif()
