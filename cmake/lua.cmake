@@ -10,18 +10,6 @@ if(NOT EXISTS "${LUA_INCLUDE_DIR}/lua.h")
   return()
 endif()
 
-file(GLOB binding_sources CONFIGURE_DEPENDS lua/binding/*.c)
-if(NOT binding_sources)
-  return()
-endif()
-
-add_library(rigid2d_lua STATIC ${binding_sources})
-add_library(rigid2d::lua ALIAS rigid2d_lua)
-rigid2d_configure(rigid2d_lua)
-target_include_directories(rigid2d_lua SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
-target_include_directories(rigid2d_lua INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/lua/binding>)
-target_link_libraries(rigid2d_lua PUBLIC rigid2d)
-
 # A module takes Lua from the program that loads it. Only Windows needs to be told which library that is.
 function(rigid2d_add_lua_module target name)
   add_library(${target} MODULE ${ARGN})
@@ -35,6 +23,18 @@ function(rigid2d_add_lua_module target name)
     target_link_options(${target} PRIVATE LINKER:-undefined,dynamic_lookup)
   endif()
 endfunction()
+
+file(GLOB binding_sources CONFIGURE_DEPENDS lua/binding/*.c)
+if(NOT binding_sources)
+  return()
+endif()
+
+add_library(rigid2d_lua STATIC ${binding_sources})
+add_library(rigid2d::lua ALIAS rigid2d_lua)
+rigid2d_configure(rigid2d_lua)
+target_include_directories(rigid2d_lua SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
+target_include_directories(rigid2d_lua INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/lua/binding>)
+target_link_libraries(rigid2d_lua PUBLIC rigid2d)
 
 if(NOT RIGID2D_MODULE)
   return()
