@@ -30,6 +30,10 @@ extern "C" {
 #define R2_MAX_COORDINATE 1e12 /* of a position, in the caller's units */
 #define R2_MIN_SIZE 1e-6       /* of a shape */
 #define R2_MAX_SIZE 1e9        /* of a shape, and of a coordinate within one */
+#define R2_MAX_CORNERS 16384   /* of a polygon, or of the hull of a cloud */
+#define R2_MAX_POINTS 1000000  /* of a cloud, a chain, or an outline with its holes */
+#define R2_MAX_CELLS 16777216  /* of tiles, solid or not: 4096 by 4096 */
+#define R2_MAX_PIECES 2000000  /* convex pieces of one shape; tiles take one for each rectangle of solid cells */
 #define R2_MIN_MASS 1e-15
 #define R2_MAX_MASS 1e18
 #define R2_MAX_MAGNITUDE 1e24 /* of any other number */
@@ -178,9 +182,12 @@ size_t r2_shape_bytes(const r2_shape *shape);
 r2_status r2_shape_inertia(const r2_shape *shape, double mass, double *inertia, r2_error *error);
 r2_status r2_shape_mass_properties(const r2_shape *shape, double density, r2_mass_properties *result, r2_error *error);
 int r2_shape_vertex_count(const r2_shape *shape);
-/* Fills r2_shape_vertex_count() places. */
+/* Fills r2_shape_vertex_count() places: a circle's centre; the points of a capsule, segment or chain; the corners of a
+   box or polygon, without its rounding; an outline's outer ring; for tiles, four corners for each of the rectangles
+   that the solid cells merge into. Corners run counter-clockwise. */
 r2_status r2_shape_vertices(const r2_shape *shape, const r2_transform *transform, r2_vec *vertices, r2_error *error);
 r2_status r2_shape_aabb(const r2_shape *shape, const r2_transform *transform, r2_aabb *bounds, r2_error *error);
+/* The boundary counts as inside. */
 r2_status r2_shape_contains(const r2_shape *shape, r2_vec point, const r2_transform *transform, bool *inside,
                             r2_error *error);
 

@@ -35,7 +35,9 @@ struct r2_shape {
   double area;
   Vec centroid;
   double unit_inertia; /* about the centroid, for a mass of 1 */
-  r2_shape_def def;    /* points into the shape's own memory; r2_shape_create(&def) makes an identical shape */
+  const Vec *vertices; /* what r2_shape_vertices gives */
+  int vertex_count;
+  r2_shape_def def; /* points into the shape's own memory; r2_shape_create(&def) makes an identical shape */
   Backend backend;
   Memory memory;
   atomic_int references;
@@ -52,6 +54,29 @@ static inline r2_aabb piece_bounds(const Piece *piece, Frame frame) {
   return aabb_grown((r2_aabb){vec_add(frame.origin, low), vec_add(frame.origin, high)}, piece->exact_radius);
 }
 
+/* The way from `point` to the nearest place on a segment. Square to it, however long it is, where that is no end. */
+static inline Vec way_to_segment(Vec point, Vec start, Vec end) {
+  Vec edge = vec_sub(end, start), to_start = vec_sub(start, point), to_end = vec_sub(end, point);
+  if (vec_dot(to_start, edge) >= 0) return to_start;
+  if (vec_dot(to_end, edge) <= 0) return to_end;
+  return vec_scale(vec_left(edge), vec_cross(edge, to_start) / vec_dot(edge, edge));
+}
+
+#define IDENTITY_FRAME ((Frame){{0, 0}, {1, 0}})
+
+/* An r2_transform, ready to apply. */
+typedef struct Placement {
+  Frame frame;
+  double scale;
+} Placement;
+
+static inline Vec placed(Placement placement, Vec local) {
+  return to_world(placement.frame, vec_scale(local, placement.scale));
+}
+
+/* Checks a transform, which may be NULL. */
+r2_status r2i_placement(r2_error *error, const r2_transform *transform, Placement *placement);
+
 /* Returns whether to go on. */
 typedef bool PieceVisitor(void *context, int piece);
 
@@ -62,3 +87,25 @@ r2_aabb r2i_shape_bounds(const r2_shape *shape, Frame frame);
 /* The shape's copy at another size, made with `allocator`: what a scaled body collides with. */
 r2_status r2i_shape_scaled(const r2_shape *shape, double scale, r2_allocator allocator, r2_shape **copy,
                            r2_error *error);
+
+/* These take a point in the shape's frame. The boundary counts. */
+bool r2i_piece_contains(const Piece *piece, Vec point);
+bool r2i_shape_contains(const r2_shape *shape, Vec point);
+
+/* How a piece is to be drawn. */
+typedef struct Pen {
+  const r2_drawer *drawer;
+  r2_style style;
+  r2_collider collider;
+  Vec *points; /* scratch, with room for shape_most_corners() */
+} Pen;
+
+/* No piece of a shape that has several has more corners. */
+enum { MOST_CORNERS_OF_A_PART = 8 };
+
+static inline int shape_most_corners(const r2_shape *shape) {
+  return shape->piece_count == 1 ? shape->pieces[0].count : MOST_CORNERS_OF_A_PART;
+}
+
+/* `angle` is the one that the placement's rotation stands for. */
+void r2i_draw_piece(const r2_shape *shape, int piece, Placement placement, double angle, const Pen *pen);

@@ -1,0 +1,181 @@
+/* Turns a draft into a shape: one block, and a tree where there are several pieces. */
+#include "shape/draft.h"
+#include "shape/mass.h"
+#include "shape/points.h"
+
+#include <string.h>
+
+/* A shape that is smaller than this share of its distance from its origin has too few digits left to keep its form. */
+#define LEAST_SIZE_PER_DISTANCE 1e-12
+/* Lets a size that is at a limit pass after it has been turned or moved. */
+#define LIMIT_SLACK 1e-3
+
+static int start_of(const Draft *draft, int piece) {
+  return draft->starts ? draft->starts[piece] : piece * draft->stride;
+}
+
+static r2_aabb placed_bounds(const Draft *draft, Placement placement) {
+  Vec first = placed(placement, draft->corners[0]);
+  r2_aabb bounds = {first, first};
+  for (int i = 1, count = start_of(draft, draft->piece_count); i < count; i++) {
+    Vec corner = placed(placement, draft->corners[i]);
+    bounds = aabb_union(bounds, (r2_aabb){corner, corner});
+  }
+  return aabb_grown(bounds, draft->radius * placement.scale);
+}
+
+static r2_status check_bounds(r2_error *error, r2_aabb bounds) {
+  Vec farthest = vec_max(vec_neg(bounds.min), bounds.max);
+  double distance = max_d(farthest.x, farthest.y), size = vec_length(vec_sub(bounds.max, bounds.min));
+  if (distance > R2_MAX_SIZE * (1 + LIMIT_SLACK))
+    return FAIL(error, R2_INVALID, "the shape reaches %s from its origin, but its size must be at most %s",
+                r2i_number(distance).text, r2i_number(R2_MAX_SIZE).text);
+  double least = max_d(R2_MIN_SIZE, distance * LEAST_SIZE_PER_DISTANCE);
+  if (size >= least * (1 - LIMIT_SLACK)) return R2_OK;
+  return FAIL(error, R2_INVALID, "the shape's size is %s, but must be at least %s%s", r2i_number(size).text,
+              r2i_number(least).text, least > R2_MIN_SIZE ? " that far from its origin" : "");
+}
+
+/* Where each array starts in the block. What a step reads lies together. */
+typedef struct Layout {
+  size_t pieces, faces, corners, vertices, points, holes, cells, size;
+} Layout;
+
+static size_t claim(size_t *size, size_t count, size_t item_size) {
+  size_t start = *size;
+  *size += (count * item_size + sizeof(Face) - 1) / sizeof(Face) * sizeof(Face);
+  return start;
+}
+
+static Layout layout_of(const r2_shape_def *def, const Draft *draft) {
+  size_t corners = (size_t)start_of(draft, draft->piece_count), points = (size_t)def->point_count;
+  for (int i = 0; i < def->hole_count; i++) points += (size_t)def->holes[i].count;
+  Layout layout = {0};
+  claim(&layout.size, 1, sizeof(r2_shape));
+  layout.pieces = claim(&layout.size, (size_t)draft->piece_count, sizeof(Piece));
+  layout.faces = claim(&layout.size, corners + (size_t)draft->piece_count, sizeof(Face));
+  layout.corners = claim(&layout.size, corners, sizeof(Vec));
+  layout.vertices = claim(&layout.size, (size_t)draft->vertex_count, sizeof(Vec));
+  layout.points = claim(&layout.size, points, sizeof(Vec));
+  layout.holes = claim(&layout.size, (size_t)def->hole_count, sizeof(r2_ring));
+  layout.cells = claim(&layout.size, (size_t)def->rows * (size_t)def->columns, 1);
+  return layout;
+}
+
+static void *part_of(r2_shape *shape, size_t offset) { return (char *)shape + offset; }
+
+static const Vec *copy_points(Vec **room, const Vec *points, int count) {
+  if (count == 0) return NULL;
+  const Vec *copy = memcpy(*room, points, (size_t)count * sizeof *points);
+  *room += count;
+  return copy;
+}
+
+static void copy_def(r2_shape *shape, const r2_shape_def *def, const Layout *layout) {
+  Vec *room = part_of(shape, layout->points);
+  r2_ring *holes = part_of(shape, layout->holes);
+  size_t cells = (size_t)def->rows * (size_t)def->columns;
+  shape->def = *def;
+  shape->def.points = copy_points(&room, def->points, def->point_count);
+  for (int i = 0; i < def->hole_count; i++)
+    holes[i] = (r2_ring){copy_points(&room, def->holes[i].points, def->holes[i].count), def->holes[i].count};
+  shape->def.holes = def->hole_count > 0 ? holes : NULL;
+  shape->def.cells = cells > 0 ? memcpy(part_of(shape, layout->cells), def->cells, cells) : NULL;
+}
+
+static const Vec *place_points(Vec *room, const Vec *points, int count, Placement placement) {
+  for (int i = 0; i < count; i++) room[i] = placed(placement, points[i]);
+  return room;
+}
+
+/* From the drafted corners, which have lost no digits to the transform's position. */
+static void fill_faces(Piece *piece, Face *faces, const Vec *corners, Vec origin, Placement placement) {
+  double thickness = piece->count > 2 ? DBL_MAX : 0, reach_squared = 0;
+  for (int i = 0; i < piece->count; i++) {
+    Vec edge = vec_sub(corners[i + 1 < piece->count ? i + 1 : 0], corners[i]);
+    Vec arm = rotate(placement.frame.rotation, vec_scale(vec_sub(corners[i], origin), placement.scale));
+    Vec normal = piece->count == 1 ? vec(1, 0) : rotate(placement.frame.rotation, vec_unit(vec_right(edge)));
+    faces[i] = (Face){(float)arm.x, (float)arm.y, (float)normal.x, (float)normal.y};
+    thickness = min_d(thickness, vec_dot(arm, normal));
+    reach_squared = max_d(reach_squared, vec_dot(arm, arm));
+  }
+  faces[piece->count] = faces[0];
+  piece->faces = faces;
+  piece->thickness = (float)(max_d(0, thickness) + piece->exact_radius);
+  piece->reach = float_above(sqrt(reach_squared));
+}
+
+/* Returns the spread of the whole draft. */
+static Spread fill_pieces(r2_shape *shape, const Draft *draft, const Layout *layout, Placement placement) {
+  Piece *pieces = part_of(shape, layout->pieces);
+  Face *faces = part_of(shape, layout->faces);
+  Vec *corners = part_of(shape, layout->corners);
+  double radius = draft->radius * placement.scale;
+  Spread whole = {0};
+  for (int i = 0; i < draft->piece_count; i++) {
+    int start = start_of(draft, i), count = start_of(draft, i + 1) - start;
+    Spread spread = r2i_convex_spread(draft->corners + start, count, draft->radius);
+    pieces[i] = (Piece){.origin = placed(placement, spread.centroid),
+                        .count = count,
+                        .radius = (float)radius,
+                        .corners = place_points(corners + start, draft->corners + start, count, placement),
+                        .exact_radius = radius};
+    fill_faces(&pieces[i], faces + start + i, draft->corners + start, spread.centroid, placement);
+    whole = r2i_joint_spread(whole, spread);
+  }
+  shape->pieces = pieces;
+  shape->piece_count = draft->piece_count;
+  return whole;
+}
+
+static void set_mass(r2_shape *shape, Spread spread, Placement placement) {
+  double area_scale = placement.scale * placement.scale;
+  shape->area = spread.area * area_scale;
+  shape->centroid = placed(placement, spread.centroid);
+  shape->unit_inertia = spread.weight > 0 ? spread.moment / spread.weight * area_scale : 0;
+}
+
+static void set_vertices(r2_shape *shape, const Draft *draft, const Layout *layout, Placement placement) {
+  if (draft->vertices) {
+    shape->vertices = place_points(part_of(shape, layout->vertices), draft->vertices, draft->vertex_count, placement);
+    shape->vertex_count = draft->vertex_count;
+  } else {
+    shape->vertices = part_of(shape, layout->corners);
+    shape->vertex_count = start_of(draft, draft->piece_count);
+  }
+}
+
+static bool build_tree(r2_shape *shape) {
+  if (shape->piece_count < 2) return true;
+  TreeItem *items = r2i_allocate(&shape->memory, (size_t)shape->piece_count * sizeof *items);
+  if (!items) return false;
+  for (int i = 0; i < shape->piece_count; i++)
+    items[i] = (TreeItem){box_around(piece_bounds(&shape->pieces[i], IDENTITY_FRAME)), i};
+  bool built = r2i_tree_build(&shape->memory, &shape->tree, items, shape->piece_count);
+  r2i_free(&shape->memory, items);
+  return built;
+}
+
+r2_status r2i_assemble(const r2_shape_def *def, const Draft *draft, r2_shape **shape, r2_error *error) {
+  Placement placement;
+  TRY(r2i_placement(error, &def->transform, &placement));
+  r2_aabb bounds = {placement.frame.origin, placement.frame.origin};
+  if (draft->piece_count > 0) {
+    bounds = placed_bounds(draft, placement);
+    TRY(check_bounds(error, bounds));
+  }
+  Layout layout = layout_of(def, draft);
+  Memory memory = {def->allocator, 0};
+  r2_shape *made = r2i_allocate(&memory, layout.size);
+  if (!made) return out_of_memory(error);
+  *made = (r2_shape){.bounds = bounds, .backend = r2i_backend(), .memory = memory, .references = 1};
+  copy_def(made, def, &layout);
+  set_mass(made, fill_pieces(made, draft, &layout, placement), placement);
+  set_vertices(made, draft, &layout, placement);
+  if (!build_tree(made)) {
+    r2_shape_release(made);
+    return out_of_memory(error);
+  }
+  *shape = made;
+  return R2_OK;
+}

@@ -1,0 +1,39 @@
+/* How shapes are made. Each type has a maker, which checks its own fields of a definition, drafts convex pieces from
+   them and has the draft assembled. The definition's transform comes last, so it cannot change how a shape is cut. */
+#pragma once
+
+#include "base/error.h"
+#include "shape/shape.h"
+
+typedef struct Draft {
+  const Vec *corners; /* of each piece in turn */
+  const int *starts;  /* where each piece's corners start, and one more for the end; NULL where all have `stride` */
+  int stride;
+  int piece_count;
+  double radius;
+  const Vec *vertices; /* NULL where they are the corners */
+  int vertex_count;
+} Draft;
+
+typedef r2_status ShapeMaker(const r2_shape_def *def, r2_shape **shape, r2_error *error);
+ShapeMaker r2i_make_circle, r2i_make_box, r2i_make_polygon, r2i_make_hull, r2i_make_capsule, r2i_make_segment;
+
+/* Copies the draft, and all that `def` points to. */
+r2_status r2i_assemble(const r2_shape_def *def, const Draft *draft, r2_shape **shape, r2_error *error);
+
+static inline r2_status assemble_convex(const r2_shape_def *def, const Vec *corners, int count, double radius,
+                                        r2_shape **shape, r2_error *error) {
+  Draft draft = {.corners = corners, .stride = count, .piece_count = 1, .radius = radius};
+  return r2i_assemble(def, &draft, shape, error);
+}
+
+/* A length below this share of a shape's size is taken for a rounding error. */
+#define NEGLIGIBLE 1e-9
+
+static inline r2_status check_size(r2_error *error, const char *name, double value) {
+  return check_range(error, name, value, R2_MIN_SIZE, R2_MAX_SIZE);
+}
+
+static inline double longer_side(r2_aabb bounds) {
+  return max_d(bounds.max.x - bounds.min.x, bounds.max.y - bounds.min.y);
+}

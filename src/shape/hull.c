@@ -1,0 +1,64 @@
+#include "shape/hull.h"
+
+#include "base/sort.h"
+#include "shape/draft.h"
+#include "shape/orientation.h"
+#include "shape/points.h"
+
+/* A corner is noise if it turns by less than this many radians and adds less than this share of the area. Keeping it
+   would split a face in two, and a body would then rest on half of that face. */
+#define FAINT_TURN 1e-5
+#define FAINT_AREA 1e-6
+
+static int precedes(const void *context, const void *a, const void *b) {
+  (void)context;
+  return point_precedes(*(const Vec *)a, *(const Vec *)b);
+}
+
+/* Adds a point, after taking back those above `floor` that it leaves inside. Returns the new count. */
+static int extend(Vec *hull, int count, int floor, Vec point) {
+  while (count > floor && orientation(hull[count - 2], hull[count - 1], point) <= 0) count--;
+  hull[count] = point;
+  return count + 1;
+}
+
+static int exact_hull(const Vec *sorted, int count, Vec *hull) {
+  int size = 0;
+  for (int i = 0; i < count; i++) size = extend(hull, size, 1, sorted[i]);
+  int lower = size;
+  for (int i = count - 2; i >= 0; i--) {
+    if (i == 0 || orientation(sorted[0], sorted[count - 1], sorted[i]) > 0) size = extend(hull, size, lower, sorted[i]);
+  }
+  return size - 1;
+}
+
+static double twice_area(const Vec *hull, int count) {
+  double sum = 0;
+  for (int i = 2; i < count; i++) sum += vec_cross(vec_sub(hull[i - 1], hull[0]), vec_sub(hull[i], hull[0]));
+  return sum;
+}
+
+static bool is_faint(Vec before, Vec corner, Vec after, double size, double doubled_area) {
+  Vec in = vec_sub(corner, before), out = vec_sub(after, corner);
+  double turn = vec_cross(in, out);
+  if (turn > FAINT_AREA * doubled_area) return false;
+  return turn < FAINT_TURN * vec_dot(in, out) || points_within(before, corner, size * NEGLIGIBLE);
+}
+
+static int without_faint_corners(Vec *hull, int count, double size, double doubled_area) {
+  int kept = 0;
+  for (int i = 0; i < count; i++) {
+    Vec before = hull[kept > 0 ? kept - 1 : count - 1], after = hull[i + 1 < count ? i + 1 : 0];
+    if (!is_faint(before, hull[i], after, size, doubled_area)) hull[kept++] = hull[i];
+  }
+  return kept;
+}
+
+int r2i_convex_hull(Vec *points, int count, Vec *hull) {
+  for (int i = 0; i < count; i++) points[i] = without_dust(points[i]);
+  r2i_sort(points, count, sizeof *points, precedes, NULL);
+  int corners = exact_hull(points, count, hull);
+  double size = longer_side(r2i_bounds_of_points(points, count)), doubled_area = twice_area(hull, corners);
+  if (doubled_area <= NEGLIGIBLE * size * size) return 0;
+  return without_faint_corners(hull, corners, size, doubled_area);
+}

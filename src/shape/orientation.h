@@ -1,0 +1,19 @@
+/* Which way three points turn, without rounding error, so that hulls and sweeps never contradict themselves. */
+#pragma once
+
+#include "base/vec.h"
+
+int r2i_exact_orientation(Vec a, Vec b, Vec c);
+
+/* 1 for counter-clockwise, -1 for clockwise, 0 on one line. Exact for points that went through without_dust. The
+   filter and its bound are from Shewchuk, "Adaptive precision floating-point arithmetic". */
+static inline int orientation(Vec a, Vec b, Vec c) {
+  double left = (b.x - a.x) * (c.y - a.y), right = (b.y - a.y) * (c.x - a.x);
+  double doubt = 2 * DBL_EPSILON * (fabs(left) + fabs(right));
+  if (left - right > doubt) return 1;
+  if (right - left > doubt) return -1;
+  return doubt == 0 ? 0 : r2i_exact_orientation(a, b, c);
+}
+
+/* Zeroes coordinates so small that their products could underflow. */
+static inline Vec without_dust(Vec a) { return vec(fabs(a.x) < 1e-60 ? 0 : a.x, fabs(a.y) < 1e-60 ? 0 : a.y); }

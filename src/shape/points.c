@@ -1,0 +1,32 @@
+#include "shape/points.h"
+
+#include "base/error.h"
+
+#include <stdio.h>
+
+r2_status r2i_check_points(r2_error *error, const char *name, r2_ring list, int least, int most) {
+  if (list.count < least)
+    return FAIL(error, R2_INVALID, "%s has %d point%s, but needs at least %d points", name, list.count,
+                list.count == 1 ? "" : "s", least);
+  if (list.count > most) return FAIL(error, R2_LIMIT, "%s has %d points, but the limit is %d", name, list.count, most);
+  TRY(check_given(error, name, list.points));
+  for (int i = 0; i < list.count; i++) {
+    if (fabs(list.points[i].x) <= R2_MAX_SIZE && fabs(list.points[i].y) <= R2_MAX_SIZE) continue;
+    char point_name[64];
+    (void)snprintf(point_name, sizeof point_name, "point %d of %s", i + 1, name);
+    return check_vec_within(error, point_name, list.points[i], R2_MAX_SIZE);
+  }
+  return R2_OK;
+}
+
+r2_aabb r2i_bounds_of_points(const Vec *points, int count) {
+  r2_aabb bounds = {points[0], points[0]};
+  for (int i = 1; i < count; i++) bounds = aabb_union(bounds, (r2_aabb){points[i], points[i]});
+  return bounds;
+}
+
+PointText r2i_point_text(Vec point) {
+  PointText result;
+  (void)snprintf(result.text, sizeof result.text, "(%s, %s)", r2i_number(point.x).text, r2i_number(point.y).text);
+  return result;
+}

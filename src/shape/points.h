@@ -1,0 +1,24 @@
+/* Lists of points, as definitions give them. Messages count points from 1. */
+#pragma once
+
+#include "base/vec.h"
+
+/* That there are from `least` to `most` points, each within range. */
+r2_status r2i_check_points(r2_error *error, const char *name, r2_ring list, int least, int most);
+/* Needs a point. */
+r2_aabb r2i_bounds_of_points(const Vec *points, int count);
+
+static inline r2_ring points_of(const r2_shape_def *def) { return (r2_ring){def->points, def->point_count}; }
+static inline bool points_within(Vec a, Vec b, double distance) {
+  return fabs(a.x - b.x) <= distance && fabs(a.y - b.y) <= distance;
+}
+
+/* By x, then by y. */
+static inline bool point_precedes(Vec a, Vec b) { return a.x < b.x || (a.x == b.x && a.y < b.y); }
+
+typedef struct PointText {
+  char text[72];
+} PointText;
+
+/* As "(x, y)". */
+PointText r2i_point_text(Vec point);
