@@ -146,7 +146,7 @@ return {
           position = { i % 120 * 1.05 - 62.5, 1 + math.floor(i / 120) * 1.05 },
         }
       end
-      return crowd(bodies, -65, 0, 65, 80)
+      return crowd(bodies, -65, -0.5, 65, 80) -- a sliver's origin can lie outside it
     end,
   },
 
