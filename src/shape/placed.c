@@ -34,13 +34,11 @@ r2_status r2_shape_aabb(const r2_shape *shape, const r2_transform *transform, r2
   return R2_OK;
 }
 
-static double magnitude(Vec a) { return fabs(a.x) + fabs(a.y); }
-
 /* Around what `bounds` covers of a frame, with room for the rounding of the way there and back. */
 static Box local_box(Frame frame, r2_aabb bounds) {
   Vec half = vec_scale(vec_sub(bounds.max, bounds.min), 0.5), center = to_local(frame, vec_add(bounds.min, half));
   double cosine = fabs(frame.rotation.cos), sine = fabs(frame.rotation.sin);
-  double slack = 8 * DBL_EPSILON * (magnitude(frame.origin) + magnitude(center) + magnitude(half));
+  double slack = 8 * DBL_EPSILON * (taxicab_length(frame.origin) + taxicab_length(center) + taxicab_length(half));
   Vec extent = vec(cosine * half.x + sine * half.y + slack, sine * half.x + cosine * half.y + slack);
   return box_around((r2_aabb){vec_sub(center, extent), vec_add(center, extent)});
 }
@@ -87,6 +85,15 @@ static bool misses_point(void *context, int piece) {
 bool r2i_shape_contains(const r2_shape *shape, Vec point) {
   PointSearch search = {shape->pieces, point};
   return !r2i_shape_visit_pieces(shape, IDENTITY_FRAME, (r2_aabb){point, point}, misses_point, &search);
+}
+
+bool r2i_shape_encloses(const r2_shape *shape, Vec point) {
+  double size = taxicab_length(vec_sub(shape->bounds.max, shape->bounds.min));
+  double step = 16 * DBL_EPSILON * (taxicab_length(point) + size);
+  Vec nudge = vec(step, step);
+  for (int i = 0; i < 4; i++, nudge = vec_left(nudge))
+    if (!r2i_shape_contains(shape, vec_add(point, nudge))) return false;
+  return true;
 }
 
 r2_status r2_shape_contains(const r2_shape *shape, r2_vec point, const r2_transform *transform, bool *inside,

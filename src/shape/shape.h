@@ -25,6 +25,8 @@ typedef struct Piece {
   double exact_radius;
   float thickness; /* the least distance from `origin` to the surface; 0 for a segment */
   float reach;     /* the greatest distance from `origin` to a corner */
+  /* In an outline or tiles: bit n is set where another piece lies against face n at its start, or at its end. */
+  uint8_t covered_starts, covered_ends;
 } Piece;
 
 struct r2_shape {
@@ -53,6 +55,14 @@ static inline r2_aabb piece_bounds(const Piece *piece, Frame frame) {
   }
   return aabb_grown((r2_aabb){vec_add(frame.origin, low), vec_add(frame.origin, high)}, piece->exact_radius);
 }
+
+/* The radius of a circle around `origin` that holds the piece. */
+static inline double piece_extent(const Piece *piece) { return piece->reach + piece->exact_radius; }
+
+static inline int next_corner(const Piece *piece, int corner) { return corner + 1 < piece->count ? corner + 1 : 0; }
+
+/* At least the length, and cheaper. */
+static inline double taxicab_length(Vec a) { return fabs(a.x) + fabs(a.y); }
 
 /* The way from `point` to the nearest place on a segment. Square to it, however long it is, where that is no end. */
 static inline Vec way_to_segment(Vec point, Vec start, Vec end) {
@@ -91,6 +101,8 @@ r2_status r2i_shape_scaled(const r2_shape *shape, double scale, r2_allocator all
 /* These take a point in the shape's frame. The boundary counts. */
 bool r2i_piece_contains(const Piece *piece, Vec point);
 bool r2i_shape_contains(const r2_shape *shape, Vec point);
+/* Here it does not, though a join between pieces does. */
+bool r2i_shape_encloses(const r2_shape *shape, Vec point);
 
 /* How a piece is to be drawn. */
 typedef struct Pen {

@@ -1,0 +1,136 @@
+/* Gilbert, Johnson and Keerthi's algorithm where the cores are apart, and separating axes where they are not. */
+#include "collision/distance.h"
+
+#include "base/compiler.h"
+
+typedef struct Cores {
+  const Piece *a, *b;
+  Frame b_in_a;
+} Cores;
+
+/* A corner of each core, and the way between them: a point of the Minkowski difference. */
+typedef struct Span {
+  Vec start, way;
+} Span;
+
+/* The one or two spans whose blend is the shortest so far. */
+typedef struct Simplex {
+  Span spans[2];
+  int count;
+  Span shortest;
+  double length_squared;
+} Simplex;
+
+static int farthest_corner(const Piece *piece, Vec direction) {
+  int best = 0;
+  double most = 0;
+  for (int i = 1; i < piece->count; i++) {
+    double along = vec_dot(vec_sub(piece->corners[i], piece->corners[0]), direction);
+    best = along > most ? i : best;
+    most = max_d(along, most);
+  }
+  return best;
+}
+
+/* The span that reaches least far along `direction`. */
+static Span support(const Cores *cores, Vec direction) {
+  Vec start = cores->a->corners[farthest_corner(cores->a, direction)];
+  Vec end = cores->b->corners[farthest_corner(cores->b, unrotate(cores->b_in_a.rotation, vec_neg(direction)))];
+  return (Span){start, vec_sub(to_world(cores->b_in_a, end), start)};
+}
+
+static Simplex single(Span span) { return (Simplex){{span, span}, 1, span, vec_dot(span.way, span.way)}; }
+
+static Simplex blend(Span first, Span second) {
+  Vec edge = vec_sub(second.way, first.way);
+  double before = -vec_dot(first.way, edge), after = vec_dot(second.way, edge);
+  if (before <= 0) return single(first);
+  if (after <= 0) return single(second);
+  Span shortest = {vec_lerp(first.start, second.start, before / (before + after)),
+                   way_to_segment(vec(0, 0), first.way, second.way)};
+  return (Simplex){{first, second}, 2, shortest, vec_dot(shortest.way, shortest.way)};
+}
+
+static bool surround_origin(Vec a, Vec b, Vec c) {
+  double ab = vec_cross(a, b), bc = vec_cross(b, c), ca = vec_cross(c, a);
+  return (ab > 0 && bc >= 0 && ca >= 0) || (ab < 0 && bc <= 0 && ca <= 0);
+}
+
+static Simplex with_span(const Simplex *simplex, Span span) {
+  Simplex first = blend(simplex->spans[0], span);
+  if (simplex->count == 1) return first;
+  Simplex second = blend(simplex->spans[1], span);
+  return second.length_squared < first.length_squared ? second : first;
+}
+
+/* Returns false where the cores meet. Progress is judged along the axis and not by the length, which changes too
+   little to see when a long face is about to be found. */
+static bool find_shortest_span(const Cores *cores, double noise, Span *shortest) {
+  Simplex simplex = single(support(cores, vec_sub(to_world(cores->b_in_a, cores->b->origin), cores->a->origin)));
+  for (int left = 2 * (cores->a->count + cores->b->count); left > 0; left--) {
+    if (simplex.length_squared <= noise * noise) return false;
+    Vec axis = simplex.shortest.way;
+    Span span = support(cores, axis);
+    double gain = vec_dot(vec_sub(simplex.spans[0].way, span.way), axis);
+    if (gain <= 0 || gain * gain <= noise * noise * simplex.length_squared) break;
+    if (simplex.count == 2 && vec_dot(span.way, axis) <= 0 &&
+        surround_origin(simplex.spans[0].way, simplex.spans[1].way, span.way))
+      return false;
+    simplex = with_span(&simplex, span);
+  }
+  *shortest = simplex.shortest;
+  return simplex.length_squared > noise * noise;
+}
+
+/* Walks on from a corner to the one farthest along `direction`. As a face's normal turns, so does that corner, and a
+   pass over all faces takes linear time. */
+static int climb(const Piece *piece, int corner, Vec direction) {
+  for (int steps = 1; steps < piece->count; steps++) {
+    int next = next_corner(piece, corner);
+    if (vec_dot(vec_sub(piece->corners[next], piece->corners[corner]), direction) < 0) break;
+    corner = next;
+  }
+  return corner;
+}
+
+/* Along the normal of the face of a's core that b's core is least far behind. */
+static Gap shallowest_face(const Piece *a, const Piece *b, Frame b_in_a) {
+  Gap best = {-DBL_MAX, {0, 1}, a->corners[0], a->corners[0]};
+  for (int face = 0, corner = NONE; face < a->count && a->count > 1; face++) {
+    Vec start = a->corners[face], end = a->corners[next_corner(a, face)];
+    if (vec_equal(start, end)) continue;
+    Vec normal = vec_unit(vec_right(vec_sub(end, start))), inward = unrotate(b_in_a.rotation, vec_neg(normal));
+    bool has_many = b->count > MOST_CORNERS_OF_A_PART && a->count > MOST_CORNERS_OF_A_PART;
+    bool is_near = has_many && corner != NONE && vec_dot(vec_sub(b->corners[corner], b->origin), inward) > 0;
+    corner = is_near ? climb(b, corner, inward) : farthest_corner(b, inward);
+    Vec deepest = to_world(b_in_a, b->corners[corner]);
+    double distance = vec_dot(vec_sub(deepest, start), normal);
+    if (distance <= best.distance) continue;
+    /* Where b has a face parallel to this one, its corner may lie past the end. */
+    Vec on_face = vec_add(deepest, way_to_segment(deepest, start, end));
+    best = (Gap){distance, normal, on_face, vec_add_scaled(on_face, normal, distance)};
+  }
+  return best;
+}
+
+static Gap core_overlap(const Cores *cores, double noise) {
+  Gap by_a = shallowest_face(cores->a, cores->b, cores->b_in_a);
+  Gap by_b = shallowest_face(cores->b, cores->a, relative_frame(cores->b_in_a, IDENTITY_FRAME));
+  if (by_b.distance > by_a.distance + noise) return gap_reversed(gap_to_world(cores->b_in_a, by_b));
+  if (by_a.distance == -DBL_MAX) by_a.distance = 0; /* two centres at one point */
+  return by_a;
+}
+
+static Gap core_gap(const Cores *cores) {
+  double noise = (piece_noise(cores->a, IDENTITY_FRAME) + piece_noise(cores->b, cores->b_in_a)) / 4;
+  Span span;
+  if (!find_shortest_span(cores, noise, &span)) return core_overlap(cores, noise);
+  return (Gap){vec_length(span.way), vec_unit(span.way), span.start, vec_add(span.start, span.way)};
+}
+
+Gap r2i_local_gap(const Piece *a, const Piece *b, Frame b_in_a) {
+  Gap core = core_gap(&(Cores){a, b, b_in_a});
+  return (Gap){core.distance - a->exact_radius - b->exact_radius, core.normal,
+               vec_add_scaled(core.point_a, core.normal, a->exact_radius),
+               vec_add_scaled(core.point_b, core.normal, -b->exact_radius)};
+}

@@ -1,0 +1,42 @@
+/* How far apart two convex pieces are, or how deep one is in the other, in doubles. Like the casts, it reads only a
+   piece's corners, count, exact_radius, origin and reach. */
+#pragma once
+
+#include "shape/shape.h"
+
+typedef struct Gap {
+  double distance;      /* between the surfaces; in overlap, minus the depth */
+  Vec normal;           /* from a to b, and always of unit length */
+  Vec point_a, point_b; /* on the surfaces, `distance` apart along the normal */
+} Gap;
+
+/* Where `frame` stands, as seen from `base`. */
+static inline Frame relative_frame(Frame base, Frame frame) {
+  Vec turn = unrotate(base.rotation, vec(frame.rotation.cos, frame.rotation.sin));
+  return (Frame){to_local(base, frame.origin), {turn.x, turn.y}};
+}
+
+static inline Gap gap_to_world(Frame frame, Gap gap) {
+  return (Gap){gap.distance, rotate(frame.rotation, gap.normal), to_world(frame, gap.point_a),
+               to_world(frame, gap.point_b)};
+}
+
+static inline Gap gap_reversed(Gap gap) { return (Gap){gap.distance, vec_neg(gap.normal), gap.point_b, gap.point_a}; }
+
+/* A bound on the rounding error in where a piece's surface lies, its position's own included. */
+static inline double piece_noise(const Piece *piece, Frame frame) {
+  return 8 * DBL_EPSILON * (taxicab_length(frame.origin) + taxicab_length(piece->origin) + piece_extent(piece));
+}
+
+/* In a's frame, where b's shape stands at `b_in_a`. */
+Gap r2i_local_gap(const Piece *a, const Piece *b, Frame b_in_a);
+
+static inline Gap piece_gap(const Piece *a, Frame frame_a, const Piece *b, Frame frame_b) {
+  return gap_to_world(frame_a, r2i_local_gap(a, b, relative_frame(frame_a, frame_b)));
+}
+
+/* Merely touching, to within rounding error, is not overlapping. */
+static inline bool pieces_overlap(const Piece *a, Frame frame_a, const Piece *b, Frame frame_b) {
+  double noise = piece_noise(a, frame_a) + piece_noise(b, frame_b);
+  return r2i_local_gap(a, b, relative_frame(frame_a, frame_b)).distance < -noise;
+}
