@@ -1,0 +1,51 @@
+/* The system's threads: POSIX or Win32. */
+#pragma once
+
+#include <stdbool.h>
+
+#if defined(_WIN32)
+/* A HANDLE, an SRWLOCK and a CONDITION_VARIABLE are each one pointer, so windows.h stays out of this header. */
+typedef void *SystemThread, *SystemLock, *SystemCondition;
+#else
+#include <pthread.h>
+typedef pthread_t SystemThread;
+typedef pthread_mutex_t SystemLock;
+typedef pthread_cond_t SystemCondition;
+#endif
+
+/* It must stay where it is until joined. */
+typedef struct Thread {
+  void (*run)(void *argument);
+  void *argument;
+  SystemThread system;
+} Thread;
+
+bool r2i_thread_start(Thread *thread, void (*run)(void *argument), void *argument);
+void r2i_thread_join(Thread *thread);
+
+/* Threads sleep until it rings. It counts its rings, so that none is missed. */
+typedef struct Bell {
+  SystemLock lock;
+  SystemCondition rung;
+  unsigned rings;
+} Bell;
+
+bool r2i_bell_create(Bell *bell);
+void r2i_bell_destroy(Bell *bell);
+void r2i_bell_ring(Bell *bell);
+/* Sleeps while the count of rings is `heard`, and returns the new count. */
+unsigned r2i_bell_wait(Bell *bell, unsigned heard);
+
+/* Those that this process may run on. */
+int r2i_core_count(void);
+/* Lets another thread have this core. */
+void r2i_thread_yield(void);
+
+/* Tells the CPU that this is a spin loop. */
+static inline void pause_cpu(void) {
+#if defined(__x86_64__) || defined(__i386__)
+  __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  __asm__ volatile("isb");
+#endif
+}
