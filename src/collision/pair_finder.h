@@ -12,7 +12,7 @@ typedef struct BoxPair {
 typedef ARRAY(BoxPair) BoxPairArray;
 
 typedef struct PairSearch {
-  const Box *boxes;
+  const Box *boxes;     /* finite, or EMPTY_BOX */
   const Box *old_boxes; /* a pair whose old boxes overlapped is already known, and is left out; may be EMPTY_BOX */
   int count;
   int most_pairs;
