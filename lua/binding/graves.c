@@ -1,0 +1,98 @@
+/* A grave moves from WORLD_BURIED to WORLD_NAMED to WORLD_EXPIRED, one list a step. Each list is a chain of batches,
+   { next, id, id, ... }, that never change once buried, so checkpoints share them. */
+#include "handle.h"
+
+enum { BATCH_NEXT = 1, BATCH_IDS };
+
+void r2l_new_batch(lua_State *L, int room) {
+  lua_createtable(L, BATCH_NEXT + room, 0);
+  lua_pushboolean(L, false);
+  lua_rawseti(L, -2, BATCH_NEXT);
+}
+
+void r2l_add_to_batch(lua_State *L, uint64_t id) {
+  int item = (int)lua_rawlen(L, -1) + 1;
+  push_int64(L, (int64_t)id);
+  lua_rawseti(L, -2, item);
+}
+
+void r2l_bury_batch(lua_State *L, int world_index, int list) {
+  World *world = lua_touserdata(L, world_index);
+  get_slot(L, world_index, list);
+  lua_rawseti(L, -2, BATCH_NEXT);
+  set_slot(L, world_index, list);
+  if (list == WORLD_EXPIRED) world->version.forgotten = 0;
+}
+
+/* From here on the handle itself keeps the data. */
+static bool forget(lua_State *L, int world_index, uint64_t id) {
+  bool done = true;
+  r2l_get_record(L, world_index, id, RECORD_HANDLE);
+  const Handle *handle = lua_touserdata(L, -1);
+  if (handle && !r2l_is_alive(handle)) {
+    r2l_get_record(L, world_index, id, RECORD_DATA);
+    set_slot(L, -2, HANDLE_DATA);
+    done = r2l_remove_record(L, world_index, id);
+  }
+  lua_pop(L, 1);
+  return done;
+}
+
+static bool forget_batch(lua_State *L, int world_index, Version *version) {
+  for (;; version->forgotten++) {
+    bool ended = get_item(L, -1, BATCH_IDS + version->forgotten) == LUA_TNIL;
+    uint64_t id = (uint64_t)lua_tonumber(L, -1);
+    lua_pop(L, 1);
+    if (ended) return true;
+    if (!forget(L, world_index, id)) return false;
+  }
+}
+
+bool r2l_forget_expired(lua_State *L, int world_index) {
+  World *world = lua_touserdata(L, world_index);
+  while (get_slot(L, world_index, WORLD_EXPIRED) != LUA_TNIL && forget_batch(L, world_index, &world->version)) {
+    lua_rawgeti(L, -1, BATCH_NEXT);
+    set_slot(L, world_index, WORLD_EXPIRED);
+    world->version.forgotten = 0;
+    lua_pop(L, 1);
+  }
+  bool all = lua_isnil(L, -1);
+  lua_pop(L, 1);
+  return all;
+}
+
+/* The index of the first break from `index` on, or -1. */
+static int find_break(const World *world, int index, r2_event *event) {
+  for (int count = world->core ? r2_world_event_count(world->core) : 0; index < count; index++)
+    if (r2_world_event(world->core, index, event) == R2_OK && event->kind == R2_BREAK) return index;
+  return -1;
+}
+
+static void bury_broken_joints(lua_State *L, int world_index, World *world) {
+  r2_event event;
+  if (find_break(world, 0, &event) >= 0) {
+    r2l_new_batch(L, 1);
+    for (int i = find_break(world, 0, &event); i >= 0; i = find_break(world, i + 1, &event))
+      r2l_add_to_batch(L, event.joint_id);
+    r2l_bury_batch(L, world_index, WORLD_NAMED);
+  }
+  world->version.breaks_buried = true;
+}
+
+void r2l_tidy(lua_State *L, int world_index) {
+  World *world = lua_touserdata(L, world_index);
+  r2l_tell_collector(L, world->heap);
+  if (world->has_joints && !world->version.breaks_buried) bury_broken_joints(L, world_index, world);
+  while (!r2l_forget_expired(L, world_index)) r2l_reserve_records(L, world_index);
+}
+
+void r2l_age_graves(lua_State *L, int world_index) {
+  if (!r2l_forget_expired(L, world_index)) return;
+  for (int list = WORLD_EXPIRED; list > WORLD_BURIED; list--) {
+    get_slot(L, world_index, list - 1);
+    set_slot(L, world_index, list);
+  }
+  lua_pushnil(L);
+  set_slot(L, world_index, WORLD_BURIED);
+  r2l_forget_expired(L, world_index);
+}

@@ -1,0 +1,277 @@
+#include "handle.h"
+
+static const char *const type_names[] = {"revolute", "prismatic", "wheel", "distance", "rope", "weld",
+                                         "mouse",    "motor",     "gear",  "pulley",   NULL};
+
+enum {
+  REVOLUTE = 1 << R2_REVOLUTE,
+  PRISMATIC = 1 << R2_PRISMATIC,
+  WHEEL = 1 << R2_WHEEL,
+  DISTANCE = 1 << R2_DISTANCE,
+  ROPE = 1 << R2_ROPE,
+  WELD = 1 << R2_WELD,
+  MOUSE = 1 << R2_MOUSE,
+  MOTOR = 1 << R2_MOTOR,
+  GEAR = 1 << R2_GEAR,
+  PULLEY = 1 << R2_PULLEY,
+  ANY = 2 * PULLEY - 1,
+  WITH_AXIS = PRISMATIC | WHEEL,
+  WITH_MOTOR = REVOLUTE | WITH_AXIS,
+  WITH_ANCHOR = WITH_MOTOR | WELD | MOUSE,
+  WITH_TWO_ANCHORS = DISTANCE | ROPE | PULLEY
+};
+
+#define REQUIRED_BY(types) .only_for = (types), .needed_by = (types)
+
+/* The first options are the parts, in the order of their r2_joint_part bits. */
+enum { LIMITS, MOTOR_TABLE, SPRING, PART_COUNT = 9, FIRST_FIXED = 18, AXIS = FIRST_FIXED };
+
+static const Option options[] = {
+    [LIMITS] = {.name = "limits", .only_for = WITH_MOTOR | DISTANCE},
+    [MOTOR_TABLE] = {.name = "motor", .only_for = WITH_MOTOR},
+    [SPRING] = {.name = "spring", .only_for = WITH_ANCHOR | DISTANCE},
+    {FIELD(r2_joint_def, length, NUMBER), .only_for = DISTANCE | ROPE},
+    {FIELD(r2_joint_def, target, VEC), .only_for = MOUSE},
+    {FIELD(r2_joint_def, max_force, NUMBER), .only_for = MOUSE | MOTOR},
+    {FIELD(r2_joint_def, max_torque, NUMBER), .only_for = MOTOR},
+    {FIELD(r2_joint_def, break_force, NUMBER)},
+    {FIELD(r2_joint_def, break_torque, NUMBER)},
+    [PART_COUNT] = {FIELD(r2_joint_def, anchor, VEC), REQUIRED_BY(WITH_ANCHOR)},
+    {FIELD(r2_joint_def, anchor_a, VEC), REQUIRED_BY(WITH_TWO_ANCHORS)},
+    {FIELD(r2_joint_def, anchor_b, VEC), REQUIRED_BY(WITH_TWO_ANCHORS)},
+    {FIELD(r2_joint_def, ground_a, VEC), REQUIRED_BY(PULLEY)},
+    {FIELD(r2_joint_def, ground_b, VEC), REQUIRED_BY(PULLEY)},
+    {FIELD(r2_joint_def, ratio, NUMBER), .only_for = GEAR | PULLEY, .needed_by = GEAR},
+    {FIELD(r2_joint_def, velocity, VEC), .only_for = MOTOR},
+    {FIELD(r2_joint_def, angular_velocity, NUMBER), .only_for = MOTOR},
+    {FIELD(r2_joint_def, collide_connected, FLAG)},
+    [AXIS] = {FIELD(r2_joint_def, axis, VEC), REQUIRED_BY(WITH_AXIS)},
+    {.name = "type"},
+    {.name = "a"},
+    {.name = "b"},
+    {.name = "data"},
+    {0},
+};
+
+_Static_assert(R2_JOINT_SPRING == 1 << SPRING && R2_JOINT_BREAK_TORQUE == 1 << (PART_COUNT - 1), "parts are in order");
+
+static unsigned part_bit(int option) { return option < PART_COUNT ? 1U << option : 0; }
+
+/* By r2_joint_type, for messages. */
+static const char *title(r2_joint_type type) {
+  static const char *const titles[] = {"a revolute joint", "a prismatic joint", "a wheel joint", "a distance joint",
+                                       "a rope joint",     "a weld joint",      "a mouse joint", "a motor joint",
+                                       "a gear joint",     "a pulley joint"};
+  return titles[type];
+}
+
+/* ---- The options that are tables ---- */
+
+static r2_limits read_limits(lua_State *L, int index) {
+  Name name = named("limits");
+  int length = r2l_read_length(L, index, name, "{ low, high }");
+  if (length != 2) r2l_fail(L, "limits has %d values, but must be { low, high }", length);
+  lua_rawgeti(L, index, 1);
+  lua_rawgeti(L, index, 2);
+  double low = read_number(L, -2, item_of(name, 1)), high = read_number(L, -1, item_of(name, 2));
+  lua_pop(L, 2);
+  return (r2_limits){low, high};
+}
+
+static r2_motor read_motor(lua_State *L, int index, r2_joint_type type) {
+  static const Option fields[] = {
+      {FIELD(r2_motor, speed, NUMBER)},
+      {"max_torque", OPTION_NUMBER, offsetof(r2_motor, max_effort), REQUIRED_BY(REVOLUTE | WHEEL)},
+      {"max_force", OPTION_NUMBER, offsetof(r2_motor, max_effort), REQUIRED_BY(PRISMATIC)},
+      {0},
+  };
+  r2_motor motor = {0};
+  const char *owner = type == R2_PRISMATIC ? "a sliding motor" : "a turning motor";
+  read_options(L, index, &(Schema){"motor", fields, NULL, 1U << type, owner}, &motor);
+  return motor;
+}
+
+static r2_spring read_spring(lua_State *L, int index, r2_joint_type type) {
+  enum { HERTZ = 1, DAMPING_RATIO = 2, STIFFNESS = 4, DAMPING = 8 };
+  static const Option fields[] = {
+      {FIELD(r2_spring, hertz, NUMBER)},           {FIELD(r2_spring, damping_ratio, NUMBER)},
+      {FIELD(r2_spring, stiffness, NUMBER)},       {FIELD(r2_spring, damping, NUMBER)},
+      {OPTIONAL_FIELD(r2_spring, target, NUMBER)}, {0},
+  };
+  r2_spring spring = r2_default_joint_def(type).spring;
+  uint32_t given = read_options(L, index, &(Schema){.name = "spring", .options = fields}, &spring);
+  spring.by_stiffness = given & (STIFFNESS | DAMPING);
+  if (spring.by_stiffness && (given & (HERTZ | DAMPING_RATIO)))
+    r2l_fail(L, "spring mixes two kinds, but must have either hertz and damping_ratio, or stiffness and damping");
+  if (!(given & (HERTZ | STIFFNESS | DAMPING))) r2l_fail(L, "spring has no rate, but must have hertz or stiffness");
+  return spring;
+}
+
+static void read_table_option(lua_State *L, int index, int option, r2_joint_def *def) {
+  if (option == LIMITS) def->limits = read_limits(L, index);
+  if (option == MOTOR_TABLE) def->motor = read_motor(L, index, def->type);
+  if (option == SPRING) def->spring = read_spring(L, index, def->type);
+}
+
+static int push_table_option(lua_State *L, int option, const r2_joint_def *def) {
+  if (option == LIMITS) return r2l_push_points(L, &(r2_vec){def->limits.low, def->limits.high}, 1);
+  lua_createtable(L, 0, 3);
+  if (option == MOTOR_TABLE) {
+    set_number_field(L, "speed", def->motor.speed);
+    set_number_field(L, def->type == R2_PRISMATIC ? "max_force" : "max_torque", def->motor.max_effort);
+    return 1;
+  }
+  const r2_spring *spring = &def->spring;
+  bool stiff = spring->by_stiffness;
+  set_number_field(L, stiff ? "stiffness" : "hertz", stiff ? spring->stiffness : spring->hertz);
+  set_number_field(L, stiff ? "damping" : "damping_ratio", stiff ? spring->damping : spring->damping_ratio);
+  if (spring->has_target) set_number_field(L, "target", spring->target);
+  return 1;
+}
+
+/* ---- Making one ---- */
+
+static r2_joint_def read_def(lua_State *L, int table) {
+  if (get_field(L, table, "type") == LUA_TNIL) r2l_check_keys(L, table, &(Schema){.options = options, .variant = ANY});
+  r2_joint_type type = (r2_joint_type)r2l_read_choice(L, -1, named("type"), type_names);
+  lua_pop(L, 1);
+  r2_joint_def def = r2_default_joint_def(type);
+  Schema schema = {.options = options, .variant = 1U << type, .variant_name = title(type)};
+  def.parts |= read_options(L, table, &schema, &def) & ((1U << PART_COUNT) - 1);
+  for (int option = LIMITS; option <= SPRING; option++) {
+    if (get_field(L, table, options[option].name) != LUA_TNIL) {
+      read_table_option(L, lua_gettop(L), option, &def);
+      def.parts |= part_bit(option);
+    }
+    lua_pop(L, 1);
+  }
+  return def;
+}
+
+/* Pushes the body that the key names, or nil. */
+static r2_body read_end(lua_State *L, int table, const char *key, bool required, const World *world) {
+  if (get_field(L, table, key) == LUA_TNIL && !required) return (r2_body){0};
+  r2_body body = r2l_read_body(L, -1, named(key), world);
+  if (r2l_test(L, -1, TYPE_CHARACTER)) {
+    get_slot(L, -1, HANDLE_BODY);
+    lua_replace(L, -2);
+  }
+  return body;
+}
+
+int r2l_add_joint(lua_State *L) {
+  enum { WORLD = 1, OPTIONS, DATA };
+  const World *world = check_self(L);
+  live_world(L, world);
+  if (!lua_istable(L, OPTIONS)) r2l_fail_value(L, OPTIONS, named("options"), "a table");
+  fix_arguments(L, OPTIONS);
+  r2_joint_def def = read_def(L, OPTIONS);
+  lua_getfield(L, OPTIONS, "data");
+  r2l_tell_collector(L, world->heap);
+  r2l_new_handle(L, WORLD, TYPE_JOINT);
+  def.a = read_end(L, OPTIONS, "a", false, world);
+  set_slot(L, -2, JOINT_A);
+  def.b = read_end(L, OPTIONS, "b", true, world);
+  set_slot(L, -2, JOINT_B);
+  r2l_reserve_records(L, WORLD);
+  r2_joint joint;
+  check_world(L, world, r2_world_add_joint(live_world(L, world), &def, &joint));
+  r2l_adopt(L, WORLD, joint.key, DATA);
+  return 1;
+}
+
+/* ---- Options. A method's variant is the option's place in the list. ---- */
+
+static r2_joint_def options_of(lua_State *L, const Handle *self) {
+  r2_joint_def def;
+  check_handle(L, self, r2_joint_options(as_joint(L, self), &def));
+  return def;
+}
+
+static int own_option(lua_State *L, r2_joint_type type) {
+  int option = (int)lua_tointeger(L, OWN_VARIANT);
+  if (!has_option(&options[option], 1U << type)) r2l_fail(L, "%s has no %s", title(type), options[option].name);
+  return option;
+}
+
+static int get_option(lua_State *L) {
+  r2_joint_def def = options_of(L, check_only_self(L));
+  int option = own_option(L, def.type);
+  if (part_bit(option) & ~def.parts) return push_nil(L);
+  return option <= SPRING ? push_table_option(L, option, &def) : r2l_push_option(L, &options[option], &def);
+}
+
+static void read_setting(lua_State *L, int option, r2_joint_def *def) {
+  def->parts &= ~part_bit(option);
+  bool turned_off = part_bit(option) && lua_isnoneornil(L, 2);
+  if (!turned_off) def->parts |= part_bit(option);
+  if (!turned_off && option > SPRING) {
+    r2l_read_setting(L, &options[option], def);
+    return;
+  }
+  if (!turned_off) read_table_option(L, 2, option, def);
+  no_more_arguments(L, 2);
+}
+
+/* Reading a table can run a metamethod that changes the joint, so the one option is put into a later copy. */
+static void copy_option(int option, const r2_joint_def *from, r2_joint_def *to) {
+  to->parts = (to->parts & ~part_bit(option)) | (from->parts & part_bit(option));
+  if (option == LIMITS) to->limits = from->limits;
+  if (option == MOTOR_TABLE) to->motor = from->motor;
+  if (option == SPRING) to->spring = from->spring;
+  r2l_copy_option(&options[option], from, to);
+}
+
+static int set_option(lua_State *L) {
+  const Handle *self = check_self(L);
+  r2_joint_def given = options_of(L, self);
+  int option = own_option(L, given.type);
+  read_setting(L, option, &given);
+  r2_joint_def def = options_of(L, self);
+  copy_option(option, &given, &def);
+  check_handle(L, self, r2_joint_set_options(as_joint(L, self), &def));
+  return 0;
+}
+
+static int get_type(lua_State *L) {
+  lua_pushstring(L, type_names[options_of(L, check_only_self(L)).type]);
+  return 1;
+}
+
+/* ---- State ---- */
+
+GETTER(joint, angle, double, push_number)
+GETTER(joint, translation, double, push_number)
+GETTER(joint, speed, double, push_number)
+COMMAND(set_motor_speed, joint, set_motor_speed, double, last_number, "speed")
+
+static int reaction(lua_State *L) {
+  const Handle *self = check_only_self(L);
+  r2_vec force;
+  double torque = 0;
+  check_handle(L, self, r2_joint_reaction(as_joint(L, self), &force, &torque));
+  push_vec(L, force);
+  return 2 + push_number(L, torque);
+}
+
+static int anchors(lua_State *L) {
+  const Handle *self = check_only_self(L);
+  r2_vec a, b;
+  check_handle(L, self, r2_joint_anchors(as_joint(L, self), &a, &b));
+  push_vec(L, a);
+  return 2 + push_vec(L, b);
+}
+
+void r2l_define_joint(lua_State *L, Type type) {
+  static const luaL_Reg methods[] = {
+      GET(type),       GET(angle), GET(translation), GET(speed), METHOD(set_motor_speed), METHOD(reaction),
+      METHOD(anchors), {0},
+  };
+  r2l_add_handle_methods(L, type);
+  r2l_add_methods(L, type, methods);
+  r2l_add_method(L, type, "a", r2l_get_link, JOINT_A);
+  r2l_add_method(L, type, "b", r2l_get_link, JOINT_B);
+  r2l_add_method(L, type, "axis", get_option, AXIS);
+  for (int option = 0; option < FIRST_FIXED; option++)
+    r2l_add_property(L, type, options[option].name, get_option, set_option, option);
+}

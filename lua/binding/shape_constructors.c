@@ -1,0 +1,159 @@
+/* The constructors, and the factory, which puts its keys on the stack as that constructor's arguments. */
+#include "shape.h"
+
+#include <stdio.h>
+
+#define POINTS_RULE "a list of points: { x1, y1, x2, y2, ... }, or a list of vectors"
+
+enum { MOST_PARAMETERS = 5 };
+
+/* By r2_shape_type. Each list starts with the factory's own key. */
+static const Option parameters[][MOST_PARAMETERS + 2] = {
+    [R2_CIRCLE] = {{.name = "type"}, {.name = "radius"}},
+    [R2_BOX] = {{.name = "type"}, {.name = "width"}, {.name = "height"}, {.name = "rounding"}},
+    [R2_POLYGON] = {{.name = "type"}, {.name = "points"}, {.name = "rounding"}},
+    [R2_HULL] = {{.name = "type"}, {.name = "points"}},
+    [R2_CAPSULE] =
+        {{.name = "type"}, {.name = "x1"}, {.name = "y1"}, {.name = "x2"}, {.name = "y2"}, {.name = "radius"}},
+    [R2_SEGMENT] = {{.name = "type"}, {.name = "x1"}, {.name = "y1"}, {.name = "x2"}, {.name = "y2"}},
+    [R2_OUTLINE] = {{.name = "type"}, {.name = "points"}, {.name = "holes"}},
+    [R2_CHAIN] = {{.name = "type"}, {.name = "points"}, {.name = "loop"}},
+    [R2_TILES] = {{.name = "type"}, {.name = "rows"}, {.name = "width"}, {.name = "height"}, {.name = "solid"}},
+};
+
+const char *const *r2l_shape_type_names(void) {
+  static const char *const names[] = {"circle",  "box",     "polygon", "hull",  "capsule",
+                                      "segment", "outline", "chain",   "tiles", NULL};
+  return names;
+}
+
+static double optional_number(lua_State *L, int index, const char *name, double otherwise) {
+  return lua_isnoneornil(L, index) ? otherwise : read_number(L, index, named(name));
+}
+
+static double number_at(lua_State *L, int list, Name name, int item) {
+  lua_rawgeti(L, list, item);
+  double value = read_number(L, -1, item_of(name, item));
+  lua_pop(L, 1);
+  return value;
+}
+
+static r2_vec vec_at(lua_State *L, int list, Name name, int item) {
+  lua_rawgeti(L, list, item);
+  r2_vec value = r2l_read_vec(L, -1, item_of(name, item));
+  lua_pop(L, 1);
+  return value;
+}
+
+/* Pushes the memory that holds the points. */
+static r2_ring read_points(lua_State *L, int list, Name name) {
+  int length = r2l_read_length(L, list, name, POINTS_RULE);
+  bool flat = get_item(L, list, 1) == LUA_TNUMBER;
+  lua_pop(L, 1);
+  if (flat && length % 2 != 0)
+    r2l_fail(L, "%s has %d numbers, an odd count, but each point needs an x and a y", name.key, length);
+  int count = flat ? length / 2 : length;
+  r2_vec *points = new_userdata(L, (size_t)count * sizeof *points, 0);
+  for (int i = 0; i < count && !flat; i++) points[i] = vec_at(L, list, name, i + 1);
+  for (int i = 0; i < count && flat; i++) {
+    points[i].x = number_at(L, list, name, 2 * i + 1);
+    points[i].y = number_at(L, list, name, 2 * i + 2);
+  }
+  return (r2_ring){points, count};
+}
+
+/* Pushes the memory that holds the holes. */
+static void read_holes(lua_State *L, int list, r2_shape_def *def) {
+  def->hole_count = r2l_read_length(L, list, named("holes"), "a list of point lists");
+  r2_ring *holes = new_userdata(L, (size_t)def->hole_count * sizeof *holes, 0);
+  lua_createtable(L, def->hole_count, 0);
+  for (int i = 0; i < def->hole_count; i++) {
+    char name[32];
+    (void)snprintf(name, sizeof name, "holes[%d]", i + 1);
+    lua_rawgeti(L, list, i + 1);
+    holes[i] = read_points(L, lua_gettop(L), named(name));
+    lua_rawseti(L, -3, i + 1);
+    lua_pop(L, 1);
+  }
+  def->holes = holes;
+}
+
+static r2_vec next_end(lua_State *L, int *next, const char *x, const char *y, const char *name) {
+  int type = lua_type(L, *next);
+  if (type == LUA_TTABLE || type == LUA_TUSERDATA || type == TYPE_CDATA) return next_vec(L, next, name);
+  double first = read_number(L, (*next)++, named(x));
+  return (r2_vec){first, read_number(L, (*next)++, named(y))};
+}
+
+static void read_segment(lua_State *L, r2_shape_def *def) {
+  int next = 1;
+  def->start = next_end(L, &next, "x1", "y1", "start");
+  def->end = next_end(L, &next, "x2", "y2", "end");
+  if (def->type == R2_CAPSULE) def->radius = read_number(L, next++, named("radius"));
+  no_more_arguments(L, next - 1);
+}
+
+static void read_box(lua_State *L, r2_shape_def *def) {
+  def->width = read_number(L, 1, named("width"));
+  def->height = read_number(L, 2, named("height"));
+  def->radius = optional_number(L, 3, "rounding", 0);
+  no_more_arguments(L, 3);
+}
+
+static void read_tiles(lua_State *L, r2_shape_def *def) {
+  def->width = read_number(L, 2, named("width"));
+  def->height = optional_number(L, 3, "height", def->width);
+  fix_arguments(L, 4);
+  r2l_read_tiles(L, 1, 4, def);
+}
+
+static void read_point_shape(lua_State *L, r2_shape_def *def) {
+  if (!lua_istable(L, 1)) r2l_fail_value(L, 1, named("points"), POINTS_RULE);
+  no_more_arguments(L, def->type == R2_HULL ? 1 : 2);
+  lua_settop(L, 2);
+  r2_ring ring = read_points(L, 1, named("points"));
+  def->points = ring.points;
+  def->point_count = ring.count;
+  if (lua_isnil(L, 2)) return;
+  if (def->type == R2_POLYGON) def->radius = read_number(L, 2, named("rounding"));
+  if (def->type == R2_OUTLINE) read_holes(L, 2, def);
+  if (def->type == R2_CHAIN) def->loop = read_flag(L, 2, named("loop"));
+}
+
+static int construct(lua_State *L, r2_shape_type type) {
+  r2_shape_def def = r2_default_shape_def(type);
+  switch (type) {
+  case R2_CIRCLE: def.radius = last_number(L, 1, "radius"); break;
+  case R2_BOX: read_box(L, &def); break;
+  case R2_CAPSULE:
+  case R2_SEGMENT: read_segment(L, &def); break;
+  case R2_TILES: read_tiles(L, &def); break;
+  default: read_point_shape(L, &def); break;
+  }
+  Shape *shape = r2l_new_shape(L);
+  def.allocator = r2l_allocator(r2l_heap(L));
+  r2_error error;
+  check_error(L, r2_shape_create(&def, &shape->core, &error), &error);
+  return r2l_index_shape(L);
+}
+
+static int constructor(lua_State *L) { return construct(L, (r2_shape_type)lua_tointeger(L, OWN_VARIANT)); }
+
+static int factory(lua_State *L) {
+  if (!lua_istable(L, 1)) r2l_fail_value(L, 1, named("options"), "a table");
+  fix_arguments(L, 1);
+  lua_getfield(L, 1, "type");
+  int type = r2l_read_choice(L, -1, named("type"), r2l_shape_type_names());
+  lua_pop(L, 1);
+  r2l_check_keys(L, 1, &(Schema){.options = parameters[type]});
+  for (const Option *parameter = parameters[type] + 1; parameter->name; parameter++)
+    lua_getfield(L, 1, parameter->name);
+  lua_remove(L, 1);
+  return construct(L, (r2_shape_type)type);
+}
+
+void r2l_add_shape_constructors(lua_State *L) {
+  const char *const *names = r2l_shape_type_names();
+  for (int type = 0; names[type]; type++) r2l_add_function(L, names[type], constructor, type);
+  r2l_add_function(L, "shape", factory, 0);
+}

@@ -1,0 +1,124 @@
+/* A world's Lua value, and what hangs from it. `world_index` is always an absolute stack index.
+
+   Any Lua allocation can run a finalizer, and any read of a script's table a metamethod, which may do anything to the
+   world. So a function reads its arguments and allocates first, and only then takes the r2_world from live_world. */
+#pragma once
+
+#include "types.h"
+
+enum { POOLED_BUFFERS = 4 };
+
+enum {
+  /* A checkpoint keeps these, by reference. */
+  WORLD_DATA = 1,
+  WORLD_RECORDS, /* records.c */
+  WORLD_BURIED,  /* graves.c: destroyed since the last step, so the next one's events may name them */
+  WORLD_NAMED,   /* those that the present events may name */
+  WORLD_EXPIRED, /* those whose records can go */
+  WORLD_VERSION_SLOTS = WORLD_EXPIRED,
+  WORLD_SPARE_NODES,
+  WORLD_BUFFERS,
+  WORLD_SLOTS = WORLD_BUFFERS + POOLED_BUFFERS - 1
+};
+
+#define NO_ID UINT64_MAX
+
+/* What a checkpoint keeps besides the slots. */
+typedef struct Version {
+  int depth;         /* of the records; 0 while there are none */
+  int forgotten;     /* ids already done in the first batch of WORLD_EXPIRED */
+  uint64_t fresh_id; /* objects from this id on have met no step and no character's move, so no event names them */
+  bool breaks_buried;
+} Version;
+
+typedef struct World {
+  r2_world *core; /* NULL once destroyed */
+  Heap *heap;
+  Version version;
+  int64_t edition; /* a node of the records with another edition is shared with a checkpoint */
+  int spare_nodes;
+  unsigned buffer_turn;
+  bool has_joints;
+} World;
+
+static inline r2_world *live_world(lua_State *L, const World *world) {
+  if (!world->core) r2l_fail(L, "the world has been destroyed");
+  return world->core;
+}
+
+static inline void check_world(lua_State *L, const World *world, r2_status status) {
+  if (status != R2_OK) r2l_fail(L, "%s", r2_world_error(world->core));
+}
+
+/* Pushes a world that has no core yet. */
+World *r2l_new_world(lua_State *L);
+int r2l_read_layer(lua_State *L, int index, Name name, const World *world);
+
+/* Functions of the module, and methods of the world, that have files of their own. */
+int r2l_world(lua_State *L);
+int r2l_load(lua_State *L);
+int r2l_add_body(lua_State *L);
+int r2l_add_joint(lua_State *L);
+int r2l_add_character(lua_State *L);
+int r2l_step(lua_State *L);
+int r2l_update(lua_State *L);
+int r2l_events(lua_State *L);
+int r2l_draw_world(lua_State *L);
+int r2l_checkpoint(lua_State *L);
+int r2l_restore(lua_State *L);
+int r2l_save(lua_State *L);
+void r2l_add_queries(lua_State *L);
+
+/* ---- Records: each object's handle and data, by id. Only r2l_reserve_records allocates. ---- */
+
+typedef enum RecordField { RECORD_HANDLE, RECORD_DATA } RecordField;
+
+/* Makes room to set one record. */
+void r2l_reserve_records(lua_State *L, int world_index);
+/* Pushes the field, or nil, and gives its type. */
+int r2l_get_record(lua_State *L, int world_index, uint64_t id, RecordField field);
+/* Pops a handle and, from above it, its data. */
+void r2l_set_record(lua_State *L, int world_index, uint64_t id);
+/* False, with nothing done, if it needs r2l_reserve_records first. */
+bool r2l_remove_record(lua_State *L, int world_index, uint64_t id);
+/* Calls `visit` in id order, with a handle and its data on top of the stack. It must not allocate. */
+void r2l_each_record(lua_State *L, int world_index, void (*visit)(lua_State *L, void *context), void *context);
+
+/* ---- Graves: a destroyed object keeps its record for as long as an event may name it. ---- */
+
+/* Pushes an empty batch of ids. */
+void r2l_new_batch(lua_State *L, int room);
+/* Both take the batch on top of the stack. The second pops it into one of the world's lists, without allocating. */
+void r2l_add_to_batch(lua_State *L, uint64_t id);
+void r2l_bury_batch(lua_State *L, int world_index, int list);
+/* Drops the expired records that it can without allocating, and says whether that was all. */
+bool r2l_forget_expired(lua_State *L, int world_index);
+/* Housekeeping that allocates. It goes before a call that replaces the events or copies the world. */
+void r2l_tidy(lua_State *L, int world_index);
+/* Goes after a step that has replaced the events. */
+void r2l_age_graves(lua_State *L, int world_index);
+
+/* ---- Buffers: results copied out of the core, in memory that Lua collects. ---- */
+
+typedef struct Buffer {
+  size_t size, capacity; /* in bytes; `size` goes on counting what did not fit */
+  size_t position;       /* of a reader */
+  unsigned ticket;       /* changes each time that it is lent */
+  bool lent, in_loop;
+  double bytes[];
+} Buffer;
+
+/* Fills a buffer without allocating. It is called again if the buffer was too small. */
+typedef void Fill(lua_State *L, Buffer *buffer, void *context);
+
+/* Pushes a filled buffer: one of the world's, or a new one if `world_index` is 0. No Lua code runs after the fill. */
+Buffer *r2l_gather(lua_State *L, int world_index, Fill *fill, void *context);
+/* The next `size` bytes, or NULL if they do not fit. */
+void *r2l_extend(Buffer *buffer, size_t size);
+void r2l_append(Buffer *buffer, const void *bytes, size_t size);
+/* The next `size` bytes to read. NULL at the end, where the buffer goes back to its world. */
+const void *r2l_take(Buffer *buffer, size_t size);
+/* Returns from a method with an iterator over the buffer on top. `next` gets it from r2l_loop_buffer. */
+int r2l_return_loop(lua_State *L, int world_index, lua_CFunction next);
+/* Pushes the loop's world. NULL once the loop has ended. */
+Buffer *r2l_loop_buffer(lua_State *L);
