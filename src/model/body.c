@@ -1,0 +1,168 @@
+#include "model/body.h"
+
+#include "base/trig.h"
+
+/* Keeps an inverse, and what the solver multiplies it by, within a float. */
+#define LEAST_INERTIA 1e-24
+#define MOST_INERTIA 1e34
+
+static bool is_solid(const Collider *collider) { return !(collider->flags & COLLIDER_SENSOR); }
+
+static double mass_of(const Collider *collider) {
+  return is_solid(collider) ? collider->density * collider->shape->area : 0;
+}
+
+r2_mass_properties r2i_body_mass(const r2_world *world, const Body *body) {
+  double mass = 0, inertia = 0;
+  Vec center = vec(0, 0);
+  FOR_EACH_COLLIDER(world, body, slot) {
+    const Collider *collider = collider_at(world, slot);
+    double part = mass_of(collider);
+    if (part <= 0) continue;
+    mass += part;
+    center = vec_lerp(center, collider->shape->centroid, part / mass);
+  }
+  if (body->flags & BODY_OWN_CENTER) center = body->local_center;
+  FOR_EACH_COLLIDER(world, body, slot) {
+    const Collider *collider = collider_at(world, slot);
+    Vec arm = vec_sub(collider->shape->centroid, center);
+    inertia += mass_of(collider) * (collider->shape->unit_inertia + vec_dot(arm, arm));
+  }
+  double used = body->flags & BODY_OWN_MASS ? body->mass : mass > 0 ? clamp_d(mass, R2_MIN_MASS, R2_MAX_MASS) : 1;
+  if (mass > 0 && used != mass) inertia = inertia / mass * used;
+  return (r2_mass_properties){used, body->flags & BODY_OWN_INERTIA ? body->inertia : inertia, center};
+}
+
+static void measure_pieces(const r2_world *world, Body *body) {
+  double reach = 0, extent = 0, thickness = FLT_MAX;
+  FOR_EACH_COLLIDER(world, body, slot) {
+    const Collider *collider = collider_at(world, slot);
+    const Piece *pieces = collider->shape->pieces;
+    for (const Piece *piece = pieces; piece < pieces + collider->shape->piece_count; piece++) {
+      double farthest = vec_length(vec_sub(piece->origin, body->local_center)) + piece->reach;
+      reach = max_d(reach, farthest);
+      extent = max_d(extent, farthest + piece->radius);
+      if (is_solid(collider)) thickness = min_d(thickness, piece->thickness);
+    }
+  }
+  body->reach = float_above(reach);
+  body->extent = float_above(extent);
+  body->thickness = (float)thickness;
+}
+
+static void move_center(r2_world *world, Body *body, Vec local_center) {
+  Vec shift = vec_sub(local_center, body->local_center);
+  if (shift.x == 0 && shift.y == 0) return;
+  body->local_center = local_center;
+  body->center = to_world(body_frame(body), local_center);
+  body->previous_center = vec_add(body->previous_center, rotate(rotation_of(body->previous_angle), shift));
+  body->velocity = r2i_limited_velocity(world, velocity_at_arm(body->velocity, rotate(body->rotation, shift)),
+                                        body->velocity.angular);
+  r2i_void_manifolds(world, body_slot(body));
+}
+
+void r2i_update_mass(r2_world *world, int body) {
+  Body *record = body_at(world, body);
+  record->inverse_mass = record->inverse_inertia = 0;
+  /* A level may have thousands of colliders on one body, and adding each must not visit the others. */
+  if (record->type == R2_STATIC) {
+    record->reach = record->extent = record->thickness = 0;
+    return;
+  }
+  r2_mass_properties properties = r2i_body_mass(world, record);
+  record->mass = properties.mass;
+  record->inertia = properties.inertia;
+  move_center(world, record, properties.centroid);
+  measure_pieces(world, record);
+  if (!is_dynamic(record)) return;
+  record->inverse_mass = (float)(1 / record->mass);
+  if (record->inertia > 0 && !(record->flags & BODY_FIXED_ROTATION))
+    record->inverse_inertia = (float)(1 / clamp_d(record->inertia, LEAST_INERTIA, MOST_INERTIA));
+}
+
+void r2i_void_manifolds(r2_world *world, int body) {
+  FOR_EACH_CONTACT(world, body_at(world, body), edge) { tag_at(world, edge_owner(edge))->flags |= CONTACT_STALE; }
+}
+
+void r2i_place_body(r2_world *world, int body, r2_pose pose) {
+  Body *record = body_at(world, body);
+  record->origin = pose.position;
+  record->angle = pose.angle;
+  record->rotation = rotation_of(pose.angle);
+  record->center = to_world(body_frame(record), record->local_center);
+  r2i_void_manifolds(world, body);
+  r2i_move_proxies(world, body);
+}
+
+Velocity r2i_limited_velocity(const r2_world *world, Vec linear, double angular) {
+  double most = world->settings.max_speed;
+  if (vec_dot(linear, linear) > most * most) linear = vec_scale(vec_unit(linear), most);
+  return (Velocity){(float)linear.x, (float)linear.y, (float)clamp_d(angular, -MAX_ANGULAR_SPEED, MAX_ANGULAR_SPEED)};
+}
+
+typedef bool ContactTest(const r2_world *world, int edge, int collider);
+
+static bool is_on_collider(const r2_world *world, int edge, int collider) {
+  return collider == NONE ||
+         proxy_at(world, link_at(world, edge_owner(edge))->key.proxies[edge_side(edge)])->collider == collider;
+}
+
+static bool is_forbidden(const r2_world *world, int edge, int collider) {
+  (void)collider;
+  PairKey key = link_at(world, edge_owner(edge))->key;
+  return !may_collide(world, pair_collider(world, key, 0), pair_collider(world, key, 1));
+}
+
+static void end_contacts_where(r2_world *world, int body, ContactTest *ends, int collider) {
+  const Body *record = body_at(world, body);
+  FOR_EACH_CONTACT(world, record, edge) {
+    if (!ends(world, edge, collider)) continue;
+    edge = 2 * r2i_wake_contact(world, edge_owner(edge)) + edge_side(edge);
+    for (int side = 0; side < 2; side++) {
+      int touched = link_at(world, edge_owner(edge))->bodies[side];
+      if (is_dynamic(body_at(world, touched))) r2i_wake(world, touched);
+    }
+  }
+  int edge = record->first_contact;
+  while (edge != NONE) {
+    int contact = edge_owner(edge), next = link_at(world, contact)->next[edge_side(edge)];
+    if (ends(world, edge, collider)) {
+      /* The last awake contact takes its index, and the last live one takes that one's. */
+      int last_awake = world->contacts.awake - 1, last_live = world->contacts.live - 1;
+      r2i_end_contact(world, contact);
+      if (next != NONE && edge_owner(next) == last_awake)
+        next = 2 * contact + edge_side(next);
+      else if (next != NONE && edge_owner(next) == last_live)
+        next = 2 * last_awake + edge_side(next);
+    }
+    edge = next;
+  }
+}
+
+void r2i_end_contacts(r2_world *world, int body, int collider) {
+  end_contacts_where(world, body, is_on_collider, collider);
+}
+
+void r2i_refilter(r2_world *world, int body) {
+  end_contacts_where(world, body, is_forbidden, NONE);
+  r2i_renew_proxies(world, body);
+}
+
+Load *r2i_load_of(r2_world *world, int body) {
+  Body *record = body_at(world, body);
+  if (record->load == NONE) {
+    if (!array_reserve_more(&world->memory, world->loads, 1)) return NULL;
+    record->load = world->loads.count;
+    array_push(world->loads, (Load){.body = body});
+  }
+  return &world->loads.items[record->load];
+}
+
+void r2i_drop_load(r2_world *world, int body) {
+  Body *record = body_at(world, body);
+  if (record->load == NONE) return;
+  const Load *last = &world->loads.items[--world->loads.count];
+  body_at(world, last->body)->load = record->load;
+  world->loads.items[record->load] = *last;
+  record->load = NONE;
+}

@@ -1,0 +1,52 @@
+/* Changes to a body that keep the records around it true. None allocates unless it says so. */
+#pragma once
+
+#include "model/world.h"
+
+/* ---- island.c ----
+
+   An island is a set of dynamic bodies joined by contacts and joints. It has no record: it is found by flooding when it
+   is needed. Its bodies are all awake or all asleep. */
+
+/* Wakes a dynamic body's island, or a kinematic body by itself, and restarts the body's sleep timer. */
+void r2i_wake(r2_world *world, int body);
+/* Wakes the body and whatever touches it or is joined to it. */
+void r2i_wake_with_neighbours(r2_world *world, int body);
+void r2i_wake_all(r2_world *world);
+
+/* Returns whether the flood may go on through this body. */
+typedef bool FloodGate(const Body *body);
+/* Starts a round of floods. A body that one has visited stops the later ones of the round. */
+void r2i_start_floods(r2_world *world);
+/* Lists the seed's island in world->flood. Returns false, with part of it listed, if a gate or a visited body stops it.
+ */
+bool r2i_flood_island(r2_world *world, int seed, FloodGate *gate);
+/* Puts the bodies in world->flood to sleep. */
+void r2i_rest_flooded(r2_world *world);
+/* For a body about to be destroyed, disabled or made static, whose contacts are gone. */
+void r2i_leave_awake(r2_world *world, int body);
+
+/* ---- body.c ---- */
+
+/* Mass, inertia and local centre, from the colliders and the body's own values. */
+r2_mass_properties r2i_body_mass(const r2_world *world, const Body *body);
+/* After a change to its colliders, type or own mass values. The origin stays put. */
+void r2i_update_mass(r2_world *world, int body);
+/* Puts the origin there, and voids its manifolds. It leaves the previous pose, and wakes nothing. */
+void r2i_place_body(r2_world *world, int body, r2_pose pose);
+void r2i_void_manifolds(r2_world *world, int body);
+/* Holds it within the world's speed limits. */
+Velocity r2i_limited_velocity(const r2_world *world, Vec linear, double angular);
+
+/* Ends the contacts of one collider, or with NONE all of the body's, and wakes what they touched. */
+void r2i_end_contacts(r2_world *world, int body, int collider);
+/* After a change to what the body may collide with: ends the contacts now forbidden, and looks for those now allowed.
+ */
+void r2i_refilter(r2_world *world, int body);
+
+/* The body's load, made if it has none; NULL without memory. */
+Load *r2i_load_of(r2_world *world, int body);
+void r2i_drop_load(r2_world *world, int body);
+
+/* In radians a second. */
+#define MAX_ANGULAR_SPEED 1e5

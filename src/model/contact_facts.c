@@ -1,0 +1,75 @@
+/* What can be told about a contact from its record and its colliders. */
+#include "model/world.h"
+
+/* The one whose list is quicker to walk. */
+static const Body *less_touched(const r2_world *world, PairKey key) {
+  const Body *a = body_at(world, proxy_at(world, key.proxies[0])->body);
+  const Body *b = body_at(world, proxy_at(world, key.proxies[1])->body);
+  return a->contact_count <= b->contact_count ? a : b;
+}
+
+int r2i_find_contact(const r2_world *world, PairKey key) {
+  FOR_EACH_CONTACT(world, less_touched(world, key), edge) {
+    PairKey other = link_at(world, edge_owner(edge))->key;
+    if (other.proxies[0] == key.proxies[0] && other.proxies[1] == key.proxies[1] && other.piece == key.piece)
+      return edge_owner(edge);
+  }
+  return NONE;
+}
+
+int r2i_begun_sibling(const r2_world *world, int contact) {
+  PairKey key = link_at(world, contact)->key;
+  const Collider *a = pair_collider(world, key, 0), *b = pair_collider(world, key, 1);
+  if (a->shape->piece_count == 1 && b->shape->piece_count == 1) return NONE;
+  FOR_EACH_CONTACT(world, less_touched(world, key), edge) {
+    int other = edge_owner(edge);
+    if (other == contact || !(tag_at(world, other)->flags & CONTACT_BEGUN)) continue;
+    PairKey other_key = link_at(world, other)->key;
+    const Collider *first = pair_collider(world, other_key, 0), *second = pair_collider(world, other_key, 1);
+    if ((first == a && second == b) || (first == b && second == a)) return other;
+  }
+  return NONE;
+}
+
+int r2i_pair_precedes(const void *world, const void *a, const void *b) {
+  PairKey first = *(const PairKey *)a, second = *(const PairKey *)b;
+  for (int side = 0; side < 2; side++) {
+    uint64_t first_id = pair_collider(world, first, side)->identity.id;
+    uint64_t second_id = pair_collider(world, second, side)->identity.id;
+    if (first_id != second_id) return first_id < second_id;
+  }
+  /* The colliders are the same, so the pieces lie in the same arrays. */
+  int side = pair_piece(world, first, 0) == pair_piece(world, second, 0);
+  return pair_piece(world, first, side) < pair_piece(world, second, side);
+}
+
+int r2i_contact_precedes(const void *world, const void *a, const void *b) {
+  return r2i_pair_precedes(world, &link_at(world, *(const int *)a)->key, &link_at(world, *(const int *)b)->key);
+}
+
+void r2i_mix_materials(r2_world *world, int contact) {
+  ContactLink *link = link_at(world, contact);
+  const Collider *a = pair_collider(world, link->key, 0), *b = pair_collider(world, link->key, 1);
+  rows_at(world, contact)->friction = (float)sqrt(a->friction * b->friction);
+  unsigned flags = tag_at(world, contact)->flags & ~(unsigned)(CONTACT_RICH | CONTACT_BOUNCY | CONTACT_REPORTS_HITS);
+  if (a->rolling_resistance > 0 || b->rolling_resistance > 0)
+    flags |= CONTACT_RICH;
+  else
+    link->rolling_torque = 0;
+  if (a->surface_speed != 0 || b->surface_speed != 0) flags |= CONTACT_RICH;
+  if (a->restitution > 0 || b->restitution > 0) flags |= CONTACT_BOUNCY;
+  if ((a->flags | b->flags) & COLLIDER_REPORTS_HITS) flags |= CONTACT_REPORTS_HITS;
+  tag_at(world, contact)->flags = (uint8_t)flags;
+  world->graph_changed = true;
+}
+
+Vec r2i_contact_point(const r2_world *world, int contact, bool before_step) {
+  const ContactRows *rows = rows_at(world, contact);
+  const int *bodies = link_at(world, contact)->bodies;
+  /* A dynamic body is near the point; a level's centre may be too far away for a float. */
+  int side = is_dynamic(body_at(world, bodies[1]));
+  const Body *body = body_at(world, bodies[side]);
+  Vec arm =
+      vec_lerp(contact_arm(rows, 0, side), contact_arm(rows, point_count(*tag_at(world, contact)) - 1, side), 0.5);
+  return vec_add(before_step ? body->previous_center : body->center, arm);
+}

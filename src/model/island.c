@@ -1,0 +1,116 @@
+#include "model/body.h"
+
+/* The dynamic body at the far end of an edge, where the edge joins islands; otherwise NULL. */
+static Body *island_mate(const r2_world *world, int slot) {
+  if (slot == NONE) return NULL;
+  Body *body = body_at(world, slot);
+  return is_dynamic(body) && (body->flags & BODY_ENABLED) ? body : NULL;
+}
+
+static void join_awake(r2_world *world, Body *body) {
+  if (!body || is_awake(body)) return;
+  body->awake_index = world->awake.count;
+  body->sleep_time = 0;
+  array_push(world->awake, body_slot(body));
+  r2i_renew_proxies(world, body_slot(body));
+  world->graph_changed = true;
+}
+
+void r2i_wake(r2_world *world, int body) {
+  Body *seed = body_at(world, body);
+  seed->sleep_time = 0;
+  if (is_awake(seed) || seed->type == R2_STATIC || !(seed->flags & BODY_ENABLED)) return;
+  join_awake(world, seed);
+  if (!is_dynamic(seed)) return;
+  /* The end of the awake list is the flood's queue. */
+  for (int i = seed->awake_index; i < world->awake.count; i++) {
+    const Body *member = body_at(world, world->awake.items[i]);
+    FOR_EACH_CONTACT(world, member, edge) {
+      edge = 2 * r2i_wake_contact(world, edge_owner(edge)) + edge_side(edge);
+      join_awake(world, island_mate(world, across_contact(world, edge)));
+    }
+    FOR_EACH_JOINT(world, member, edge) {
+      r2i_update_joint_rest(world, edge_owner(edge));
+      join_awake(world, island_mate(world, across_joint(world, edge)));
+    }
+  }
+}
+
+void r2i_wake_with_neighbours(r2_world *world, int body) {
+  r2i_wake(world, body);
+  const Body *record = body_at(world, body);
+  FOR_EACH_CONTACT(world, record, edge) {
+    /* Waking the neighbour moves only contacts that are still asleep. */
+    edge = 2 * r2i_wake_contact(world, edge_owner(edge)) + edge_side(edge);
+    if (island_mate(world, across_contact(world, edge))) r2i_wake(world, across_contact(world, edge));
+  }
+  FOR_EACH_JOINT(world, record, edge) {
+    if (island_mate(world, across_joint(world, edge))) r2i_wake(world, across_joint(world, edge));
+    r2i_update_joint_rest(world, edge_owner(edge));
+  }
+}
+
+void r2i_wake_all(r2_world *world) {
+  for (int slot = 0; slot < world->bodies.count; slot++)
+    if (body_at(world, slot)->identity.key) r2i_wake(world, slot);
+}
+
+void r2i_start_floods(r2_world *world) {
+  /* Each flood takes a mark of its own, so a round needs one for every body. */
+  if (world->last_mark > UINT32_MAX - 2 * R2_MAX_OBJECTS) {
+    for (int slot = 0; slot < world->bodies.count; slot++) body_at(world, slot)->mark = 0;
+    world->last_mark = 0;
+  }
+  world->round_mark = world->last_mark;
+}
+
+static bool flood_into(r2_world *world, Body *body, FloodGate *gate) {
+  if (!body || body->mark == world->last_mark) return true;
+  if (body->mark > world->round_mark || (gate && !gate(body))) return false;
+  body->mark = world->last_mark;
+  array_push(world->flood, body_slot(body));
+  return true;
+}
+
+bool r2i_flood_island(r2_world *world, int seed, FloodGate *gate) {
+  world->flood.count = 0;
+  if (body_at(world, seed)->mark > world->round_mark) return false;
+  world->last_mark++;
+  if (!flood_into(world, body_at(world, seed), gate)) return false;
+  if (!is_dynamic(body_at(world, seed))) return true;
+  for (int i = 0; i < world->flood.count; i++) {
+    const Body *member = body_at(world, world->flood.items[i]);
+    FOR_EACH_CONTACT(world, member, edge) {
+      if (!flood_into(world, island_mate(world, across_contact(world, edge)), gate)) return false;
+    }
+    FOR_EACH_JOINT(world, member, edge) {
+      if (!flood_into(world, island_mate(world, across_joint(world, edge)), gate)) return false;
+    }
+  }
+  return true;
+}
+
+void r2i_leave_awake(r2_world *world, int body) {
+  Body *record = body_at(world, body);
+  if (!is_awake(record)) return;
+  int last = world->awake.items[record->awake_index] = world->awake.items[--world->awake.count];
+  body_at(world, last)->awake_index = record->awake_index;
+  record->awake_index = NONE;
+  record->previous_center = record->center;
+  record->previous_angle = record->angle;
+  world->graph_changed = true;
+}
+
+void r2i_rest_flooded(r2_world *world) {
+  for (int i = 0; i < world->flood.count; i++) {
+    int slot = world->flood.items[i];
+    Body *body = body_at(world, slot);
+    r2i_leave_awake(world, slot);
+    r2i_drop_load(world, slot);
+    r2i_renew_proxies(world, slot);
+    body->velocity = body->previous_velocity = (Velocity){0};
+    if (!is_dynamic(body)) continue;
+    FOR_EACH_CONTACT(world, body, edge) { edge = 2 * r2i_rest_contact(world, edge_owner(edge)) + edge_side(edge); }
+    FOR_EACH_JOINT(world, body, edge) { r2i_update_joint_rest(world, edge_owner(edge)); }
+  }
+}

@@ -1,0 +1,46 @@
+/* Slots for the records that callers hold handles to. */
+#pragma once
+
+#include "base/compiler.h"
+#include "base/memory.h"
+
+enum { SLOT_BITS = 22 };
+
+/* The first member of every such record. */
+typedef struct Identity {
+  uint64_t id;  /* the creation serial; in a free slot, the next free slot plus one */
+  uint64_t key; /* a stamp above the slot's number; 0 in a free slot */
+  void *data;
+} Identity;
+
+/* All zero is an empty pool. `count` includes the free slots. */
+#define POOL(type) \
+  struct { \
+    type *items; \
+    int count, capacity; \
+    int live, free_plus_one; \
+  }
+
+static inline int slot_of_key(uint64_t key) { return (int)(key & ((1U << SLOT_BITS) - 1)); }
+
+/* Whether `key` is that of a live record. */
+#define pool_holds(pool, wanted) \
+  ((wanted) != 0 && slot_of_key(wanted) < (pool).count && (pool).items[slot_of_key(wanted)].identity.key == (wanted))
+
+#define pool_reserve(memory, pool, more) array_reserve(memory, pool, (int64_t)(pool).live + (more))
+
+/* Takes a reserved slot, and returns its number. The caller fills the whole record. */
+#define pool_take(pool) \
+  ((pool).live++, (pool).free_plus_one \
+                      ? pool_unlink(&(pool).free_plus_one, &(pool).items[(pool).free_plus_one - 1].identity) \
+                      : (pool).count++)
+
+#define pool_give_back(pool, slot) \
+  ((pool).items[slot].identity = (Identity){.id = (uint64_t)(pool).free_plus_one}, (pool).free_plus_one = (slot) + 1, \
+   (pool).live--)
+
+static inline int pool_unlink(int *free_plus_one, const Identity *first_free) {
+  int slot = *free_plus_one - 1;
+  *free_plus_one = (int)first_free->id;
+  return slot;
+}

@@ -1,0 +1,158 @@
+#include "model/world.h"
+
+/* In contact margins. A kept manifold lets a contact drift to 1.5 margins, and its proxies must still overlap, even
+   where the other is a bare piece of terrain: then a pair of boxes that has just met cannot have a contact already. */
+#define BOX_MARGIN 1.6
+/* Room to move: a share of the piece's size all round, and a few steps' worth ahead, up to a few sizes. */
+#define ROOM_AROUND 0.1
+#define STEPS_AHEAD 3
+#define SIZES_AHEAD 4
+
+int r2i_proxies_needed(const r2_shape *shape, r2_body_type type, bool sensor) {
+  return sensor || type == R2_STATIC ? min_i(shape->piece_count, 1) : shape->piece_count;
+}
+
+r2_status r2i_reserve_proxies(r2_world *world, int64_t more) {
+  Proxies *proxies = &world->proxies;
+  int64_t wanted = proxies->live + more;
+  if (wanted > R2_MAX_OBJECTS)
+    return FAIL(&world->error, R2_LIMIT, "the world would have %s moving convex pieces, but may have at most %d",
+                r2i_number((double)wanted).text, R2_MAX_OBJECTS);
+  bool reserved =
+      array_reserve(&world->memory, proxies->all, wanted) && array_reserve(&world->memory, proxies->guests, wanted);
+  return reserved ? R2_OK : out_of_memory(&world->error);
+}
+
+static r2_aabb bounds_with_margin(const r2_world *world, const Proxy *proxy) {
+  Frame frame = body_frame(body_at(world, proxy->body));
+  r2_aabb bounds = proxy->flags & PROXY_WHOLE ? r2i_shape_bounds(collider_at(world, proxy->collider)->shape, frame)
+                                              : piece_bounds(proxy->piece, frame);
+  /* Of any pair one piece can move, and its margin is enough. */
+  return proxy->tree == TREE_STATIC ? bounds : aabb_grown(bounds, BOX_MARGIN * world->settings.tolerances.margin);
+}
+
+bool r2i_refit_proxy(const r2_world *world, Proxy *proxy) {
+  r2_aabb bounds = bounds_with_margin(world, proxy);
+  Box box = proxy->box;
+  double room = min_d(min_d(bounds.min.x - box.min_x, bounds.min.y - box.min_y),
+                      min_d(box.max_x - bounds.max.x, box.max_y - bounds.max.y));
+  bool outgrown = room < 0;
+  if (outgrown) {
+    double size = proxy->tree == TREE_STATIC ? 0 : (double)proxy->piece->thickness + world->settings.tolerances.margin;
+    double most = SIZES_AHEAD * size;
+    Vec ahead =
+        vec(clamp_d(STEPS_AHEAD * proxy->shift_x, -most, most), clamp_d(STEPS_AHEAD * proxy->shift_y, -most, most));
+    room = ROOM_AROUND * size;
+    bounds = aabb_grown(bounds, room);
+    proxy->box = box_around(
+        (r2_aabb){vec_add(bounds.min, vec_min(ahead, vec(0, 0))), vec_add(bounds.max, vec_max(ahead, vec(0, 0)))});
+    proxy->flags |= PROXY_REFITTED;
+  }
+  proxy->room = (float)room;
+  return outgrown;
+}
+
+static TreeKind proper_tree(const r2_world *world, const Proxy *proxy) {
+  const Body *body = body_at(world, proxy->body);
+  if (collider_at(world, proxy->collider)->flags & COLLIDER_SENSOR) return TREE_SENSORS;
+  if (body->type == R2_STATIC) return TREE_STATIC;
+  if (!is_awake(body)) return TREE_ASLEEP;
+  return is_dynamic(body) ? TREE_DYNAMIC : TREE_KINEMATIC;
+}
+
+static void mark_fresh(r2_world *world, int index) {
+  Proxy *proxy = proxy_at(world, index);
+  proxy->shift_x = proxy->shift_y = proxy->turn = 0;
+  if (proxy->tree == TREE_SENSORS) return;
+  proxy->flags |= PROXY_FRESH;
+  proxy->known_box = EMPTY_BOX;
+  world->proxies.any_changed = true;
+  if (proxy_is_awake(proxy) || (proxy->flags & PROXY_GUEST)) return;
+  proxy->flags |= PROXY_GUEST;
+  array_push(world->proxies.guests, index);
+}
+
+static void add_proxy(r2_world *world, int collider, const Piece *piece, unsigned flags) {
+  Proxies *proxies = &world->proxies;
+  int index = proxies->first_free;
+  if (index == NONE) {
+    index = proxies->all.count++;
+  } else {
+    proxies->first_free = proxy_at(world, index)->next;
+    flags |= proxy_at(world, index)->flags & PROXY_GUEST;
+  }
+  proxies->live++;
+  int slot = collider_at(world, collider)->body;
+  Body *body = body_at(world, slot);
+  Proxy *proxy = proxy_at(world, index);
+  *proxy = (Proxy){.box = EMPTY_BOX,
+                   .flags = (uint8_t)flags,
+                   .piece = piece,
+                   .body = slot,
+                   .collider = collider,
+                   .next = body->first_proxy};
+  body->first_proxy = index;
+  proxy->tree = (uint8_t)proper_tree(world, proxy);
+  r2i_refit_proxy(world, proxy);
+  r2i_mark_pending(world, index);
+  mark_fresh(world, index);
+  /* A sensor in the slot of a solid piece must still void that piece's near pairs. */
+  proxy->flags |= PROXY_FRESH;
+}
+
+void r2i_add_proxies(r2_world *world, int collider) {
+  const Collider *record = collider_at(world, collider);
+  const Body *body = body_at(world, record->body);
+  if (!(body->flags & BODY_ENABLED)) return;
+  const r2_shape *shape = record->shape;
+  int count = r2i_proxies_needed(shape, body->type, record->flags & COLLIDER_SENSOR);
+  bool screened = body->type == R2_STATIC || shape->piece_count > 1 || (record->flags & COLLIDER_ONE_WAY);
+  unsigned flags = (count < shape->piece_count ? PROXY_WHOLE : 0) | (screened ? PROXY_SCREENED : 0);
+  for (int i = 0; i < count; i++) add_proxy(world, collider, &shape->pieces[i], flags);
+}
+
+void r2i_remove_proxies(r2_world *world, int body, int collider) {
+  Proxies *proxies = &world->proxies;
+  for (int *pointer = &body_at(world, body)->first_proxy; *pointer != NONE;) {
+    int index = *pointer;
+    Proxy *proxy = proxy_at(world, index);
+    if (collider != NONE && proxy->collider != collider) {
+      pointer = &proxy->next;
+      continue;
+    }
+    r2i_leave_tree(world, index);
+    *pointer = proxy->next;
+    proxy->next = proxies->first_free;
+    proxy->body = NONE;
+    proxy->flags |= PROXY_FRESH;
+    proxies->first_free = index;
+    proxies->live--;
+    proxies->any_changed = true;
+  }
+}
+
+void r2i_renew_proxies(r2_world *world, int body) {
+  FOR_EACH_PROXY(world, body_at(world, body), index) {
+    Proxy *proxy = proxy_at(world, index);
+    TreeKind tree = proper_tree(world, proxy);
+    if (tree != proxy->tree) {
+      r2i_leave_tree(world, index);
+      proxy->tree = (uint8_t)tree;
+      r2i_mark_pending(world, index);
+    }
+    mark_fresh(world, index);
+  }
+}
+
+void r2i_move_proxies(r2_world *world, int body) {
+  FOR_EACH_PROXY(world, body_at(world, body), index) {
+    Proxy *proxy = proxy_at(world, index);
+    if (proxy_is_awake(proxy))
+      proxy->turn = FLT_MAX; /* uses up the slack of its near pairs */
+    else
+      mark_fresh(world, index);
+    if (!r2i_refit_proxy(world, proxy)) continue;
+    world->proxies.any_changed = true;
+    r2i_mark_pending(world, index);
+  }
+}

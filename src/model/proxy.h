@@ -1,0 +1,88 @@
+/* Proxies are how pairs, sweeps and queries find colliders. They are all derived.
+
+   An enabled collider has a proxy for each convex piece, or one for its whole shape if it is a sensor or is static and
+   has several pieces. Each proxy belongs to one of five trees. A tree is brought up to date only when it is searched,
+   so that of the awake dynamic bodies costs nothing in a world that makes no queries. */
+#pragma once
+
+#include "model/records.h"
+#include "simd/tree_search.h"
+
+typedef enum TreeKind { TREE_STATIC, TREE_ASLEEP, TREE_KINEMATIC, TREE_DYNAMIC, TREE_SENSORS, TREE_KINDS } TreeKind;
+
+enum { SOLID_TREES = (1 << TREE_SENSORS) - 1, ALL_TREES = (1 << TREE_KINDS) - 1 };
+
+enum ProxyFlag {
+  PROXY_WHOLE = 1 << 0,
+  PROXY_IN_TREE = 1 << 1,
+  PROXY_PENDING = 1 << 2,  /* its tree does not have its box yet */
+  PROXY_REFITTED = 1 << 3, /* its box differs from its known box */
+  PROXY_FRESH = 1 << 4,    /* made, destroyed, edited, woken or put to sleep: its near pairs are void */
+  PROXY_GUEST = 1 << 5,    /* listed in `guests` */
+  PROXY_SCREENED =
+      1 << 6 /* its contacts may need more than the manifold: it is static, one-way or one of several pieces */
+};
+
+typedef struct Proxy {
+  Box box;                      /* around the piece, with the contact margin and room to move */
+  float shift_x, shift_y, turn; /* in the last step: its body's motion, and what turning added at most */
+  uint8_t flags, tree;
+  const Piece *piece; /* the first, if it is whole */
+  int body, collider; /* the body of a free proxy is NONE */
+  int next;           /* in the body, or among the free */
+  float room;         /* how far it can go before its box needs a look */
+  Box known_box;      /* its box when near pairs were last found */
+  int next_pending, previous_pending;
+} Proxy;
+
+typedef struct ProxyTree {
+  Tree tree;
+  int first_pending, pending_count;
+} ProxyTree;
+
+typedef struct Proxies {
+  ARRAY(Proxy) all;
+  int live, first_free;
+  ProxyTree trees[TREE_KINDS];
+  IntArray guests;         /* fresh proxies that are static or asleep; there is always room for all */
+  bool any_changed;        /* some proxy is fresh or refitted */
+  ARRAY(TreeItem) members; /* scratch, for building a tree */
+} Proxies;
+
+#define FOR_EACH_PROXY(world, body, proxy) \
+  for (int proxy = (body)->first_proxy; (proxy) != NONE; (proxy) = (world)->proxies.all.items[proxy].next)
+
+static inline bool proxy_is_awake(const Proxy *proxy) {
+  return proxy->tree == TREE_KINEMATIC || proxy->tree == TREE_DYNAMIC;
+}
+
+/* ---- proxy.c: their life ---- */
+
+/* How many a collider with this shape takes. */
+int r2i_proxies_needed(const r2_shape *shape, r2_body_type type, bool sensor);
+r2_status r2i_reserve_proxies(r2_world *world, int64_t more);
+/* Takes reserved ones. Does nothing for a disabled body. */
+void r2i_add_proxies(r2_world *world, int collider);
+/* Those of one collider, or with NONE all of the body's. Their contacts must be gone. */
+void r2i_remove_proxies(r2_world *world, int body, int collider);
+/* After the body has woken or fallen asleep, or a filter has changed: finds its tree and near pairs anew. */
+void r2i_renew_proxies(r2_world *world, int body);
+/* After the body has been moved other than by the solver. */
+void r2i_move_proxies(r2_world *world, int body);
+/* Makes the box hold the piece again, with room ahead for more shifts like the last. Returns whether it changed. It
+   touches only the proxy; the caller then sets any_changed and calls r2i_mark_pending. */
+bool r2i_refit_proxy(const r2_world *world, Proxy *proxy);
+
+/* ---- proxy_trees.c: finding them ---- */
+
+void r2i_mark_pending(r2_world *world, int proxy);
+void r2i_leave_tree(r2_world *world, int proxy);
+
+/* `trees` has bit n for tree n, and the items are proxies. These cannot fail: what a tree has no memory for is scanned.
+   Call r2i_update_trees first. They only read, so threads may search together; a visitor must not change the world. */
+void r2i_update_trees(r2_world *world, unsigned trees);
+bool r2i_proxies_in_box(const r2_world *world, unsigned trees, Box box, TreeVisitor *visit, void *context);
+double r2i_proxies_along(const r2_world *world, unsigned trees, const TreeCast *cast, double limit,
+                         TreeCastVisitor *visit, void *context);
+double r2i_proxies_near(const r2_world *world, unsigned trees, Vec point, double limit, TreeNearVisitor *visit,
+                        void *context);

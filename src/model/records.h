@@ -1,0 +1,97 @@
+/* Bodies, colliders and what waits on them. Records refer to each other by index. A field marked "derived" follows from
+   the others or only steers the work, so no result depends on it. */
+#pragma once
+
+#include "model/pool.h"
+#include "shape/shape.h"
+
+typedef struct Velocity {
+  float x, y, angular;
+} Velocity;
+
+enum BodyFlag {
+  BODY_ENABLED = 1 << 0,
+  BODY_CAN_SLEEP = 1 << 1,
+  BODY_FIXED_ROTATION = 1 << 2,
+  BODY_BULLET = 1 << 3,
+  BODY_OWN_MASS = 1 << 4,
+  BODY_OWN_INERTIA = 1 << 5,
+  BODY_OWN_CENTER = 1 << 6,
+  BODY_TUNED = 1 << 7 /* derived: damping or gravity_scale is not the default */
+};
+
+typedef struct Body {
+  Identity identity;
+  Vec origin, center; /* in the world; `center` is the centre of mass */
+  Rotation rotation;  /* derived: rotation_of(angle) */
+  double angle;
+  Vec local_center;    /* from the origin, in the body's frame, scale included */
+  Vec previous_center; /* before the last step */
+  double previous_angle;
+  Velocity velocity, previous_velocity;
+  float inverse_mass, inverse_inertia; /* derived; 0 unless dynamic */
+  /* Derived, over the solid pieces. A turn of one radian moves their surface by `reach` at most: a circle about the
+     centre has none. `extent` is the farthest surface, and `thickness` that of the thinnest piece. */
+  float reach, extent, thickness;
+  float sleep_time; /* seconds spent nearly still */
+  int awake_index;  /* in world->awake; NONE if static, asleep or disabled */
+  int load;         /* in world->loads, or NONE */
+  int first_proxy;
+  uint16_t flags;
+  uint8_t type;
+  uint8_t extra_substeps; /* this and the next two: see solver/hard_islands.c */
+  int8_t strain_trend;
+  bool in_large_island;
+  uint32_t colors;                  /* derived: those that its constraints have, if it is dynamic */
+  uint32_t mark;                    /* derived: of the last flood to visit it */
+  int first_contact, contact_count; /* an edge; see contact.h */
+  int first_joint;                  /* likewise */
+  int first_collider;               /* in id order */
+  double mass, inertia;             /* for a static body, only its own: r2i_body_mass computes the rest */
+  double scale, linear_damping, angular_damping, gravity_scale;
+} Body;
+
+static inline Frame body_frame(const Body *body) { return (Frame){body->origin, body->rotation}; }
+static inline bool is_awake(const Body *body) { return body->awake_index != NONE; }
+static inline bool is_dynamic(const Body *body) { return body->type == R2_DYNAMIC; }
+static inline bool is_moving(const Body *body) {
+  return body->velocity.x != 0 || body->velocity.y != 0 || body->velocity.angular != 0;
+}
+
+/* Of the point that lies `arm` from the centre of mass. */
+static inline Vec velocity_at_arm(Velocity velocity, Vec arm) {
+  return vec(velocity.x - velocity.angular * arm.y, velocity.y + velocity.angular * arm.x);
+}
+
+enum ColliderFlag { COLLIDER_SENSOR = 1 << 0, COLLIDER_ONE_WAY = 1 << 1, COLLIDER_REPORTS_HITS = 1 << 2 };
+
+typedef struct Collider {
+  Identity identity;
+  r2_shape *shape; /* at the body's scale: what collides. It and `given_shape` each hold a reference. */
+  int body, group;
+  uint8_t layer, flags;
+  int next, previous; /* in the body; the last one's `next` is NONE, and the first one's `previous` is the last */
+  double friction, restitution, rolling_resistance, surface_speed;
+  double density, hit_threshold;
+  Vec one_way; /* as given: not of unit length */
+  r2_shape *given_shape;
+} Collider;
+
+/* What waits for the next step, on the few bodies that have any. */
+typedef struct Load {
+  int body;
+  bool has_target;
+  Vec force;
+  double torque;
+  Vec banked_impulse; /* forces given before an update, times the seconds that they count for and have not yet acted */
+  double banked_angular_impulse;
+  r2_pose target; /* of move_to */
+} Load;
+
+typedef struct Event {
+  uint64_t ids[2], keys[2]; /* of the colliders, the lower id first; for a break, of the joint */
+  Vec point;
+  float normal_x, normal_y, value;
+  float time; /* of impact, as a share of the step */
+  uint8_t kind, layers[2];
+} Event;

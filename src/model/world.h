@@ -1,0 +1,143 @@
+/* Everything that a world stores. */
+#pragma once
+
+#include "base/error.h"
+#include "base/team.h"
+#include "model/contact.h"
+#include "model/joint.h"
+#include "model/proxy.h"
+
+/* Distances and speeds, in the world's units. */
+typedef struct Tolerances {
+  float slop;        /* a gap or an overlap this small counts as touching */
+  float margin;      /* pieces this near have a contact, so the solver sees an impact coming */
+  float push_speed;  /* the fastest that overlap is undone */
+  float sleep_speed; /* slower than this is nearly still */
+} Tolerances;
+
+typedef struct LayerName {
+  char text[R2_MAX_LAYER_NAME + 1];
+} LayerName;
+
+typedef struct Settings {
+  Vec gravity;
+  double units_per_meter, bounce_threshold, max_speed, fixed_dt;
+  int substeps;
+  bool can_sleep;
+  Tolerances tolerances;                  /* derived */
+  uint64_t ignored_layers[R2_MAX_LAYERS]; /* bit b of entry a: layers a and b pass through each other */
+} Settings;
+
+/* Two pieces whose proxies' boxes overlap, that may collide but have no contact. Derived. Every such pair with an awake
+   proxy is listed once, as of the last search. */
+typedef struct NearPair {
+  PairKey key;
+  float slack; /* the relative motion that cannot bring them within the margin */
+} NearPair;
+
+typedef struct Events {
+  ARRAY(Event) all; /* of the last step or update */
+  int first_shown;  /* within an update, only the last step's are shown */
+} Events;
+
+/* Finds a record by id. Derived, and made at the first look-up. */
+typedef struct DirectoryEntry {
+  uint64_t id;
+  int slot;
+} DirectoryEntry;
+
+typedef struct Directory {
+  ARRAY(DirectoryEntry) entries; /* in id order, with some that have been destroyed */
+  bool is_complete;
+} Directory;
+
+typedef enum ObjectKind { OBJECT_BODY, OBJECT_COLLIDER, OBJECT_JOINT, OBJECT_KINDS } ObjectKind;
+
+struct r2_world {
+  POOL(Body) bodies;
+  POOL(Collider) colliders;
+  POOL(Joint) joints;
+  Proxies proxies;
+  Contacts contacts;
+  ARRAY(NearPair) near_pairs;
+  ARRAY(Load) loads;
+  IntArray awake;        /* bodies; there is always room for all that are not static */
+  IntArray awake_joints; /* there is always room for all */
+  int movable_count;     /* bodies that are not static */
+  Events events;
+  Settings settings;
+  ARRAY(LayerName) layer_names;
+  uint64_t last_id, step_count;
+  double leftover_time; /* given to update, and not yet stepped */
+  double blend;         /* of interpolated(): 0 is the previous pose, and 1 the present */
+
+  /* The rest is no part of the simulation's state. */
+  uint64_t last_stamp;
+  uint32_t last_mark, round_mark; /* of floods */
+  bool graph_changed;             /* the solver's plan is void */
+  bool near_pairs_void;           /* all must be found anew */
+  IntArray flood;                 /* a queue of bodies, with the same room as `awake` */
+  Directory directories[OBJECT_KINDS];
+  ARRAY(char) results; /* behind list results */
+  struct StepWork *work;
+  Backend backend;
+  Team *team;
+  int threads;
+  r2_scheduler scheduler;
+  Memory memory;
+  void *data;
+  r2_error error;
+};
+
+static inline Body *body_at(const r2_world *world, int slot) { return &world->bodies.items[slot]; }
+static inline Collider *collider_at(const r2_world *world, int slot) { return &world->colliders.items[slot]; }
+static inline Joint *joint_at(const r2_world *world, int slot) { return &world->joints.items[slot]; }
+static inline Proxy *proxy_at(const r2_world *world, int index) { return &world->proxies.all.items[index]; }
+static inline ContactRows *rows_at(const r2_world *world, int contact) {
+  return &world->contacts.data.items[contact].rows;
+}
+static inline ContactLink *link_at(const r2_world *world, int contact) { return &world->contacts.links.items[contact]; }
+static inline ContactTag *tag_at(const r2_world *world, int contact) { return &world->contacts.tags.items[contact]; }
+
+static inline int body_slot(const Body *body) { return slot_of_key(body->identity.key); }
+static inline int collider_slot(const Collider *collider) { return slot_of_key(collider->identity.key); }
+
+static inline Collider *pair_collider(const r2_world *world, PairKey key, int side) {
+  return collider_at(world, proxy_at(world, key.proxies[side])->collider);
+}
+
+static inline const Piece *pair_piece(const r2_world *world, PairKey key, int side) {
+  const Proxy *proxy = proxy_at(world, key.proxies[side]);
+  return proxy->piece + (proxy->flags & PROXY_WHOLE ? key.piece : 0);
+}
+
+/* The body at the far end of an edge; for a joint to the world, NONE. */
+static inline int across_contact(const r2_world *world, int edge) {
+  return link_at(world, edge_owner(edge))->bodies[!edge_side(edge)];
+}
+static inline int across_joint(const r2_world *world, int edge) {
+  return joint_at(world, edge_owner(edge))->bodies[!edge_side(edge)];
+}
+
+#define FOR_EACH_COLLIDER(world, body, slot) \
+  for (int slot = (body)->first_collider; (slot) != NONE; (slot) = collider_at(world, slot)->next)
+
+/* Layers and groups, which sensors obey too. */
+static inline bool filters_allow(const r2_world *world, const Collider *a, const Collider *b) {
+  return a->body != b->body && (a->group == 0 || a->group != b->group) &&
+         !(world->settings.ignored_layers[a->layer] >> b->layer & 1);
+}
+
+/* Whether two solid colliders stop each other. */
+static inline bool may_collide(const r2_world *world, const Collider *a, const Collider *b) {
+  return filters_allow(world, a, b) && (world->joints.live == 0 || !r2i_joint_forbids_contact(world, a->body, b->body));
+}
+
+/* ---- directory.c ---- */
+
+/* The next id, and a key that has never been used. */
+Identity r2i_new_identity(r2_world *world, ObjectKind kind, int slot, void *data);
+/* The slot of the live record with this id, or NONE. It cannot fail: without memory it scans. */
+int r2i_find_slot(r2_world *world, ObjectKind kind, uint64_t id);
+/* The directory, with exactly the live records in id order; NULL without memory. */
+const Directory *r2i_list_in_id_order(r2_world *world, ObjectKind kind);
