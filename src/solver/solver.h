@@ -1,0 +1,136 @@
+/* The solver's work for one step. All of it is derived.
+
+   Awake dynamic bodies are split into groups that share no constraint: whole islands with one substep count, few enough
+   to stay in the cache. A group's constraints are packed into bundles of eight, in stages; those of one stage share no
+   slot. A slot is a body's place in its group's arrays. A static or kinematic body gets further slots, each private to
+   a bundle, so nothing that a kernel writes is shared. How things are grouped and bundled affects no result. */
+#pragma once
+
+#include "base/sort.h"
+#include "model/body.h"
+#include "simd/lanes.h"
+
+/* Each kind of contact bundle can also hold the kinds after it. */
+enum {
+  BUNDLE_RICH,
+  BUNDLE_TWO_POINTS,
+  BUNDLE_ONE_POINT,
+  BUNDLE_JOINTS /* plus the r2_joint_type */,
+  BUNDLE_KINDS = BUNDLE_JOINTS + R2_PULLEY + 1
+};
+
+/* Lanes past `count` repeat the first, so they compute and write the same values. */
+typedef struct Bundle {
+  int slots[2][LANES];
+  int members[LANES]; /* contacts or joints */
+  uint32_t rows;      /* where its rows start in the workspace, counted in Lanes */
+  uint8_t kind, count;
+} Bundle;
+
+typedef struct Group {
+  int first_slot, body_count, slot_count; /* in plan.slot_bodies: its own bodies, then the private slots */
+  int first_bundle, bundle_count;
+  int first_stage, stage_count; /* in plan.stage_ends */
+  int row_count;                /* in Lanes */
+  int substeps;
+  int contact_count;
+  bool has_joints;
+} Group;
+
+/* A constraint on its way into a bundle. */
+typedef struct Assignment {
+  int member;
+  int place; /* stage * BUNDLE_KINDS + kind */
+} Assignment;
+
+/* It lasts until world->graph_changed. */
+typedef struct Plan {
+  ARRAY(Group) groups;
+  ARRAY(Bundle) bundles;
+  IntArray stage_ends;  /* bundles, from the group's first */
+  IntArray slot_bodies; /* NONE for a static slot */
+  IntArray slots;       /* by body: its slot, if it is awake and dynamic; NONE if static; KINEMATIC_SLOT */
+  IntArray kinematic;   /* the awake kinematic bodies */
+  int plans_until_regrouping;
+} Plan;
+
+enum { KINEMATIC_SLOT = -2 };
+
+/* Four floats for a slot. */
+typedef struct Quad {
+  float x, y, angular, extra;
+} Quad;
+
+/* A spring as a soft constraint (Erin Catto, "Solver2D"): the impulse changes by
+   -mass * keep * (speed + rate * error) - leak * impulse. */
+typedef struct Softness {
+  float rate, keep, leak;
+} Softness;
+
+static inline Softness softness_of(double hertz, double damping_ratio, double substep) {
+  double omega = 2 * PI * hertz, drag = 2 * damping_ratio + substep * omega, stiffness = substep * omega * drag;
+  return (Softness){(float)(omega / drag), (float)(stiffness / (1 + stiffness)), (float)(1 / (1 + stiffness))};
+}
+
+/* A bouncy contact during a step. */
+typedef struct Impact {
+  int contact, bundle;
+  uint8_t lane;
+  uint8_t bounces; /* in this substep */
+  float time;      /* into the substep, in seconds */
+} Impact;
+
+/* One group being solved. The arrays go by slot, and are padded to a multiple of 8. */
+typedef struct Workspace {
+  r2_world *world;
+  struct Solver *solver;
+  const Group *group;
+  const Bundle *bundles;
+  const int *slot_bodies;
+  Team *team;       /* NULL where one thread has the group to itself */
+  Quad *velocities; /* extra: the inverse mass */
+  Quad *snapshots;  /* the velocities before this substep's constraints acted */
+  Quad *kicks;      /* what gravity and forces add to the velocity in a substep */
+  Quad *dampings;   /* factors for a substep */
+  Quad *shifts;     /* the motion in this substep */
+  Quad *travels;    /* the motion so far in this step */
+  Quad *traits;     /* x: the inverse inertia; y: the reach; angular: the stretch or overlap that counts as strain */
+  Lanes *rows;
+  float substep, inverse_substep;
+  int substep_index;
+  double contact_hertz; /* between dynamic bodies; twice that against others, and for joints */
+  Softness contact_softness, fixed_softness;
+} Workspace;
+
+/* What a step found out about an awake body. */
+enum BodyNote {
+  NOTE_FAST = 1 << 0,     /* it moved far enough to pass into something, so it needs a sweep */
+  NOTE_DROWSY = 1 << 1,   /* its island may be ready to sleep */
+  NOTE_REFITTED = 1 << 2, /* a proxy has a new box */
+  NOTE_PENDING = 1 << 3,  /* and its tree does not know yet */
+  NOTE_HARD = 1 << 4      /* it has extra substeps, or a strain trend */
+};
+
+typedef struct Solver {
+  Plan plan;
+  ARRAY(char) arena;    /* scratch that the phases of a step use in turn */
+  ARRAY(uint8_t) notes; /* by awake index, until something wakes or sleeps */
+  double dt;
+  double bank_rate; /* a load's force is its own, plus its banked impulse times this */
+} Solver;
+
+/* The order of the passes over a group's bundles is: prepare; then for each substep warm, biased and relax; then store.
+   A body's velocity is warm-started by itself, with all that constraints gave it in the last substep. So after the
+   first substep the warm pass skips contacts, whose rows do not change, and a joint applies only the difference between
+   its impulses along its present rows and what it gave in the last substep. */
+typedef enum Pass { PASS_PREPARE, PASS_WARM, PASS_BIASED, PASS_RELAX, PASS_STORE } Pass;
+
+/* Scratch of at least this size, in place of what the last phase had; NULL without memory. */
+void *r2i_arena(r2_world *world, Solver *solver, size_t size);
+/* Plans the step, and reserves all that r2i_solve needs. */
+r2_status r2i_prepare_solver(r2_world *world, Solver *solver);
+/* Moves every awake body, and fills the notes. */
+void r2i_solve(r2_world *world, Solver *solver);
+/* After r2i_solve: gives strained islands more substeps, and takes them from those at ease. */
+void r2i_adjust_hard_islands(r2_world *world, const Solver *solver);
+void r2i_free_solver(Memory *memory, Solver *solver);

@@ -1,0 +1,24 @@
+/* A step's events. They are gathered in any order, behind those already published, and sorted at the end. */
+#pragma once
+
+#include "model/world.h"
+
+/* Room for `more` events besides those gathered and those reserved earlier in this step. */
+r2_status r2i_reserve_events(r2_world *world, int more);
+/* Takes reserved room. The sides may come in either order, with the normal from the first to the second. */
+void r2i_add_event(r2_world *world, Event event);
+
+/* An event for two live colliders, on their present layers; the caller fills in the rest. */
+static inline Event event_between(r2_event_kind kind, const Collider *a, const Collider *b) {
+  return (Event){.ids = {a->identity.id, b->identity.id},
+                 .keys = {a->identity.key, b->identity.key},
+                 .kind = (uint8_t)kind,
+                 .layers = {a->layer, b->layer}};
+}
+
+/* Before the solver: reserves room for all that the contacts can report, and notes which to watch. */
+r2_status r2i_watch_contacts(r2_world *world);
+/* After the sweeps: the ends that edits and new manifolds left, the begins and the hits. */
+void r2i_report_contacts(r2_world *world);
+/* Sorts the step's events, and shows them. */
+void r2i_publish_events(r2_world *world);

@@ -1,0 +1,35 @@
+/* From handles to records and back, for the public functions. */
+#pragma once
+
+#include "model/world.h"
+
+/* Writes the message for a handle that has no record, if it has a world to hold one. */
+void r2i_report_destroyed(r2_world *world, const char *what, uint64_t key);
+
+/* Declare `record` for the handle, or return from the calling function. */
+#define WITH_RECORD(type, pool, record, handle, what) \
+  if (!(handle).world || !pool_holds((handle).world->pool, (handle).key)) \
+    return r2i_report_destroyed((handle).world, what, (handle).key), R2_DESTROYED; \
+  type *record = &(handle).world->pool.items[slot_of_key((handle).key)]
+#define WITH_BODY(record, handle) WITH_RECORD(Body, bodies, record, handle, "body")
+#define WITH_COLLIDER(record, handle) WITH_RECORD(Collider, colliders, record, handle, "collider")
+#define WITH_JOINT(record, handle) WITH_RECORD(Joint, joints, record, handle, "joint")
+
+/* For a body given as the argument `name`: it must be alive, and of this world. */
+r2_status r2i_check_body(r2_world *world, const char *name, r2_body body);
+r2_status r2i_check_layer(r2_world *world, int layer);
+
+static inline r2_body body_handle(r2_world *world, int slot) {
+  return (r2_body){world, slot == NONE ? 0 : body_at(world, slot)->identity.key};
+}
+
+static inline r2_collider collider_handle(r2_world *world, int slot) {
+  return (r2_collider){world, slot == NONE ? 0 : collider_at(world, slot)->identity.key};
+}
+
+static inline r2_joint joint_handle(r2_world *world, int slot) {
+  return (r2_joint){world, slot == NONE ? 0 : joint_at(world, slot)->identity.key};
+}
+
+/* Room for a list result of `count` items, in place of the last one; NULL, with the message written, without memory. */
+void *r2i_result_list(r2_world *world, int64_t count, size_t item_size);
