@@ -1,0 +1,97 @@
+-- Draws a world with love.graphics.
+local palette = require "rigid2d.palette"
+
+local atan2 = rawget(math, "atan2") or math.atan
+local FILL_OPACITY = 0.55
+local LINE_PIXELS = 1.5
+
+local function set_color(color, opacity)
+  love.graphics.setColor(
+    math.floor(color / 65536) / 255,
+    math.floor(color / 256) % 256 / 255,
+    color % 256 / 255,
+    opacity
+  )
+end
+
+local function paint_of(style, collider) return palette.paint(style, collider and collider:body():id()) end
+
+-- Fills and outlines, where trace(mode, ...) is a function of love.graphics. Overlays are only outlined.
+local function draw_solid(style, collider, trace, ...)
+  local color, opacity = paint_of(style, collider)
+  if not palette.overlays[style] then
+    set_color(color, opacity * FILL_OPACITY)
+    trace("fill", ...)
+  end
+  set_color(color, opacity)
+  trace("line", ...)
+end
+
+-- Enough that a circle of this radius strays from true by a quarter of a pixel at most.
+local function segments_for(pixels) return math.min(256, math.max(8, math.ceil(4.5 * math.sqrt(pixels)))) end
+
+local function outward_angle(points, from, to)
+  return atan2(points[from] - points[to], points[to + 1] - points[from + 1])
+end
+
+-- The edge of a counter-clockwise polygon grown by `radius`.
+local function grown(points, radius, segments)
+  local edge, count = {}, #points
+  for i = 1, count, 2 do
+    local start = outward_angle(points, (i - 3) % count + 1, i)
+    local sweep = (outward_angle(points, i, (i + 1) % count + 1) - start + 1) % (2 * math.pi) - 1
+    local steps = math.floor(sweep / (2 * math.pi) * segments + 0.9)
+    for step = 0, steps do
+      local angle = start + sweep * step / math.max(steps, 1)
+      edge[#edge + 1] = points[i] + radius * math.cos(angle)
+      edge[#edge + 1] = points[i + 1] + radius * math.sin(angle)
+    end
+  end
+  return edge
+end
+
+local function drawer_at(zoom)
+  local graphics = love.graphics
+  return {
+    circle = function(x, y, radius, angle, style, collider)
+      draw_solid(style, collider, graphics.circle, x, y, radius, segments_for(radius * zoom))
+      if not palette.overlays[style] then
+        graphics.line(x, y, x + radius * math.cos(angle), y + radius * math.sin(angle))
+      end
+    end,
+    polygon = function(points, rounding, style, collider)
+      local edge = rounding > 0 and grown(points, rounding, segments_for(rounding * zoom)) or points
+      draw_solid(style, collider, graphics.polygon, edge)
+    end,
+    line = function(x1, y1, x2, y2, style, collider)
+      set_color(paint_of(style, collider))
+      graphics.line(x1, y1, x2, y2)
+    end,
+  }
+end
+
+local function pixels_per_unit()
+  local x0, y0 = love.graphics.transformPoint(0, 0)
+  local x1, y1 = love.graphics.transformPoint(1, 0)
+  return math.max(math.sqrt((x1 - x0) ^ 2 + (y1 - y0) ^ 2), 1e-9)
+end
+
+---Draws in world space under the current transform, with lines of one width at any zoom. It leaves the graphics state
+---as it was.
+---@param world any
+---@param options? table those of `world:draw`
+local function draw(world, options)
+  if not (love and love.graphics) then error("rigid2d.love.draw: love.graphics is missing; run this under LÖVE", 2) end
+  if type(world) ~= "userdata" or not pcall(function() return assert(world.add_body) end) then
+    error("rigid2d.love.draw: world must be a world, got " .. tostring(world), 2)
+  end
+  local zoom = pixels_per_unit()
+  love.graphics.push "all"
+  love.graphics.setLineWidth(LINE_PIXELS / zoom)
+  love.graphics.setLineJoin "none"
+  local ok, problem = pcall(world.draw, world, drawer_at(zoom), options)
+  love.graphics.pop()
+  if not ok then error(problem, 2) end
+end
+
+return { draw = draw }
