@@ -6,7 +6,7 @@ set(system_libraries Threads::Threads $<$<BOOL:${UNIX}>:m>)
 file(GLOB_RECURSE files CONFIGURE_DEPENDS src/*.c)
 rigid2d_split_kernels(core ${files})
 
-add_library(rigid2d STATIC ${core_sources} ${core_kernels})
+add_library(rigid2d STATIC EXCLUDE_FROM_ALL ${core_sources} ${core_kernels})
 add_library(rigid2d::rigid2d ALIAS rigid2d)
 rigid2d_configure(rigid2d)
 target_include_directories(rigid2d INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)

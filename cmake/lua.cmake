@@ -25,11 +25,8 @@ function(rigid2d_add_lua_module target name)
 endfunction()
 
 file(GLOB binding_sources CONFIGURE_DEPENDS lua/binding/*.c)
-if(NOT binding_sources)
-  return()
-endif()
 
-add_library(rigid2d_lua STATIC ${binding_sources})
+add_library(rigid2d_lua STATIC EXCLUDE_FROM_ALL ${binding_sources})
 add_library(rigid2d::lua ALIAS rigid2d_lua)
 rigid2d_configure(rigid2d_lua)
 target_include_directories(rigid2d_lua SYSTEM PRIVATE ${LUA_INCLUDE_DIR})

@@ -1,10 +1,14 @@
 # A cmocka program per spec/core/*_test.c, and a libFuzzer program per spec/fuzz/*_fuzz.c, all under spec/ in the build
-# folder. The other C files of those two folders are support code, which every such program may call.
+# folder. The other C files of those two folders are support code, which every such program may call. The tests in
+# spec/host/ embed Lua 5.4 and the static binding.
 
 find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 
 file(GLOB tests CONFIGURE_DEPENDS spec/core/*_test.c)
+if(TARGET rigid2d_lua AND LUA_LIBRARY AND lua_version STREQUAL "5.4")
+  file(GLOB host_tests CONFIGURE_DEPENDS spec/host/*_test.c)
+endif()
 file(GLOB fuzzers CONFIGURE_DEPENDS spec/fuzz/*_fuzz.c)
 file(GLOB files CONFIGURE_DEPENDS spec/core/*.c spec/fuzz/*.c)
 list(FILTER files EXCLUDE REGEX "_(test|fuzz)\\.c$")
@@ -29,9 +33,13 @@ endfunction()
 
 if(RIGID2D_TESTS)
   enable_testing()
-  foreach(source ${tests})
+  foreach(source ${tests} ${host_tests})
     cmake_path(GET source STEM name)
     rigid2d_add_spec_program(${name} ${source})
+    if(source IN_LIST host_tests)
+      target_include_directories(${name} SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
+      target_link_libraries(${name} PRIVATE rigid2d_lua ${LUA_LIBRARY})
+    endif()
     add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endforeach()
 endif()
