@@ -115,11 +115,14 @@ static Spread fill_pieces(r2_shape *shape, const Draft *draft, const Layout *lay
   for (int i = 0; i < draft->piece_count; i++) {
     int start = start_of(draft, i), count = start_of(draft, i + 1) - start;
     Spread spread = r2i_convex_spread(draft->corners + start, count, draft->radius);
+    Cover cover = draft->covers ? draft->covers[i] : (Cover){0};
     pieces[i] = (Piece){.origin = placed(placement, spread.centroid),
                         .count = count,
                         .radius = (float)radius,
                         .corners = place_points(corners + start, draft->corners + start, count, placement),
-                        .exact_radius = radius};
+                        .exact_radius = radius,
+                        .covered_starts = cover.starts,
+                        .covered_ends = cover.ends};
     fill_faces(&pieces[i], faces + start + i, draft->corners + start, spread.centroid, placement);
     whole = r2i_joint_spread(whole, spread);
   }

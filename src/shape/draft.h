@@ -5,18 +5,25 @@
 #include "base/error.h"
 #include "shape/shape.h"
 
+/* As a Piece's covered_starts and covered_ends. */
+typedef struct Cover {
+  uint8_t starts, ends;
+} Cover;
+
 typedef struct Draft {
   const Vec *corners; /* of each piece in turn */
   const int *starts;  /* where each piece's corners start, and one more for the end; NULL where all have `stride` */
   int stride;
   int piece_count;
   double radius;
+  const Cover *covers; /* for each piece, or NULL */
   const Vec *vertices; /* NULL where they are the corners */
   int vertex_count;
 } Draft;
 
 typedef r2_status ShapeMaker(const r2_shape_def *def, r2_shape **shape, r2_error *error);
-ShapeMaker r2i_make_circle, r2i_make_box, r2i_make_polygon, r2i_make_hull, r2i_make_capsule, r2i_make_segment;
+ShapeMaker r2i_make_circle, r2i_make_box, r2i_make_polygon, r2i_make_hull, r2i_make_capsule, r2i_make_segment,
+    r2i_make_outline, r2i_make_chain, r2i_make_tiles;
 
 /* Copies the draft, and all that `def` points to. */
 r2_status r2i_assemble(const r2_shape_def *def, const Draft *draft, r2_shape **shape, r2_error *error);
@@ -32,6 +39,12 @@ static inline r2_status assemble_convex(const r2_shape_def *def, const Vec *corn
 
 static inline r2_status check_size(r2_error *error, const char *name, double value) {
   return check_range(error, name, value, R2_MIN_SIZE, R2_MAX_SIZE);
+}
+
+static inline r2_status check_piece_count(r2_error *error, int count) {
+  if (count <= R2_MAX_PIECES) return R2_OK;
+  return FAIL(error, R2_LIMIT, "the shape needs %d convex pieces, but the limit is %d; split it into several shapes",
+              count, R2_MAX_PIECES);
 }
 
 static inline double longer_side(r2_aabb bounds) {

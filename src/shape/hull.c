@@ -32,12 +32,6 @@ static int exact_hull(const Vec *sorted, int count, Vec *hull) {
   return size - 1;
 }
 
-static double twice_area(const Vec *hull, int count) {
-  double sum = 0;
-  for (int i = 2; i < count; i++) sum += vec_cross(vec_sub(hull[i - 1], hull[0]), vec_sub(hull[i], hull[0]));
-  return sum;
-}
-
 static bool is_faint(Vec before, Vec corner, Vec after, double size, double doubled_area) {
   Vec in = vec_sub(corner, before), out = vec_sub(after, corner);
   double turn = vec_cross(in, out);
@@ -58,7 +52,7 @@ int r2i_convex_hull(Vec *points, int count, Vec *hull) {
   for (int i = 0; i < count; i++) points[i] = without_dust(points[i]);
   r2i_sort(points, count, sizeof *points, precedes, NULL);
   int corners = exact_hull(points, count, hull);
-  double size = longer_side(r2i_bounds_of_points(points, count)), doubled_area = twice_area(hull, corners);
+  double size = longer_side(r2i_bounds_of_points(points, count)), doubled_area = r2i_twice_area(hull, corners);
   if (doubled_area <= NEGLIGIBLE * size * size) return 0;
   return without_faint_corners(hull, corners, size, doubled_area);
 }

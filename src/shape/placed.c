@@ -16,11 +16,17 @@ static r2_aabb moved(r2_aabb bounds, Vec offset) {
   return (r2_aabb){vec_add(offset, bounds.min), vec_add(offset, bounds.max)};
 }
 
+/* The corners of all pieces lie in one array. */
+static int corner_count(const r2_shape *shape) {
+  const Piece *last = &shape->pieces[shape->piece_count - 1];
+  return (int)(last->corners - shape->pieces[0].corners) + last->count;
+}
+
 r2_aabb r2i_shape_bounds(const r2_shape *shape, Frame frame) {
   if (shape->piece_count == 1) return piece_bounds(&shape->pieces[0], frame);
   if (shape->piece_count == 0) return (r2_aabb){to_world(frame, shape->centroid), to_world(frame, shape->centroid)};
   if (frame.rotation.cos == 1 && frame.rotation.sin == 0) return moved(shape->bounds, frame.origin);
-  return piece_bounds(&(Piece){.corners = shape->vertices, .count = shape->vertex_count}, frame);
+  return piece_bounds(&(Piece){.corners = shape->pieces[0].corners, .count = corner_count(shape)}, frame);
 }
 
 r2_status r2_shape_aabb(const r2_shape *shape, const r2_transform *transform, r2_aabb *bounds, r2_error *error) {

@@ -1,6 +1,7 @@
 #include "shape/points.h"
 
 #include "base/error.h"
+#include "shape/orientation.h"
 
 #include <stdio.h>
 
@@ -23,6 +24,22 @@ r2_aabb r2i_bounds_of_points(const Vec *points, int count) {
   r2_aabb bounds = {points[0], points[0]};
   for (int i = 1; i < count; i++) bounds = aabb_union(bounds, (r2_aabb){points[i], points[i]});
   return bounds;
+}
+
+int r2i_copy_distinct_points(Vec *copy, r2_ring list, double distance, bool is_ring) {
+  int count = 0;
+  for (int i = 0; i < list.count; i++) {
+    Vec point = without_dust(list.points[i]);
+    if (count == 0 || !points_within(copy[count - 1], point, distance)) copy[count++] = point;
+  }
+  while (is_ring && count > 1 && points_within(copy[count - 1], copy[0], distance)) count--;
+  return count;
+}
+
+double r2i_twice_area(const Vec *points, int count) {
+  double sum = 0;
+  for (int i = 2; i < count; i++) sum += vec_cross(vec_sub(points[i - 1], points[0]), vec_sub(points[i], points[0]));
+  return sum;
 }
 
 PointText r2i_point_text(Vec point) {

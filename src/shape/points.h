@@ -8,6 +8,12 @@ r2_status r2i_check_points(r2_error *error, const char *name, r2_ring list, int 
 /* Needs a point. */
 r2_aabb r2i_bounds_of_points(const Vec *points, int count);
 
+/* Copies a list, less each point within `distance` of the one before it, and of a ring less a closing point. Returns
+   the number copied. */
+int r2i_copy_distinct_points(Vec *copy, r2_ring list, double distance, bool is_ring);
+/* Positive where they run counter-clockwise. */
+double r2i_twice_area(const Vec *points, int count);
+
 static inline r2_ring points_of(const r2_shape_def *def) { return (r2_ring){def->points, def->point_count}; }
 static inline bool points_within(Vec a, Vec b, double distance) {
   return fabs(a.x - b.x) <= distance && fabs(a.y - b.y) <= distance;

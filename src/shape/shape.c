@@ -14,6 +14,9 @@ static const struct {
     [R2_HULL] = {r2i_make_hull, POINTS | RADIUS},
     [R2_CAPSULE] = {r2i_make_capsule, ENDS | RADIUS},
     [R2_SEGMENT] = {r2i_make_segment, ENDS},
+    [R2_OUTLINE] = {r2i_make_outline, POINTS | HOLES},
+    [R2_CHAIN] = {r2i_make_chain, POINTS | LOOP},
+    [R2_TILES] = {r2i_make_tiles, SIZE | CELLS},
 };
 
 r2_shape_def r2_default_shape_def(r2_shape_type type) { return (r2_shape_def){.type = type, .transform.scale = 1}; }
