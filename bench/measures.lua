@@ -56,7 +56,7 @@ local function calls(r2, settings, report)
   local loops = {
     function()
       for _ = 1, count do
-        abs(-1.5)
+        abs(-1.5) ---@diagnostic disable-line: discard-returns
       end
     end,
     function()

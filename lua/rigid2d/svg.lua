@@ -80,6 +80,7 @@ local function refuse(name, problem)
   if problem then error(name .. ": " .. problem, 3) end
 end
 
+---@param options rigid2d.svg.Options
 ---@return rigid2d.svg.Settings
 local function settings_of(world, options)
   local view, y_down = options.view, options.y_down
@@ -96,7 +97,7 @@ local function settings_of(world, options)
     width = options.width or 800,
     title = options.title,
     y_down = y_down,
-    fps = options.fps or 1 / world:fixed_dt(),
+    fps = options.fps or (1 / world:fixed_dt()),
   }
 end
 
