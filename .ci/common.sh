@@ -5,7 +5,7 @@ root=$PWD
 work=$root/build/ci
 mkdir -p "$work"
 jobs=$(getconf _NPROCESSORS_ONLN)
-export PATH=$work/tools/bin:$PATH CMAKE_BUILD_PARALLEL_LEVEL=$jobs
+export CMAKE_BUILD_PARALLEL_LEVEL=$jobs
 if command -v ccache >/dev/null; then export CMAKE_C_COMPILER_LAUNCHER=ccache; fi
 
 fail() { echo "$1" >&2 && exit 1; }
@@ -17,16 +17,13 @@ quietly() {
   log=$("$@" 2>&1) || fail "$log"
 }
 
-# Usage: need_from_conda PROGRAM..., for what Debian does not package.
+# Usage: need_from_conda PROGRAM VERSION, for what Debian does not package.
 need_from_conda() {
-  local program verb
-  for program; do
-    command -v "$program" >/dev/null && continue
-    command -v micromamba >/dev/null || fail "$program is missing. Install it, or micromamba to have it fetched."
-    echo "Installing $program from conda-forge in $work/tools" >&2
-    verb=$([[ -d $work/tools/conda-meta ]] && echo install || echo create)
-    quietly micromamba "$verb" -y -p "$work/tools" -c conda-forge "$program"
-  done
+  export PATH=$work/tools/$1/bin:$PATH
+  command -v "$1" >/dev/null && return
+  command -v micromamba >/dev/null || fail "$1 $2 is missing. Install it, or micromamba to have it fetched."
+  echo "Installing $1 from conda-forge in $work/tools" >&2
+  quietly micromamba create -y -p "$work/tools/$1" -c conda-forge "$1=$2"
 }
 
 # Usage: configure NAME [CMAKE_OPTION...], then compile NAME [TARGET...]
@@ -36,8 +33,13 @@ compile() { quietly cmake --build "$work/$1" ${2:+--target} "${@:2}"; }
 # Usage: with_module NAME COMMAND...
 with_module() { LUA_PATH="$root/lua/?.lua;;" LUA_CPATH="$work/$1/?.so;;" "${@:2}"; }
 
-# The project's files that match the patterns, committed or not.
-files() { git ls-files --cached --others --exclude-standard -- "$@"; }
+# The project's files whose paths match the patterns.
+files() {
+  local pattern
+  for pattern; do
+    find . \( -name .git -o -name build -o -name build.luarocks \) -prune -o -type f -path "./$pattern" -print
+  done | cut -c3- | sort
+}
 
 # An empty folder outside the checkout, removed at exit.
 make_scratch() {
