@@ -17,7 +17,8 @@ enum BodyFlag {
   BODY_OWN_MASS = 1 << 4,
   BODY_OWN_INERTIA = 1 << 5,
   BODY_OWN_CENTER = 1 << 6,
-  BODY_TUNED = 1 << 7 /* derived: damping or gravity_scale is not the default */
+  BODY_TUNED = 1 << 7, /* derived: damping or gravity_scale is not the default */
+  BODY_CHARACTER = 1 << 8
 };
 
 typedef struct Body {

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/team.h"
+#include "model/character.h"
 #include "model/contact.h"
 #include "model/joint.h"
 #include "model/proxy.h"
@@ -57,6 +58,7 @@ struct r2_world {
   POOL(Body) bodies;
   POOL(Collider) colliders;
   POOL(Joint) joints;
+  Characters characters;
   Proxies proxies;
   Contacts contacts;
   ARRAY(NearPair) near_pairs;

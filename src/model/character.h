@@ -1,0 +1,31 @@
+/* A character is a kinematic body with BODY_CHARACTER, whose first collider is its shape, and this record. Its handle
+   has the body's key. The records are dense, in id order. Colliders are remembered by key, which may have gone stale.
+ */
+#pragma once
+
+#include "model/records.h"
+
+typedef enum SurfaceKind { SURFACE_GROUND, SURFACE_WALL, SURFACE_CEILING, SURFACE_KINDS } SurfaceKind;
+
+typedef struct Surface {
+  uint64_t key; /* 0 for none */
+  Vec normal;   /* out of the surface */
+} Surface;
+
+typedef struct Character {
+  uint64_t id; /* the body's */
+  int body;
+  bool has_up; /* otherwise it follows gravity */
+  Vec up;      /* as given: not of unit length */
+  double max_slope, step_height, snap, push_force;
+  Surface surfaces[SURFACE_KINDS]; /* from the last move */
+  uint64_t crusher;                /* a key, or 0 */
+  uint64_t dropped;                /* the key of the one-way that it is dropping through, or 0 */
+  int dropped_piece;
+  Vec intent; /* the sum of the moves asked for since the last step */
+  /* These serve only interpolated(), and like update's leftover time are no part of the state: how far moves have taken
+     it since the last step or the start of an update, and how far they did just before the last step. */
+  Vec walked, lag;
+} Character;
+
+typedef ARRAY(Character) Characters;
