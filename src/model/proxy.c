@@ -18,8 +18,9 @@ r2_status r2i_reserve_proxies(r2_world *world, int64_t more) {
   if (wanted > R2_MAX_OBJECTS)
     return FAIL(&world->error, R2_LIMIT, "the world would have %s moving convex pieces, but may have at most %d",
                 r2i_number((double)wanted).text, R2_MAX_OBJECTS);
-  bool reserved =
-      array_reserve(&world->memory, proxies->all, wanted) && array_reserve(&world->memory, proxies->guests, wanted);
+  bool reserved = array_reserve(&world->memory, proxies->all, wanted) &&
+                  array_reserve(&world->memory, proxies->guests, wanted) &&
+                  array_reserve(&world->memory, world->overlaps.edited, wanted);
   return reserved ? R2_OK : out_of_memory(&world->error);
 }
 
@@ -60,7 +61,16 @@ static TreeKind proper_tree(const r2_world *world, const Proxy *proxy) {
   return is_dynamic(body) ? TREE_DYNAMIC : TREE_KINEMATIC;
 }
 
+/* Sensors look at every awake body anyway. */
+static void mark_edited(r2_world *world, int index) {
+  Proxy *proxy = proxy_at(world, index);
+  if (proxy->is_edited || is_awake(body_at(world, proxy->body))) return;
+  proxy->is_edited = true;
+  array_push(world->overlaps.edited, index);
+}
+
 static void mark_fresh(r2_world *world, int index) {
+  mark_edited(world, index);
   Proxy *proxy = proxy_at(world, index);
   proxy->shift_x = proxy->shift_y = proxy->turn = 0;
   if (proxy->tree == TREE_SENSORS) return;
@@ -75,6 +85,7 @@ static void mark_fresh(r2_world *world, int index) {
 static void add_proxy(r2_world *world, int collider, const Piece *piece, unsigned flags) {
   Proxies *proxies = &world->proxies;
   int index = proxies->first_free;
+  bool is_edited = index != NONE && proxy_at(world, index)->is_edited;
   if (index == NONE) {
     index = proxies->all.count++;
   } else {
@@ -87,6 +98,7 @@ static void add_proxy(r2_world *world, int collider, const Piece *piece, unsigne
   Proxy *proxy = proxy_at(world, index);
   *proxy = (Proxy){.box = EMPTY_BOX,
                    .flags = (uint8_t)flags,
+                   .is_edited = is_edited,
                    .piece = piece,
                    .body = slot,
                    .collider = collider,
@@ -108,6 +120,7 @@ void r2i_add_proxies(r2_world *world, int collider) {
   int count = r2i_proxies_needed(shape, body->type, record->flags & COLLIDER_SENSOR);
   bool screened = body->type == R2_STATIC || shape->piece_count > 1 || (record->flags & COLLIDER_ONE_WAY);
   unsigned flags = (count < shape->piece_count ? PROXY_WHOLE : 0) | (screened ? PROXY_SCREENED : 0);
+  if (count == 0) r2i_end_overlaps(world, collider);
   for (int i = 0; i < count; i++) add_proxy(world, collider, &shape->pieces[i], flags);
 }
 

@@ -27,6 +27,7 @@ typedef struct Proxy {
   Box box;                      /* around the piece, with the contact margin and room to move */
   float shift_x, shift_y, turn; /* in the last step: its body's motion, and what turning added at most */
   uint8_t flags, tree;
+  bool is_edited;     /* listed in overlaps.edited */
   const Piece *piece; /* the first, if it is whole */
   int body, collider; /* the body of a free proxy is NONE */
   int next;           /* in the body, or among the free */

@@ -72,6 +72,7 @@ typedef struct Collider {
   int body, group;
   uint8_t layer, flags;
   int next, previous; /* in the body; the last one's `next` is NONE, and the first one's `previous` is the last */
+  int first_overlap;  /* an edge; see overlaps.h */
   double friction, restitution, rolling_resistance, surface_speed;
   double density, hit_threshold;
   Vec one_way; /* as given: not of unit length */

@@ -6,6 +6,7 @@
 #include "model/character.h"
 #include "model/contact.h"
 #include "model/joint.h"
+#include "model/overlaps.h"
 #include "model/proxy.h"
 
 /* Distances and speeds, in the world's units. */
@@ -61,6 +62,7 @@ struct r2_world {
   Characters characters;
   Proxies proxies;
   Contacts contacts;
+  Overlaps overlaps;
   ARRAY(NearPair) near_pairs;
   ARRAY(Load) loads;
   IntArray awake;        /* bodies; there is always room for all that are not static */
@@ -94,6 +96,7 @@ struct r2_world {
 static inline Body *body_at(const r2_world *world, int slot) { return &world->bodies.items[slot]; }
 static inline Collider *collider_at(const r2_world *world, int slot) { return &world->colliders.items[slot]; }
 static inline Joint *joint_at(const r2_world *world, int slot) { return &world->joints.items[slot]; }
+static inline Overlap *overlap_at(const r2_world *world, int index) { return &world->overlaps.all.items[index]; }
 static inline Proxy *proxy_at(const r2_world *world, int index) { return &world->proxies.all.items[index]; }
 static inline ContactRows *rows_at(const r2_world *world, int contact) {
   return &world->contacts.data.items[contact].rows;
@@ -119,6 +122,11 @@ static inline int across_contact(const r2_world *world, int edge) {
 }
 static inline int across_joint(const r2_world *world, int edge) {
   return joint_at(world, edge_owner(edge))->bodies[!edge_side(edge)];
+}
+
+/* The collider at the far end of an edge. */
+static inline int across_overlap(const r2_world *world, int edge) {
+  return overlap_at(world, edge_owner(edge))->colliders[!edge_side(edge)];
 }
 
 #define FOR_EACH_COLLIDER(world, body, slot) \
