@@ -66,6 +66,11 @@ static inline r2_aabb aabb_grown(r2_aabb a, double margin) {
   return (r2_aabb){vec_sub(a.min, vec(margin, margin)), vec_add(a.max, vec(margin, margin))};
 }
 
+/* Touching counts. */
+static inline bool aabbs_overlap(r2_aabb a, r2_aabb b) {
+  return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y;
+}
+
 typedef struct Box {
   float min_x, min_y, max_x, max_y;
 } Box;
