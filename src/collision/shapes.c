@@ -173,8 +173,7 @@ static void cast_through_tree(CastSearch *search) {
   for (; lookup.piece < lookup.lesser->piece_count; lookup.piece++) {
     const Piece *piece = &lookup.lesser->pieces[lookup.piece];
     r2_aabb bounds = aabb_grown(piece_bounds(piece, frame), max_d(search->target, 0) + slack(piece, a.frame, b.frame));
-    Vec half = vec_scale(vec_sub(bounds.max, bounds.min), 0.5);
-    cast_lookup(&lookup, (TreeCast){vec_add(bounds.min, half), motion, half}, search->best.measure);
+    cast_lookup(&lookup, tree_cast_of(bounds, motion), search->best.measure);
   }
 }
 

@@ -17,6 +17,11 @@ typedef struct TreeCast {
   Vec origin, motion, extent;
 } TreeCast;
 
+static inline TreeCast tree_cast_of(r2_aabb bounds, Vec motion) {
+  Vec half = vec_scale(vec_sub(bounds.max, bounds.min), 0.5);
+  return (TreeCast){vec_add(bounds.min, half), motion, half};
+}
+
 /* Visits exactly the items for which boxes_overlap holds. Returns false if the visitor stopped it. */
 DECLARE_KERNEL(bool, r2i_tree_overlap, (const Tree *tree, Box box, TreeVisitor *visit, void *context));
 /* These two visit roughly the nearest first, and return the last limit. */
