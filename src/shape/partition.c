@@ -146,11 +146,17 @@ static int far_corners(const Mesh *mesh, int side) {
   return corners;
 }
 
+/* Two diagonals in one face would hide the point between them, where the boundary touches: a ray could hit it there. */
+static bool may_join(const Mesh *mesh, int before, int after, Bend bend) {
+  if (bend != BEND_STRAIGHT) return bend == BEND_CONVEX;
+  return mesh->sides[before].twin == NONE || mesh->sides[after].twin == NONE;
+}
+
 static void remove_if_inessential(Mesh *mesh, int side) {
   Side *sides = mesh->sides;
   Side near = sides[side], far = sides[near.twin];
   Bend at_start = bend_between(mesh, near.previous, far.next), at_end = bend_between(mesh, far.previous, near.next);
-  if (at_start == BEND_REFLEX || at_end == BEND_REFLEX) return;
+  if (!may_join(mesh, near.previous, far.next, at_start) || !may_join(mesh, far.previous, near.next, at_end)) return;
   if (at_start + at_end + far_corners(mesh, side) + far_corners(mesh, near.twin) > MOST_CORNERS_OF_A_PART) return;
   link(sides, near.previous, far.next);
   link(sides, far.previous, near.next);
