@@ -1,0 +1,38 @@
+/* The ways that bodies took in a step, as sweeps and sensors follow them. */
+#pragma once
+
+#include "collision/cast.h"
+#include "model/records.h"
+
+static inline Path path_at_rest(const Body *body) { return (Path){.center = body->origin, .angle = body->angle}; }
+
+/* From the previous pose to the present one. */
+static inline Path step_path(const Body *body) {
+  if (!is_awake(body)) return path_at_rest(body);
+  return (Path){body->previous_center, body->local_center, body->previous_angle,
+                vec_sub(body->center, body->previous_center), body->angle - body->previous_angle};
+}
+
+static inline bool path_moves(const Path *path) {
+  return path->travel.x != 0 || path->travel.y != 0 || path->turn != 0;
+}
+static inline Vec path_center(const Path *path, double fraction) {
+  return vec_add_scaled(path->center, path->travel, fraction);
+}
+
+/* It may run backward. */
+static inline Path path_between(const Path *path, double from, double to) {
+  return (Path){path_center(path, from), path->local_center, path->angle + path->turn * from,
+                vec_scale(path->travel, to - from), path->turn * (to - from)};
+}
+
+/* The velocity, in lengths of the path, of the body's point that is at `point` at that moment. */
+static inline Vec path_rate_at(const Path *path, double fraction, Vec point) {
+  return vec_add_scaled(path->travel, vec_left(vec_sub(point, path_center(path, fraction))), path->turn);
+}
+
+/* Around all the way, for a part that ends within `end` and whose corners are within `reach` of the centre. */
+static inline r2_aabb swept_bounds(r2_aabb end, const Path *path, double reach) {
+  r2_aabb start = {vec_sub(end.min, path->travel), vec_sub(end.max, path->travel)};
+  return aabb_grown(aabb_union(start, end), min_d(fabs(path->turn), 2) * reach);
+}
