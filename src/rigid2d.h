@@ -80,7 +80,8 @@ typedef struct r2_transform {
 } r2_transform;
 
 /* All zero means malloc and free. Blocks need only the alignment of a double. `allocate` may return NULL. A world calls
-   its allocator only on the thread that called the world; a shape calls its own on the thread that releases it last. */
+   its allocator only on the thread that called the world; a shape calls its own on any thread that copies, scales or
+   draws it, or releases it last. */
 typedef struct r2_allocator {
   void *(*allocate)(void *context, size_t size);
   void (*release)(void *context, void *block, size_t size);
@@ -203,6 +204,8 @@ typedef struct r2_separation {
   r2_vec point_a, point_b;
 } r2_separation;
 
+/* Merely touching is not overlapping. Of shapes with several convex pieces, it gives the deepest contact that is not on
+   a join. For this and r2_distance, a scale other than 1 costs a temporary copy of the shape. */
 r2_status r2_collide(const r2_shape *a, const r2_transform *transform_a, const r2_shape *b,
                      const r2_transform *transform_b, r2_collision *result, r2_error *error);
 r2_status r2_distance(const r2_shape *a, const r2_transform *transform_a, const r2_shape *b,
