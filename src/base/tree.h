@@ -36,7 +36,7 @@ typedef struct Tree {
 } Tree;
 
 /* Replaces the contents, and allocates only for more items, or higher numbers, than it has room for. Several times
-   quicker than inserting each, and the tree is smaller and quicker to search. On failure the tree is as it was. */
+   quicker than inserting each, and the tree is smaller. On failure the tree is as it was. */
 bool r2i_tree_build(Memory *memory, Tree *tree, const TreeItem *items, int count);
 /* The item must not be in the tree. On failure the tree is as it was. */
 bool r2i_tree_insert(Memory *memory, Tree *tree, TreeItem item);

@@ -35,11 +35,17 @@ typedef struct HeightClass {
   int bucket_bits;
 } HeightClass;
 
+/* The lists that a box goes in, or NONE. */
+typedef struct Lists {
+  int first, second;
+} Lists;
+
 typedef struct Finder {
   Memory *memory;
   const PairSearch *search;
   BoxPairArray *pairs;
   Keyed *order; /* the boxes by left edge */
+  Lists *lists; /* by box. They borrow the columns' memory until the columns are filled. */
   Rows rows;
 } Finder;
 
@@ -80,6 +86,7 @@ static void lay_out_scratch(Finder *finder) {
   size_t length = column_length(finder->search->count);
   float *columns = finder->search->scratch;
   Rows *rows = &finder->rows;
+  finder->lists = finder->search->scratch;
   rows->boxes = columns_at(columns, length);
   rows->old_boxes = columns_at(columns + 4 * length, length);
   rows->entries = (void *)(columns + 8 * length);
@@ -109,10 +116,24 @@ static void survey_boxes(const PairSearch *search, Survey *survey) {
   survey->usual_width = float_of((uint32_t)(width_bits / (uint64_t)max_i(count, 1)));
 }
 
+/* For a span too wide to divide evenly: flipping these bits makes floats sort as integers. */
+static void sort_exactly(Finder *finder) {
+  for (int i = 0; i < finder->search->count; i++) {
+    uint32_t bits = bits_of(finder->search->boxes[i].min_x);
+    finder->order[i] = keyed(bits >> 31 ? ~bits : bits | 1U << 31, i);
+  }
+  r2i_radix_sort(finder->order, finder->search->scratch, finder->search->count, 32);
+  finder->rows.disorder = 0;
+}
+
 /* Left edges are told apart to an eighth of the usual width, with as many bits as the span needs for that. */
 static void sort_by_left_edge(Finder *finder, const Survey *survey) {
   double left = survey->bounds.min_x, span = max_d(survey->bounds.max_x - left, FLT_MIN);
-  double steps = min_d(8 * span / max_d(survey->usual_width, FLT_MIN), UINT32_MAX);
+  double steps = 8 * span / max_d(survey->usual_width, FLT_MIN);
+  if (steps > UINT32_MAX) {
+    sort_exactly(finder);
+    return;
+  }
   int key_bits = highest_bit((uint32_t)steps | 1) + 1;
   double last_key = (double)(UINT32_MAX >> (32 - key_bits)), keys_per_unit = last_key / span;
   const Box *boxes = finder->search->boxes;
@@ -154,6 +175,14 @@ static int list_for(const HeightClass *group, int64_t row, int bin) {
   return 2 * bucket + (bin < group->first_bin);
 }
 
+static Lists lists_for(const HeightClass *group, Box box) {
+  int bin = bin_of(box);
+  if (bin > group->last_bin) return (Lists){NONE, NONE};
+  int64_t row = row_at(group, box.min_y);
+  int none_if_one_row = -(row_at(group, box.max_y) == row);
+  return (Lists){list_for(group, row, bin), list_for(group, row + 1, bin) | none_if_one_row};
+}
+
 /* Leaves the start of each list in the place after its own, to be moved to its end as it is filled. */
 static void measure_lists(Finder *finder, HeightClass group) {
   Rows *rows = &finder->rows;
@@ -161,11 +190,9 @@ static void measure_lists(Finder *finder, HeightClass group) {
   int *sizes = rows->starts + 1, list_count = 2 * rows->bucket_count, total = 0;
   memset(rows->starts, 0, ((size_t)list_count + 1) * sizeof(int));
   for (int i = 0, count = finder->search->count; i < count; i++) {
-    int bin = bin_of(boxes[i]);
-    if (bin > group.last_bin) continue;
-    int64_t row = row_at(&group, boxes[i].min_y);
-    sizes[list_for(&group, row, bin)]++;
-    sizes[list_for(&group, row + 1, bin)] += row_at(&group, boxes[i].max_y) != row;
+    Lists lists = finder->lists[i] = lists_for(&group, boxes[i]);
+    sizes[lists.first]++;
+    sizes[lists.second]++; /* NONE counts in starts[0], which fill_lists resets */
   }
   for (int list = 0; list < list_count; list++) {
     int size = sizes[list];
@@ -175,24 +202,24 @@ static void measure_lists(Finder *finder, HeightClass group) {
   rows->entry_count = total;
 }
 
-/* An entry that is not wanted is written past the last, which costs less than a branch that cannot be predicted. */
-ALWAYS_INLINE void add_entry(const Rows *rows, int list, RowEntry entry, bool wanted) {
-  int *ends = rows->starts + 1, end = ends[list], at = rows->entry_count + ((end - rows->entry_count) & -(int)wanted);
-  ends[list] = end + wanted;
+/* An entry for no list is written past the last, which costs less than a branch that cannot be predicted. */
+ALWAYS_INLINE void add_entry(const Rows *rows, int list, RowEntry entry) {
+  int *ends = rows->starts + 1, at = ends[list];
+  ends[list] = at + (list != NONE);
   rows->entries[at] = entry;
-  if (rows->has_shorter) rows->next_in_other[at] = ends[list ^ 1];
+  if (rows->has_shorter) rows->next_in_other[at] = ends[max_i(list, 0) ^ 1];
 }
 
-static void fill_lists(const Finder *finder, HeightClass group) {
+static void fill_lists(const Finder *finder) {
   const Rows rows = finder->rows;
-  const Box *boxes = finder->search->boxes;
+  rows.starts[0] = rows.entry_count; /* the end of the list NONE */
   for (int i = 0, count = finder->search->count; i < count; i++) {
-    int box = index_of(finder->order[i]), bin = bin_of(boxes[box]);
-    if (bin > group.last_bin) continue;
-    int64_t row = row_at(&group, boxes[box].min_y);
-    add_entry(&rows, list_for(&group, row, bin), row_entry(box, false), true);
-    add_entry(&rows, list_for(&group, row + 1, bin), row_entry(box, true), row_at(&group, boxes[box].max_y) != row);
+    int box = index_of(finder->order[i]);
+    Lists lists = finder->lists[box];
+    add_entry(&rows, lists.first, row_entry(box, false));
+    add_entry(&rows, lists.second, row_entry(box, true));
   }
+  rows.starts[0] = 0;
 }
 
 /* ---- Sweeping ---- */
@@ -234,7 +261,7 @@ static r2_status sweep_class(Finder *finder, HeightClass group) {
   rows->bucket_count = 1 << group.bucket_bits;
   rows->has_shorter = group.first_bin > 0;
   measure_lists(finder, group);
-  fill_lists(finder, group);
+  fill_lists(finder);
   gather(finder, 0, rows->entry_count);
   int grain = (int)((int64_t)rows->bucket_count * ENTRIES_IN_A_GRAIN / rows->entry_count) + 1;
   return add_pairs(finder, CALL_KERNEL(finder->search->backend, r2i_sweep_buckets), rows->bucket_count, grain);

@@ -60,8 +60,7 @@ ALWAYS_INLINE void scan(Batch *batch, const Rows *rows, int at, RowEntry entry, 
   for (int first = begin; first < end; first += LANES) {
     Mask overlap = wb_overlap(box, eight_boxes(&rows->boxes, first));
     unsigned hits = m_bits(m_and_not(overlap, wb_overlap(old_box, eight_boxes(&rows->old_boxes, first))));
-    hits &= (1U << min_i(end - first, LANES)) - 1;
-    if (hits) add_pairs(batch, entry, rows->entries + first, hits);
+    if (hits) add_pairs(batch, entry, rows->entries + first, hits & ((1U << min_i(end - first, LANES)) - 1));
     if (rows->boxes.min_x[first + LANES - 1] > reach) return;
   }
 }
