@@ -21,17 +21,6 @@ typedef struct Simplex {
   double length_squared;
 } Simplex;
 
-static int farthest_corner(const Piece *piece, Vec direction) {
-  int best = 0;
-  double most = 0;
-  for (int i = 1; i < piece->count; i++) {
-    double along = vec_dot(vec_sub(piece->corners[i], piece->corners[0]), direction);
-    best = along > most ? i : best;
-    most = max_d(along, most);
-  }
-  return best;
-}
-
 /* The span that reaches least far along `direction`. */
 static Span support(const Cores *cores, Vec direction) {
   Vec start = cores->a->corners[farthest_corner(cores->a, direction)];

@@ -23,6 +23,18 @@ static inline Gap gap_to_world(Frame frame, Gap gap) {
 
 static inline Gap gap_reversed(Gap gap) { return (Gap){gap.distance, vec_neg(gap.normal), gap.point_b, gap.point_a}; }
 
+/* `direction` is in the shape's frame. Ties go to the first. */
+static inline int farthest_corner(const Piece *piece, Vec direction) {
+  int best = 0;
+  double most = 0;
+  for (int i = 1; i < piece->count; i++) {
+    double along = vec_dot(vec_sub(piece->corners[i], piece->corners[0]), direction);
+    best = along > most ? i : best;
+    most = max_d(along, most);
+  }
+  return best;
+}
+
 /* A bound on the rounding error in where a piece's surface lies, its position's own included. */
 static inline double piece_noise(const Piece *piece, Frame frame) {
   return 8 * DBL_EPSILON * (taxicab_length(frame.origin) + taxicab_length(piece->origin) + piece_extent(piece));

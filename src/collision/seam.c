@@ -1,0 +1,146 @@
+#include "collision/seam.h"
+
+#include "collision/ray.h"
+
+/* A share of the tolerance, by which a neighbour must stand proud of a surface to hide it. Flush ones do not. */
+#define PROUD 1e-3
+/* In radians: how steeply a neighbour must rise past a corner to make it none. */
+#define LEAST_RISE 1e-4
+
+enum { MOST_SPOTS = 5 };
+
+/* Lines from spots on the ground's surface to the visitor's centre. They run inside the visitor nearly all the way, so
+   only a neighbour that lies between the two can cut them: a thick one, a thin one or a chain alike. */
+typedef struct Sight {
+  Ray lines[MOST_SPOTS];
+  unsigned open; /* a bit for each line that is not yet cut */
+  r2_aabb bounds;
+} Sight;
+
+static void add_line(Sight *sight, int index, const Seam *seam, Vec spot, Vec normal) {
+  Vec start = vec_add_scaled(spot, normal, PROUD * seam->tolerance), eye = placed_center(seam->visitor);
+  if (vec_dot(vec_sub(eye, spot), normal) <= 0) eye = spot;
+  eye = vec_add_scaled(eye, normal, seam->tolerance);
+  r2_aabb bounds = {vec_min(start, eye), vec_max(start, eye)};
+  sight->lines[index] = (Ray){start, vec_sub(eye, start)};
+  sight->bounds = sight->open ? aabb_union(sight->bounds, bounds) : bounds;
+  sight->open |= 1U << index;
+}
+
+static bool cuts_last_line(void *context, PlacedPiece neighbour) {
+  Sight *sight = context;
+  for (unsigned open = sight->open; open; open &= open - 1) {
+    Ray line = sight->lines[lowest_bit(open)];
+    Ray local = {to_local(neighbour.frame, line.origin), unrotate(neighbour.frame.rotation, line.motion)};
+    RayHit hit;
+    if (r2i_piece_contains(neighbour.piece, local.origin) || ray_hits_piece(neighbour.piece, local, 1, &hit))
+      sight->open &= ~(1U << lowest_bit(open));
+  }
+  return sight->open == 0;
+}
+
+/* It is exposed if any of it is, under the visitor or within the margin of it. */
+static bool face_is_hidden(const Seam *seam, const PlacedFace *face, const Touch *touch) {
+  double low = along_face(face, touch->points[0]), high = along_face(face, touch->points[touch->count - 1]);
+  double spots[MOST_SPOTS] = {low - seam->margin, low, (low + high) / 2, high, high + seam->margin};
+  double inset = min_d(seam->tolerance, face->length / 2), previous = -1;
+  Sight sight = {0};
+  for (int i = 0; i < MOST_SPOTS; i++) {
+    double along = clamp_d(spots[i], inset, face->length - inset);
+    if (along != previous) add_line(&sight, i, seam, vec_add_scaled(face->start, face->tangent, along), face->normal);
+    previous = along;
+  }
+  return seam->find_neighbour(seam, sight.bounds, cuts_last_line, &sight);
+}
+
+typedef struct Corner {
+  Vec point, normal;
+  double tolerance;
+  Sight sight;
+} Corner;
+
+static bool hides_corner(void *context, PlacedPiece neighbour) {
+  Corner *corner = context;
+  Vec nearest = r2i_nearest_point(neighbour, corner->point);
+  if (vec_length(vec_sub(nearest, corner->point)) <= corner->tolerance) {
+    Vec onward = vec_sub(r2i_farthest_point(neighbour, corner->normal), nearest);
+    if (vec_dot(onward, corner->normal) > LEAST_RISE * vec_length(onward) + PROUD * corner->tolerance) return true;
+  }
+  return cuts_last_line(&corner->sight, neighbour);
+}
+
+static bool corner_is_hidden(const Seam *seam, const Touch *touch) {
+  Vec point = touch->points[touch->count == 2 && touch->gaps[1] < touch->gaps[0]];
+  Vec exact = r2i_farthest_point(seam->ground, touch->normal);
+  if (vec_length(vec_sub(exact, point)) <= seam->tolerance) point = exact;
+  Corner corner = {.point = point, .normal = touch->normal, .tolerance = seam->tolerance};
+  add_line(&corner.sight, 0, seam, point, touch->normal);
+  return seam->find_neighbour(seam, aabb_grown(corner.sight.bounds, seam->tolerance), hides_corner, &corner);
+}
+
+/* A visitor that lightly touches the middle of a face cannot have got there through a neighbour. */
+static bool lies_squarely_on(const Seam *seam, const PlacedFace *face, const Touch *touch) {
+  if (touch->clearance > 0 || touch->clearance < -seam->tolerance) return false;
+  Vec center = placed_center(seam->visitor);
+  double low = min_d(along_face(face, center), along_face(face, touch->points[0]));
+  double high = max_d(along_face(face, center), along_face(face, touch->points[touch->count - 1]));
+  return low > seam->margin && high < face->length - seam->margin && above_face(face, center) > 0;
+}
+
+static bool is_hidden(const Seam *seam, const Touch *touch) {
+  int index = r2i_face_with_normal(seam->ground, touch->normal);
+  if (index == NONE) return corner_is_hidden(seam, touch);
+  PlacedFace face = r2i_placed_face(seam->ground, index);
+  return !lies_squarely_on(seam, &face, touch) && face_is_hidden(seam, &face, touch);
+}
+
+/* Of those with a clearance above `least`, the one that the visitor is least deep behind. */
+static bool find_exposed_face(const Seam *seam, double least, Touch *best) {
+  bool found = false;
+  for (int index = 0; index < face_count(seam->ground.piece); index++) {
+    PlacedFace face = r2i_placed_face(seam->ground, index);
+    Touch touch;
+    if (!r2i_clip_to_face(&face, seam->tolerance / 2, seam->visitor, &touch)) continue;
+    if (touch.clearance <= least || touch.clearance > seam->margin || face_is_hidden(seam, &face, &touch)) continue;
+    *best = touch;
+    least = touch.clearance;
+    found = true;
+  }
+  return found;
+}
+
+static bool holds_center(PlacedPiece solid, PlacedPiece visitor) {
+  return r2i_piece_contains(solid.piece, to_local(solid.frame, placed_center(visitor)));
+}
+
+typedef struct Claim {
+  const Seam *seam;
+  double distance; /* of the visitor from the ground */
+} Claim;
+
+static bool has_better_claim(void *context, PlacedPiece neighbour) {
+  const Claim *claim = context;
+  const Seam *seam = claim->seam;
+  return holds_center(neighbour, seam->visitor) || (placed_gap(neighbour, seam->visitor).distance < claim->distance &&
+                                                    placed_gap(neighbour, seam->ground).distance <= seam->tolerance);
+}
+
+/* Pieces could each leave the visitor to the other, so the nearest of them, or the deepest, never does. */
+static bool can_leave_to_neighbour(const Seam *seam, const Touch *touch) {
+  if (touch->clearance > 0 && seam->ground.piece->radius == 0) return true;
+  Claim claim = {seam, placed_gap(seam->ground, seam->visitor).distance};
+  r2_aabb bounds = aabb_grown(piece_bounds(seam->visitor.piece, seam->visitor.frame), max_d(claim.distance, 0));
+  return seam->find_neighbour(seam, bounds, has_better_claim, &claim);
+}
+
+SeamVerdict r2i_smooth_seam(const Seam *seam, Touch *touch) {
+  if (!is_hidden(seam, touch)) return SEAM_EXPOSED;
+  if (touch->clearance < 0 && holds_center(seam->ground, seam->visitor)) {
+    *touch = r2i_way_out(seam);
+    return SEAM_MOVED;
+  }
+  if (find_exposed_face(seam, min_d(touch->clearance, 0) - seam->tolerance, touch)) return SEAM_MOVED;
+  if (can_leave_to_neighbour(seam, touch)) return SEAM_HIDDEN;
+  double deepest = min_d(piece_extent(seam->visitor.piece), piece_extent(seam->ground.piece));
+  return find_exposed_face(seam, -deepest, touch) ? SEAM_MOVED : SEAM_EXPOSED;
+}

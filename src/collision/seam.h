@@ -1,0 +1,29 @@
+/* Makes pieces that lie against each other act as one surface.
+
+   A manifold knows only two pieces, so it may push a body away from a face that a neighbour covers, or from a corner
+   that is no corner of the whole. Such a touch is hidden: it is moved to a face that is exposed, or dropped and left to
+   the neighbour. */
+#pragma once
+
+#include "collision/touch.h"
+
+/* Returns true to end the search. */
+typedef bool NeighbourTest(void *context, PlacedPiece neighbour);
+
+typedef struct Seam {
+  PlacedPiece ground, visitor;
+  double tolerance; /* a crack or a ledge this small is none */
+  double margin;    /* the greatest gap of a contact */
+  /* Tries at least the ground's neighbours that reach into `bounds`, in any order. Returns whether a test ended it. */
+  bool (*find_neighbour)(const struct Seam *seam, r2_aabb bounds, NeighbourTest *test, void *context);
+} Seam;
+
+typedef enum SeamVerdict { SEAM_EXPOSED, SEAM_MOVED, SEAM_HIDDEN } SeamVerdict;
+
+/* Changes the touch only for SEAM_MOVED. */
+SeamVerdict r2i_smooth_seam(const Seam *seam, Touch *touch);
+
+/* ---- burial.c ---- */
+
+/* For a visitor whose centre is inside the ground: a push along the shortest way out of it and its neighbours. */
+Touch r2i_way_out(const Seam *seam);

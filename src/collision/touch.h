@@ -1,0 +1,49 @@
+/* A manifold as one of its two pieces sees it, in doubles and in world space. */
+#pragma once
+
+#include "collision/distance.h"
+#include "collision/manifold.h"
+
+typedef struct PlacedPiece {
+  const Piece *piece;
+  Frame frame;
+} PlacedPiece;
+
+/* Between a piece of `ground` and a `visitor`. The points run in the direction to the left of the normal. */
+typedef struct Touch {
+  Vec normal; /* out of the ground */
+  int count;
+  Vec points[2]; /* on the ground's surface */
+  double gaps[2];
+  double clearance; /* the lesser gap */
+} Touch;
+
+/* A face of a piece, moved out by its radius. */
+typedef struct PlacedFace {
+  Vec start, tangent, normal;
+  double length;
+} PlacedFace;
+
+static inline Vec placed_center(PlacedPiece a) { return to_world(a.frame, a.piece->origin); }
+static inline Gap placed_gap(PlacedPiece a, PlacedPiece b) { return piece_gap(a.piece, a.frame, b.piece, b.frame); }
+static inline int face_count(const Piece *piece) { return piece->count > 1 ? piece->count : 0; }
+static inline double along_face(const PlacedFace *face, Vec point) {
+  return vec_dot(vec_sub(point, face->start), face->tangent);
+}
+static inline double above_face(const PlacedFace *face, Vec point) {
+  return vec_dot(vec_sub(point, face->start), face->normal);
+}
+
+/* `ground` is the manifold's side 0 or 1, and `origin` is what its points are measured from. */
+Touch r2i_touch_of(const Manifold *manifold, Vec origin, int ground);
+Manifold r2i_manifold_of(const Touch *touch, Vec origin, int ground);
+
+PlacedFace r2i_placed_face(PlacedPiece placed, int face);
+/* The face that has this normal, or NONE where it is that of a corner. */
+int r2i_face_with_normal(PlacedPiece placed, Vec normal);
+/* A point of the surface that lies farthest along a unit direction. */
+Vec r2i_farthest_point(PlacedPiece placed, Vec direction);
+/* The point itself, if it is inside. */
+Vec r2i_nearest_point(PlacedPiece placed, Vec point);
+/* The touch along a face, lengthened by `overhang` at each end. False where the visitor is not over it. */
+bool r2i_clip_to_face(const PlacedFace *face, double overhang, PlacedPiece visitor, Touch *touch);
