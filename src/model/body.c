@@ -56,7 +56,7 @@ static void move_center(r2_world *world, Body *body, Vec local_center) {
   body->local_center = local_center;
   body->center = to_world(body_frame(body), local_center);
   body->previous_center = vec_add(body->previous_center, rotate(rotation_of(body->previous_angle), shift));
-  body->velocity = r2i_limited_velocity(world, velocity_at_arm(body->velocity, rotate(body->rotation, shift)),
+  body->velocity = limited_velocity(world, velocity_at_arm(body->velocity, rotate(body->rotation, shift)),
                                         body->velocity.angular);
   r2i_void_manifolds(world, body_slot(body));
 }
@@ -92,12 +92,6 @@ void r2i_place_body(r2_world *world, int body, r2_pose pose) {
   record->center = to_world(body_frame(record), record->local_center);
   r2i_void_manifolds(world, body);
   r2i_move_proxies(world, body);
-}
-
-Velocity r2i_limited_velocity(const r2_world *world, Vec linear, double angular) {
-  double most = world->settings.max_speed;
-  if (vec_dot(linear, linear) > most * most) linear = vec_scale(vec_unit(linear), most);
-  return (Velocity){(float)linear.x, (float)linear.y, (float)clamp_d(angular, -MAX_ANGULAR_SPEED, MAX_ANGULAR_SPEED)};
 }
 
 typedef bool ContactTest(const r2_world *world, int edge, int collider);

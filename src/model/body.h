@@ -14,6 +14,9 @@ void r2i_wake(r2_world *world, int body);
 void r2i_wake_with_neighbours(r2_world *world, int body);
 void r2i_wake_all(r2_world *world);
 
+/* How long a whole island must be nearly still before it sleeps. */
+#define SLEEP_SECONDS 0.5F
+
 /* Returns whether the flood may go on through this body. */
 typedef bool FloodGate(const Body *body);
 /* Starts a round of floods. A body that one has visited stops the later ones of the round. */
@@ -35,8 +38,6 @@ void r2i_update_mass(r2_world *world, int body);
 /* Puts the origin there, and voids its manifolds. It leaves the previous pose, and wakes nothing. */
 void r2i_place_body(r2_world *world, int body, r2_pose pose);
 void r2i_void_manifolds(r2_world *world, int body);
-/* Holds it within the world's speed limits. */
-Velocity r2i_limited_velocity(const r2_world *world, Vec linear, double angular);
 
 /* Ends the contacts of one collider, or with NONE all of the body's, and wakes what they touched. */
 void r2i_end_contacts(r2_world *world, int body, int collider);
@@ -50,3 +51,10 @@ void r2i_drop_load(r2_world *world, int body);
 
 /* In radians a second. */
 #define MAX_ANGULAR_SPEED 1e5
+
+/* Holds it within the world's speed limits. */
+static inline Velocity limited_velocity(const r2_world *world, Vec linear, double angular) {
+  double most = world->settings.max_speed;
+  if (vec_dot(linear, linear) > most * most) linear = vec_scale(vec_unit(linear), most);
+  return (Velocity){(float)linear.x, (float)linear.y, (float)clamp_d(angular, -MAX_ANGULAR_SPEED, MAX_ANGULAR_SPEED)};
+}

@@ -105,18 +105,29 @@ void r2i_remove_contact(r2_world *world, int contact) {
   set_count(contacts, last);
 }
 
-void r2i_end_contact(r2_world *world, int contact) {
-  ContactTag tag = *tag_at(world, contact);
-  if (!(tag.flags & CONTACT_BEGUN) || r2i_begun_sibling(world, contact) != NONE) {
-    r2i_remove_contact(world, contact);
-    return;
-  }
-  PairKey key = link_at(world, contact)->key;
+static bool is_last_touch(const r2_world *world, int contact) {
+  return (tag_at(world, contact)->flags & CONTACT_BEGUN) && r2i_begun_sibling(world, contact) == NONE;
+}
+
+static void append_ended(r2_world *world, PairKey key, ContactTag tag) {
+  Contacts *contacts = &world->contacts;
   const Identity *a = &pair_collider(world, key, 0)->identity, *b = &pair_collider(world, key, 1)->identity;
-  close_gap(world, contact);
-  int ended = world->contacts.live;
-  world->contacts.data.items[ended].ended = (EndedContact){{a->id, b->id}, {a->key, b->key}};
-  *tag_at(world, ended) = tag;
+  array_push(contacts->data, (ContactData){.ended = {{a->id, b->id}, {a->key, b->key}}});
+  array_push(contacts->links, (ContactLink){.bodies = {NONE, NONE}});
+  array_push(contacts->tags, tag);
+}
+
+void r2i_end_contact(r2_world *world, int contact) {
+  bool reported = is_last_touch(world, contact);
+  PairKey key = link_at(world, contact)->key;
+  ContactTag tag = *tag_at(world, contact);
+  r2i_remove_contact(world, contact);
+  if (reported) append_ended(world, key, tag);
+}
+
+void r2i_part_contact(r2_world *world, int contact) {
+  if (is_last_touch(world, contact)) append_ended(world, link_at(world, contact)->key, *tag_at(world, contact));
+  tag_at(world, contact)->flags &= ~CONTACT_BEGUN;
 }
 
 /* Each keeps its place in its bodies' lists, so a walk along one can go on. */

@@ -5,6 +5,7 @@
    particular order; an edge of that list is 2 * contact + side. */
 #pragma once
 
+#include "base/sort.h"
 #include "model/records.h"
 
 /* Two pieces, the one with more corners first, or else the one with the lower collider id. At most one proxy stands for
@@ -91,6 +92,8 @@ int r2i_add_contact(r2_world *world, PairKey key, const ContactRows *rows, unsig
 void r2i_remove_contact(r2_world *world, int contact);
 /* For edits: removes it, and leaves an ended contact if it was the last touch between its colliders. */
 void r2i_end_contact(r2_world *world, int contact);
+/* Clears CONTACT_BEGUN and likewise leaves an ended contact, in reserved room. */
+void r2i_part_contact(r2_world *world, int contact);
 /* These return the contact's new index. */
 int r2i_wake_contact(r2_world *world, int contact);
 int r2i_rest_contact(r2_world *world, int contact);
@@ -103,6 +106,8 @@ int r2i_begun_sibling(const r2_world *world, int contact);
 int r2i_pair_precedes(const void *world, const void *a, const void *b);
 /* Likewise for items that start with the index of a contact. */
 int r2i_contact_precedes(const void *world, const void *a, const void *b);
+/* The same order, quickly. An entry's index counts records of `stride` bytes from the one whose key is `first`. */
+void r2i_sort_pairs(const r2_world *world, const PairKey *first, size_t stride, SortEntry *entries, SortEntry *spare, int count);
 
 /* Sets the friction and the flags that follow from the two colliders. */
 void r2i_mix_materials(r2_world *world, int contact);

@@ -47,6 +47,36 @@ int r2i_contact_precedes(const void *world, const void *a, const void *b) {
   return r2i_pair_precedes(world, &link_at(world, *(const int *)a)->key, &link_at(world, *(const int *)b)->key);
 }
 
+typedef struct KeyedRecords {
+  const r2_world *world;
+  const char *first;
+  size_t stride;
+} KeyedRecords;
+
+static const PairKey *key_of(const KeyedRecords *records, const SortEntry *entry) {
+  return (const PairKey *)(records->first + records->stride * (size_t)entry->index);
+}
+
+static int entry_precedes(const void *context, const void *a, const void *b) {
+  const KeyedRecords *records = context;
+  return r2i_pair_precedes(records->world, key_of(records, a), key_of(records, b));
+}
+
+void r2i_sort_pairs(const r2_world *world, const PairKey *first, size_t stride, SortEntry *entries, SortEntry *spare, int count) {
+  KeyedRecords records = {world, (const char *)first, stride};
+  bool both_ids_fit = world->last_id <= UINT32_MAX;
+  for (int i = 0; i < count; i++) {
+    PairKey key = *key_of(&records, &entries[i]);
+    uint64_t id = pair_collider(world, key, 0)->identity.id;
+    entries[i].key = both_ids_fit ? id << 32 | pair_collider(world, key, 1)->identity.id : id;
+  }
+  r2i_sort_entries(entries, spare, count);
+  for (int start = 0, end = 1; start < count; start = end++) {
+    while (end < count && entries[end].key == entries[start].key) end++;
+    if (end - start > 1) r2i_sort(entries + start, end - start, sizeof *entries, entry_precedes, &records);
+  }
+}
+
 void r2i_mix_materials(r2_world *world, int contact) {
   ContactLink *link = link_at(world, contact);
   const Collider *a = pair_collider(world, link->key, 0), *b = pair_collider(world, link->key, 1);

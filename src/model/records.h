@@ -96,4 +96,6 @@ typedef struct Event {
   float normal_x, normal_y, value;
   float time; /* of impact, as a share of the step */
   uint8_t kind, layers[2];
+  uint8_t step;    /* within its update */
+  uint32_t serial; /* derived: orders the events of one pair at one time as they were added */
 } Event;

@@ -25,6 +25,7 @@ typedef struct Bundle {
   int members[LANES]; /* contacts or joints */
   uint32_t rows;      /* where its rows start in the workspace, counted in Lanes */
   uint8_t kind, count;
+  uint8_t approaching; /* in this step, the lanes that may close fast enough to bounce */
 } Bundle;
 
 typedef struct Group {
@@ -34,14 +35,9 @@ typedef struct Group {
   int row_count;                /* in Lanes */
   int substeps;
   int contact_count;
-  bool has_joints;
+  bool has_joints, has_bouncy;
+  bool is_shared; /* so large that the whole team works on it together */
 } Group;
-
-/* A constraint on its way into a bundle. */
-typedef struct Assignment {
-  int member;
-  int place; /* stage * BUNDLE_KINDS + kind */
-} Assignment;
 
 /* It lasts until world->graph_changed. */
 typedef struct Plan {
@@ -72,20 +68,12 @@ static inline Softness softness_of(double hertz, double damping_ratio, double su
   return (Softness){(float)(omega / drag), (float)(stiffness / (1 + stiffness)), (float)(1 / (1 + stiffness))};
 }
 
-/* A bouncy contact during a step. */
-typedef struct Impact {
-  int contact, bundle;
-  uint8_t lane;
-  uint8_t bounces; /* in this substep */
-  float time;      /* into the substep, in seconds */
-} Impact;
-
 /* One group being solved. The arrays go by slot, and are padded to a multiple of 8. */
 typedef struct Workspace {
   r2_world *world;
   struct Solver *solver;
   const Group *group;
-  const Bundle *bundles;
+  Bundle *bundles;
   const int *slot_bodies;
   Team *team;       /* NULL where one thread has the group to itself */
   Quad *velocities; /* extra: the inverse mass */
@@ -95,6 +83,7 @@ typedef struct Workspace {
   Quad *shifts;     /* the motion in this substep */
   Quad *travels;    /* the motion so far in this step */
   Quad *traits;     /* x: the inverse inertia; y: the reach; angular: the stretch or overlap that counts as strain */
+  Quad *rewinds; /* if the group has bouncy contacts: what impacts add to this substep's motion */
   Lanes *rows;
   float substep, inverse_substep;
   int substep_index;
@@ -114,7 +103,11 @@ enum BodyNote {
 typedef struct Solver {
   Plan plan;
   ARRAY(char) arena;    /* scratch that the phases of a step use in turn */
-  ARRAY(uint8_t) notes; /* by awake index, until something wakes or sleeps */
+  ARRAY(uint8_t) notes; /* by awake index, until something sleeps; bodies woken since the solve have none */
+  unsigned all_notes;   /* those that any body has */
+  uint8_t *impact_marks; /* in the arena, by contact */
+  size_t workspace_size; /* for each worker */
+  size_t arena_peak;     /* the most that was asked for lately */
   double dt;
   double bank_rate; /* a load's force is its own, plus its banked impulse times this */
 } Solver;

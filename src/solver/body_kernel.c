@@ -1,0 +1,184 @@
+/* Integration: bodies into slots, through the substeps, and back. */
+#include "base/trig.h"
+#include "simd/wide.h"
+#include "solver/passes.h"
+
+enum { QUADS_PER_WIDE = LANES / 4 };
+
+/* An island that was not ready when one of its bodies was may be so later, by coming apart. */
+#define SLEEP_CHECKS_PER_SECOND 4
+/* Less would soon turn subnormal, which is slow. */
+#define LEAST_SPEED 1e-20F
+
+static Quad kick_of(const Workspace *workspace, const Body *body) {
+  const r2_world *world = workspace->world;
+  Vec linear = body->flags & BODY_TUNED ? vec_scale(world->settings.gravity, body->gravity_scale) : world->settings.gravity;
+  double angular = 0;
+  if (body->load != NONE) {
+    const Load *load = &world->loads.items[body->load];
+    double bank_rate = workspace->solver->bank_rate;
+    linear = vec_add_scaled(linear, vec_add_scaled(load->force, load->banked_impulse, bank_rate), body->inverse_mass);
+    angular = (load->torque + load->banked_angular_impulse * bank_rate) * body->inverse_inertia;
+  }
+  /* In a step, no more than takes it from the speed limit one way to the limit the other way. */
+  double share = 2.0 / workspace->group->substeps, most = world->settings.max_speed * share;
+  linear = vec_scale(linear, workspace->substep);
+  if (vec_dot(linear, linear) > most * most) linear = vec_scale(vec_unit(linear), most);
+  angular = clamp_d(angular * workspace->substep, -MAX_ANGULAR_SPEED * share, MAX_ANGULAR_SPEED * share);
+  return (Quad){(float)linear.x, (float)linear.y, (float)angular, 0};
+}
+
+static Quad damping_of(const Workspace *workspace, const Body *body) {
+  if (!(body->flags & BODY_TUNED) || !is_dynamic(body)) return (Quad){1, 1, 1, 1};
+  float linear = (float)(1 / (1 + workspace->substep * body->linear_damping));
+  return (Quad){linear, linear, (float)(1 / (1 + workspace->substep * body->angular_damping)), 1};
+}
+
+void KERNEL(r2i_load_bodies)(void *context, int begin, int end, int worker) {
+  (void)worker;
+  static const Body unmoving = {.type = R2_STATIC};
+  const Workspace own = *(const Workspace *)context, *workspace = &own;
+  for (int slot = begin; slot < end; slot++) {
+    int index = slot < workspace->group->slot_count ? workspace->slot_bodies[slot] : NONE;
+    const Body *body = index == NONE ? &unmoving : body_at(workspace->world, index);
+    Quad velocity = {body->velocity.x, body->velocity.y, body->velocity.angular, body->inverse_mass};
+    workspace->velocities[slot] = workspace->snapshots[slot] = velocity;
+    workspace->kicks[slot] = is_dynamic(body) ? kick_of(workspace, body) : (Quad){0};
+    workspace->dampings[slot] = damping_of(workspace, body);
+    workspace->travels[slot] = (Quad){0};
+    workspace->traits[slot] = (Quad){body->inverse_inertia, body->reach, strain_limit(workspace->world, body), 0};
+    if (workspace->rewinds) workspace->rewinds[slot] = (Quad){0};
+  }
+}
+
+void KERNEL(r2i_kick_bodies)(void *context, int begin, int end, int worker) {
+  (void)worker;
+  const Workspace workspace = *(const Workspace *)context;
+  for (int slot = begin; slot < end; slot += QUADS_PER_WIDE) {
+    Wide velocity = w_load(&workspace.velocities[slot].x);
+    Wide given = w_sub(velocity, w_load(&workspace.snapshots[slot].x));
+    Wide unconstrained = w_add_mul(w_load(&workspace.kicks[slot].x), velocity, w_load(&workspace.dampings[slot].x));
+    w_store(&workspace.snapshots[slot].x, unconstrained);
+    w_store(&workspace.velocities[slot].x, w_add(unconstrained, given));
+  }
+}
+
+void KERNEL(r2i_shift_bodies)(void *context, int begin, int end, int worker) {
+  (void)worker;
+  const Workspace workspace = *(const Workspace *)context;
+  for (int slot = begin; slot < end; slot += QUADS_PER_WIDE) {
+    Wide shift = w_mul(w_load(&workspace.velocities[slot].x), w_all(workspace.substep));
+    if (workspace.rewinds) {
+      shift = w_add(shift, w_load(&workspace.rewinds[slot].x));
+      w_store(&workspace.rewinds[slot].x, w_zero());
+    }
+    w_store(&workspace.shifts[slot].x, shift);
+    w_store(&workspace.travels[slot].x, w_add(w_load(&workspace.travels[slot].x), shift));
+  }
+}
+
+/* Zero for what is too small to matter, or has overflowed. */
+static float sane(float value) { return fabsf(value) > LEAST_SPEED && fabsf(value) <= FLT_MAX ? value : 0; }
+
+static unsigned move_proxies(const r2_world *world, const Body *body, Vec shift, float turn) {
+  unsigned notes = 0;
+  float travel = (float)max_d(fabs(shift.x), fabs(shift.y)) + turn;
+  FOR_EACH_PROXY(world, body, index) {
+    Proxy *proxy = proxy_at(world, index);
+    proxy->shift_x = (float)shift.x;
+    proxy->shift_y = (float)shift.y;
+    proxy->turn = turn;
+    proxy->room -= travel;
+    if (proxy->room < 0 && r2i_refit_proxy(world, proxy)) notes |= NOTE_REFITTED | (proxy->flags & PROXY_PENDING ? 0 : NOTE_PENDING);
+  }
+  return notes;
+}
+
+static bool is_nearly_still(const r2_world *world, const Body *body, Vec shift, double turn, double dt) {
+  if (!is_dynamic(body)) return shift.x == 0 && shift.y == 0 && turn == 0;
+  Velocity velocity = body->velocity;
+  float spare = world->settings.tolerances.sleep_speed - fabsf(velocity.angular) * body->extent;
+  /* Being pushed out of overlap leaves no velocity, but is not rest either. */
+  double allowed = 2 * world->settings.tolerances.sleep_speed * dt;
+  return spare > 0 && velocity.x * velocity.x + velocity.y * velocity.y < spare * spare && vec_dot(shift, shift) < allowed * allowed;
+}
+
+static unsigned count_rest(const r2_world *world, Body *body, Vec shift, double turn, double dt) {
+  float before = body->sleep_time;
+  body->sleep_time = 0;
+  if (!world->settings.can_sleep || !(body->flags & BODY_CAN_SLEEP) || !is_nearly_still(world, body, shift, turn, dt)) return 0;
+  float now = before + (float)dt;
+  bool due = now >= SLEEP_SECONDS && (before < SLEEP_SECONDS || now >= SLEEP_SECONDS + 1.0F / SLEEP_CHECKS_PER_SECOND);
+  body->sleep_time = due ? SLEEP_SECONDS : now;
+  return due ? NOTE_DROWSY : 0;
+}
+
+/* The body has its new velocity and angle already. */
+ALWAYS_INLINE void finish_move(const r2_world *world, const Solver *solver, Body *body, Vec shift, Rotation rotation) {
+  double turn = fabs(body->angle - body->previous_angle);
+  Vec farthest = vec(R2_MAX_COORDINATE, R2_MAX_COORDINATE);
+  body->previous_center = body->center;
+  body->center = vec_max(vec_neg(farthest), vec_min(vec_add(body->center, shift), farthest));
+  body->rotation = rotation;
+  body->origin = vec_sub(body->center, rotate(rotation, body->local_center));
+  float swept = (float)turn * body->reach;
+  unsigned notes = move_proxies(world, body, shift, swept) | count_rest(world, body, shift, turn, solver->dt);
+  double safe = max_f(0.5F * body->thickness, world->settings.tolerances.slop) - swept;
+  if (safe < 0 || vec_dot(shift, shift) > safe * safe) notes |= NOTE_FAST;
+  if (body->extra_substeps > 0 || body->strain_trend != 0) notes |= NOTE_HARD;
+  solver->notes.items[body->awake_index] = (uint8_t)notes;
+}
+
+static void start_move(Body *body, Velocity velocity, double angle) {
+  body->previous_velocity = body->velocity;
+  body->velocity = velocity;
+  body->previous_angle = body->angle;
+  body->angle = clamp_d(angle, -R2_MAX_COORDINATE, R2_MAX_COORDINATE);
+}
+
+void KERNEL(r2i_store_bodies)(void *context, int begin, int end, int worker) {
+  (void)worker;
+  const Workspace *workspace = context;
+  const r2_world *world = workspace->world;
+  double longest = world->settings.max_speed * workspace->solver->dt;
+  for (int first = begin; first < end; first += LANES) {
+    int count = min_i(end - first, LANES);
+    double angles[LANES] = {0}, cosines[LANES], sines[LANES];
+    for (int i = 0; i < count; i++) {
+      Body *body = body_at(world, workspace->slot_bodies[first + i]);
+      Quad velocity = workspace->velocities[first + i];
+      start_move(body, limited_velocity(world, vec(sane(velocity.x), sane(velocity.y)), sane(velocity.angular)),
+                 body->angle + sane(workspace->travels[first + i].angular));
+      angles[i] = body->angle;
+    }
+    for (int i = 0; i < LANES; i++) {
+      Rotation rotation = rotation_of(angles[i]);
+      cosines[i] = rotation.cos;
+      sines[i] = rotation.sin;
+    }
+    for (int i = 0; i < count; i++) {
+      Vec shift = vec(sane(workspace->travels[first + i].x), sane(workspace->travels[first + i].y));
+      if (vec_dot(shift, shift) > longest * longest) shift = vec_scale(vec_unit(shift), longest);
+      finish_move(world, workspace->solver, body_at(world, workspace->slot_bodies[first + i]), shift, (Rotation){cosines[i], sines[i]});
+    }
+  }
+}
+
+void KERNEL(r2i_move_kinematic_bodies)(r2_world *world, Solver *solver) {
+  for (int i = 0; i < solver->plan.kinematic.count; i++) {
+    Body *body = body_at(world, solver->plan.kinematic.items[i]);
+    const Load *load = body->load == NONE ? NULL : &world->loads.items[body->load];
+    if (load && load->has_target) {
+      start_move(body, (Velocity){0}, load->target.angle);
+      Frame target = {load->target.position, rotation_of(body->angle)};
+      Vec center = to_world(target, body->local_center);
+      finish_move(world, solver, body, vec_sub(center, body->center), target.rotation);
+      body->origin = target.origin;
+      body->center = center;
+    } else {
+      Velocity velocity = body->velocity;
+      start_move(body, velocity, body->angle + velocity.angular * solver->dt);
+      finish_move(world, solver, body, vec_scale(vec(velocity.x, velocity.y), solver->dt), rotation_of(body->angle));
+    }
+  }
+}

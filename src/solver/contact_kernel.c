@@ -1,0 +1,290 @@
+/* The contact solver: Erin Catto's Soft Step, on rows that stay fixed for the step. The biased pass pushes overlap out
+   through a spring; the relax pass takes back the speed that this gave, and does friction. */
+#include "collision/manifold.h"
+#include "simd/wide.h"
+#include "solver/passes.h"
+
+/* Outside these a stored value is dropped: it would turn subnormal, or it has overflowed. */
+#define LEAST_KEPT 1e-25F
+#define MOST_KEPT 1e32F
+
+/* Eight pairs of bodies. A Wide4 of a body is its velocity x, y and angular, then its inverse mass. */
+typedef struct Pair {
+  Wide4 a, b;
+} Pair;
+
+typedef struct Row {
+  WideVec direction;
+  Wide lever_a, lever_b;
+} Row;
+
+ALWAYS_INLINE ContactLanes *lanes_of(const Workspace *workspace, const Bundle *bundle) {
+  return (ContactLanes *)(workspace->rows + bundle->rows);
+}
+
+ALWAYS_INLINE Pair gather_pair(const Quad *quads, const Bundle *bundle) {
+  return (Pair){w_gather(quads, sizeof *quads, bundle->slots[0]), w_gather(quads, sizeof *quads, bundle->slots[1])};
+}
+
+ALWAYS_INLINE Row normal_row(const ContactLanes *lanes, int point) {
+  return (Row){{w_get(&lanes->normal_x), w_get(&lanes->normal_y)}, w_get(&lanes->points[point].lever_a), w_get(&lanes->points[point].lever_b)};
+}
+
+ALWAYS_INLINE Row tangent_row(const ContactLanes *lanes) {
+  return (Row){{w_get(&lanes->normal_y), w_neg(w_get(&lanes->normal_x))}, w_get(&lanes->tangent_lever_a), w_get(&lanes->tangent_lever_b)};
+}
+
+/* How fast, or how far, b's point moves from a's. */
+ALWAYS_INLINE Wide along(Row row, const Pair *pair) {
+  WideVec linear = {w_sub(pair->b.x, pair->a.x), w_sub(pair->b.y, pair->a.y)};
+  return w_add(wv_dot(linear, row.direction), w_sub(w_mul(pair->b.z, row.lever_b), w_mul(pair->a.z, row.lever_a)));
+}
+
+ALWAYS_INLINE void turn(const ContactLanes *lanes, Pair *pair, Wide lever_a, Wide lever_b, Wide impulse) {
+  pair->a.z = w_sub_mul(pair->a.z, w_mul(w_get(&lanes->inverse_inertia_a), lever_a), impulse);
+  pair->b.z = w_add_mul(pair->b.z, w_mul(w_get(&lanes->inverse_inertia_b), lever_b), impulse);
+}
+
+ALWAYS_INLINE void apply(const ContactLanes *lanes, Row row, Pair *pair, Wide impulse) {
+  WideVec push = wv_scale(row.direction, impulse);
+  pair->a.x = w_sub_mul(pair->a.x, pair->a.w, push.x);
+  pair->a.y = w_sub_mul(pair->a.y, pair->a.w, push.y);
+  pair->b.x = w_add_mul(pair->b.x, pair->b.w, push.x);
+  pair->b.y = w_add_mul(pair->b.y, pair->b.w, push.y);
+  turn(lanes, pair, row.lever_a, row.lever_b, impulse);
+}
+
+/* Stores a row's new accumulated impulse, and returns the change. */
+ALWAYS_INLINE Wide replace(Lanes *accumulated, Wide impulse) {
+  Wide change = w_sub(impulse, w_get(accumulated));
+  w_put(accumulated, impulse);
+  return change;
+}
+
+ALWAYS_INLINE int points_in(int kind) { return kind == BUNDLE_ONE_POINT ? 1 : 2; }
+
+ALWAYS_INLINE void warm(ContactLanes *lanes, Pair *pair, int kind) {
+  UNROLL for (int i = 0; i < points_in(kind); i++) apply(lanes, normal_row(lanes, i), pair, w_get(&lanes->points[i].impulse));
+  apply(lanes, tangent_row(lanes), pair, w_get(&lanes->friction_impulse));
+  if (kind == BUNDLE_RICH) turn(lanes, pair, w_all(1), w_all(1), w_get(&lanes->rolling_impulse));
+}
+
+ALWAYS_INLINE Mask both_dynamic(const Pair *pair) { return w_positive(w_min(pair->a.w, pair->b.w)); }
+
+ALWAYS_INLINE void push_apart(const Workspace *workspace, ContactLanes *lanes, Pair *pair, int kind) {
+  Mask dynamic = both_dynamic(pair);
+  Wide rate = w_select(dynamic, w_all(workspace->contact_softness.rate), w_all(workspace->fixed_softness.rate));
+  Wide soft_keep = w_select(dynamic, w_all(workspace->contact_softness.keep), w_all(workspace->fixed_softness.keep));
+  Wide fastest = w_all(-workspace->world->settings.tolerances.push_speed);
+  UNROLL for (int i = 0; i < points_in(kind); i++) {
+    PointLanes *point = &lanes->points[i];
+    Row row = normal_row(lanes, i);
+    /* Across a gap the row is rigid, and allows just the speed that closes it. */
+    Wide gap = w_get(&point->gap);
+    Mask apart = w_positive(gap);
+    Wide bias = w_max(w_mul(gap, w_select(apart, w_all(workspace->inverse_substep), rate)), fastest);
+    Wide keep = w_select(apart, w_all(1), soft_keep), mass = w_mul(keep, w_get(&point->mass));
+    Wide at_rest = w_sub_mul(w_mul(keep, w_get(&point->impulse)), mass, bias);
+    apply(lanes, row, pair, replace(&point->impulse, w_max(w_sub_mul(at_rest, mass, along(row, pair)), w_zero())));
+  }
+}
+
+ALWAYS_INLINE Wide limited(const Lanes *accumulated, const Lanes *mass, Wide speed, Wide limit) {
+  return w_clamp(w_sub_mul(w_get(accumulated), w_get(mass), speed), w_neg(limit), limit);
+}
+
+ALWAYS_INLINE void relax(const Workspace *workspace, ContactLanes *lanes, Pair *pair, const Wide *gaps, int kind) {
+  Wide load = w_zero();
+  UNROLL for (int i = 0; i < points_in(kind); i++) {
+    PointLanes *point = &lanes->points[i];
+    Row row = normal_row(lanes, i);
+    Wide bias = w_mul(w_max(gaps[i], w_zero()), w_all(workspace->inverse_substep)), mass = w_get(&point->mass);
+    Wide impulse = w_max(w_sub_mul(w_sub_mul(w_get(&point->impulse), mass, bias), mass, along(row, pair)), w_zero());
+    apply(lanes, row, pair, replace(&point->impulse, impulse));
+    load = i ? w_add(load, impulse) : impulse;
+  }
+  w_put(&lanes->total_impulse, w_add(w_get(&lanes->total_impulse), load));
+  Row row = tangent_row(lanes);
+  Wide slip = along(row, pair);
+  if (kind == BUNDLE_RICH) slip = w_sub(slip, w_get(&lanes->surface_speed));
+  Wide friction = limited(&lanes->friction_impulse, &lanes->tangent_mass, slip, w_mul(w_get(&lanes->friction), load));
+  apply(lanes, row, pair, replace(&lanes->friction_impulse, friction));
+  if (kind != BUNDLE_RICH) return;
+  Wide rolling = limited(&lanes->rolling_impulse, &lanes->rolling_mass, w_sub(pair->b.z, pair->a.z), w_mul(w_get(&lanes->rolling_lever), load));
+  turn(lanes, pair, w_all(1), w_all(1), replace(&lanes->rolling_impulse, rolling));
+}
+
+ALWAYS_INLINE void solve(const Workspace *workspace, const Bundle *bundle, Pass pass, int kind) {
+  ContactLanes *lanes = lanes_of(workspace, bundle);
+  Wide gaps[2];
+  if (pass == PASS_RELAX) {
+    /* The next biased pass reuses these. */
+    Pair shifts = gather_pair(workspace->shifts, bundle);
+    UNROLL for (int i = 0; i < points_in(kind); i++) {
+      gaps[i] = w_add(w_get(&lanes->points[i].gap), along(normal_row(lanes, i), &shifts));
+      w_put(&lanes->points[i].gap, gaps[i]);
+    }
+  }
+  Pair pair = gather_pair(workspace->velocities, bundle);
+  if (pass == PASS_WARM) warm(lanes, &pair, kind);
+  if (pass == PASS_BIASED) push_apart(workspace, lanes, &pair, kind);
+  if (pass == PASS_RELAX) relax(workspace, lanes, &pair, gaps, kind);
+  w_scatter(workspace->velocities, sizeof(Quad), bundle->slots[0], pair.a);
+  w_scatter(workspace->velocities, sizeof(Quad), bundle->slots[1], pair.b);
+}
+
+#define GATHER_ROWS(workspace, bundle, field) \
+  w_gather(&rows_at((workspace)->world, 0)->field, sizeof(ContactData), (bundle)->members)
+#define SCATTER_ROWS(workspace, bundle, field, ...) \
+  w_scatter(&rows_at((workspace)->world, 0)->field, sizeof(ContactData), (bundle)->members, __VA_ARGS__)
+
+ALWAYS_INLINE Wide row_mass(const ContactLanes *lanes, Wide inverse_masses, Row row) {
+  Wide turning_a = w_mul(w_mul(w_get(&lanes->inverse_inertia_a), row.lever_a), row.lever_a);
+  Wide turning_b = w_mul(w_mul(w_get(&lanes->inverse_inertia_b), row.lever_b), row.lever_b);
+  return w_inverse_or_zero(w_add(inverse_masses, w_add(turning_a, turning_b)));
+}
+
+static void prepare_rich(const Workspace *workspace, const Bundle *bundle, ContactLanes *lanes) {
+  const r2_world *world = workspace->world;
+  for (int lane = 0; lane < LANES; lane++) {
+    const ContactLink *link = link_at(world, bundle->members[lane]);
+    const Collider *a = pair_collider(world, link->key, 0), *b = pair_collider(world, link->key, 1);
+    double radius = 0;
+    for (int side = 0; side < 2; side++)
+      if (is_dynamic(body_at(world, link->bodies[side]))) radius = max_d(radius, pair_piece(world, link->key, side)->radius);
+    double fastest = world->settings.max_speed;
+    lanes->surface_speed.lane[lane] = (float)clamp_d(a->surface_speed + b->surface_speed, -fastest, fastest);
+    lanes->rolling_lever.lane[lane] = (float)(max_d(a->rolling_resistance, b->rolling_resistance) * radius);
+    lanes->rolling_impulse.lane[lane] = link->rolling_torque * workspace->substep;
+  }
+  w_put(&lanes->rolling_mass, w_inverse_or_zero(w_add(w_get(&lanes->inverse_inertia_a), w_get(&lanes->inverse_inertia_b))));
+}
+
+/* The lanes with a point that may close faster than the bounce threshold, allowing for a step of gravity. */
+ALWAYS_INLINE unsigned approaching_lanes(const Workspace *workspace, const ContactLanes *lanes, const Pair *pair, int kind) {
+  const Settings *settings = &workspace->world->settings;
+  double dt = workspace->solver->dt;
+  unsigned bits = 0;
+  UNROLL for (int i = 0; i < points_in(kind); i++) {
+    Wide speed = w_sub(w_all((float)(vec_length(settings->gravity) * dt)), along(normal_row(lanes, i), pair));
+    bits |= m_bits(m_and(w_greater(speed, w_all((float)settings->bounce_threshold)),
+                         w_less(w_get(&lanes->points[i].gap), w_mul(speed, w_all((float)dt)))));
+  }
+  return bits;
+}
+
+ALWAYS_INLINE void prepare(const Workspace *workspace, Bundle *bundle, int kind) {
+  ContactLanes *lanes = lanes_of(workspace, bundle);
+  Pair pair = gather_pair(workspace->velocities, bundle), traits = gather_pair(workspace->traits, bundle);
+  Wide inverse_masses = w_add(pair.a.w, pair.b.w), substep = w_all(workspace->substep);
+  w_put(&lanes->inverse_inertia_a, traits.a.x);
+  w_put(&lanes->inverse_inertia_b, traits.b.x);
+  Wide4 frame = GATHER_ROWS(workspace, bundle, normal_x), rest = GATHER_ROWS(workspace, bundle, friction_force);
+  w_put(&lanes->normal_x, frame.x);
+  w_put(&lanes->normal_y, frame.y);
+  w_put(&lanes->tangent_lever_a, frame.z);
+  w_put(&lanes->tangent_lever_b, frame.w);
+  w_put(&lanes->tangent_mass, row_mass(lanes, inverse_masses, tangent_row(lanes)));
+  w_put(&lanes->friction, rest.w);
+  w_put(&lanes->friction_impulse, w_mul(rest.x, substep));
+  w_put(&lanes->total_impulse, w_zero());
+  Wide4 levers = GATHER_ROWS(workspace, bundle, normal_levers), state = GATHER_ROWS(workspace, bundle, gaps);
+  UNROLL for (int i = 0; i < points_in(kind); i++) {
+    PointLanes *point = &lanes->points[i];
+    w_put(&point->lever_a, i ? levers.z : levers.x);
+    w_put(&point->lever_b, i ? levers.w : levers.y);
+    w_put(&point->impulse, w_mul(i ? state.w : state.z, substep));
+    /* A point that does not exist has no mass, and so does nothing. */
+    Wide gap = i ? state.y : state.x, mass = row_mass(lanes, inverse_masses, normal_row(lanes, i));
+    Mask exists = w_less(gap, w_all(NO_GAP));
+    w_put(&point->gap, i ? w_select(exists, gap, w_all(R2_MAX_SIZE)) : gap);
+    w_put(&point->mass, i ? w_select(exists, mass, w_zero()) : mass);
+  }
+  if (kind == BUNDLE_RICH) prepare_rich(workspace, bundle, lanes);
+  if (!workspace->group->has_bouncy) return;
+  bundle->approaching = (uint8_t)approaching_lanes(workspace, lanes, &pair, kind);
+  for (int lane = 0; lane < bundle->count; lane++) rows_at(workspace->world, bundle->members[lane])->impulse = 0;
+}
+
+/* This also hides the sign of zero, which depends on the kind of bundle that a contact happens to be in. */
+ALWAYS_INLINE Wide kept(Wide value) {
+  Wide size = w_abs(value);
+  return w_select(m_and(w_greater(size, w_all(LEAST_KEPT)), w_less(size, w_all(MOST_KEPT))), value, w_zero());
+}
+
+static void flag_lanes(const Workspace *workspace, const Bundle *bundle, unsigned lanes, unsigned flag) {
+  for (; lanes; lanes &= lanes - 1) tag_at(workspace->world, bundle->members[lowest_bit(lanes)])->flags |= flag;
+}
+
+/* The lanes with a point whose load, and not only a passing overlap, sinks it by more than the limit. */
+ALWAYS_INLINE unsigned strained_lanes(const Workspace *workspace, const ContactLanes *lanes, Wide limit, int kind) {
+  double omega = 2 * PI * workspace->contact_hertz;
+  Wide impulse_per_mass = w_mul(limit, w_all((float)(omega * omega * workspace->substep)));
+  unsigned bits = 0;
+  UNROLL for (int i = 0; i < points_in(kind); i++) {
+    const PointLanes *point = &lanes->points[i];
+    bits |= m_bits(m_and(w_less(w_get(&point->gap), w_neg(limit)),
+                         w_greater(w_get(&point->impulse), w_mul(w_get(&point->mass), impulse_per_mass))));
+  }
+  return bits;
+}
+
+ALWAYS_INLINE void store(const Workspace *workspace, const Bundle *bundle, int kind) {
+  ContactLanes *lanes = lanes_of(workspace, bundle);
+  Wide rate = w_all(workspace->inverse_substep);
+  Wide4 state = {kept(w_get(&lanes->points[0].gap)), w_all(NO_GAP), kept(w_mul(w_get(&lanes->points[0].impulse), rate)), w_zero()};
+  if (points_in(kind) == 2) {
+    state.y = w_select(w_positive(w_get(&lanes->points[1].mass)), kept(w_get(&lanes->points[1].gap)), state.y);
+    state.w = kept(w_mul(w_get(&lanes->points[1].impulse), rate));
+  }
+  SCATTER_ROWS(workspace, bundle, gaps, state);
+
+  Pair travels = gather_pair(workspace->travels, bundle), traits = gather_pair(workspace->traits, bundle);
+  Wide shift = w_add(w_abs(w_sub(travels.b.x, travels.a.x)), w_abs(w_sub(travels.b.y, travels.a.y)));
+  Wide turning = w_add(w_mul(w_abs(travels.a.z), traits.a.y), w_mul(w_abs(travels.b.z), traits.b.y));
+  Wide4 rest = GATHER_ROWS(workspace, bundle, friction_force);
+  rest.x = kept(w_mul(w_get(&lanes->friction_impulse), rate));
+  /* Impacts have left their impulses in the record. */
+  rest.y = kept(w_add(w_get(&lanes->total_impulse), workspace->group->has_bouncy ? rest.y : w_zero()));
+  rest.z = w_max(w_sub(rest.z, w_add(shift, turning)), w_zero());
+  SCATTER_ROWS(workspace, bundle, friction_force, rest);
+  flag_lanes(workspace, bundle, m_bits(w_less_equal(rest.z, w_zero())), CONTACT_STALE);
+  flag_lanes(workspace, bundle, strained_lanes(workspace, lanes, w_max(traits.a.z, traits.b.z), kind), CONTACT_STRAINED);
+  if (kind != BUNDLE_RICH) return;
+  w_put(&lanes->rolling_impulse, kept(w_mul(w_get(&lanes->rolling_impulse), rate)));
+  for (int lane = 0; lane < bundle->count; lane++)
+    link_at(workspace->world, bundle->members[lane])->rolling_torque = lanes->rolling_impulse.lane[lane];
+}
+
+ALWAYS_INLINE Bundle *sweep_kind(const Workspace *workspace, Pass pass, int kind, Bundle *bundle, const Bundle *end) {
+  for (; bundle < end && bundle->kind == kind; bundle++) {
+    if (pass == PASS_PREPARE)
+      prepare(workspace, bundle, kind);
+    else if (pass == PASS_STORE)
+      store(workspace, bundle, kind);
+    else if (pass != PASS_WARM || workspace->substep_index == 0)
+      solve(workspace, bundle, pass, kind);
+  }
+  return bundle;
+}
+
+/* The constants make the compiler write a loop of its own for each pass and kind. */
+ALWAYS_INLINE Bundle *sweep_kinds(const Workspace *workspace, Pass pass, Bundle *bundle, const Bundle *end) {
+  while (bundle < end && bundle->kind < BUNDLE_JOINTS) {
+    bundle = sweep_kind(workspace, pass, BUNDLE_RICH, bundle, end);
+    bundle = sweep_kind(workspace, pass, BUNDLE_TWO_POINTS, bundle, end);
+    bundle = sweep_kind(workspace, pass, BUNDLE_ONE_POINT, bundle, end);
+  }
+  return bundle;
+}
+
+Bundle *KERNEL(r2i_sweep_contacts)(const Workspace *workspace, Pass pass, Bundle *first, const Bundle *end) {
+  const Workspace own = *workspace; /* which no store can alias */
+  switch (pass) {
+  case PASS_PREPARE: return sweep_kinds(&own, PASS_PREPARE, first, end);
+  case PASS_WARM: return sweep_kinds(&own, PASS_WARM, first, end);
+  case PASS_BIASED: return sweep_kinds(&own, PASS_BIASED, first, end);
+  case PASS_RELAX: return sweep_kinds(&own, PASS_RELAX, first, end);
+  default: return sweep_kinds(&own, PASS_STORE, first, end);
+  }
+}

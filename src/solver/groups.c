@@ -1,0 +1,131 @@
+/* Splitting the awake bodies into groups. */
+#include "model/colors.h"
+#include "solver/plan.h"
+
+#include <string.h>
+
+/* A group of this weight fits the second-level cache several times over, and is still worth a task of its own. */
+enum { GROUP_WEIGHT = 1024, PLANS_BETWEEN_VAIN_SPLITS = 24 };
+
+/* Numbers the awake dynamic bodies, in plan->slots. Returns whether any has extra substeps. */
+static bool list_nodes(const r2_world *world, Plan *plan, Draft *draft) {
+  bool any_hard = false;
+  draft->node_count = plan->kinematic.count = 0;
+  for (int i = 0; i < world->awake.count; i++) {
+    int slot = world->awake.items[i];
+    const Body *body = body_at(world, slot);
+    if (!is_dynamic(body)) {
+      array_push(plan->kinematic, slot);
+      plan->slots.items[slot] = KINEMATIC_SLOT;
+      continue;
+    }
+    int node = plan->slots.items[slot] = draft->node_count++;
+    draft->node_bodies[node] = slot;
+    draft->node_substeps[node] = body->extra_substeps;
+    any_hard = any_hard || body->extra_substeps > 0;
+  }
+  return any_hard;
+}
+
+static int node_of(const Plan *plan, int body) { return body == NONE ? NONE : plan->slots.items[body]; }
+
+static int root_of(int *parents, int node) {
+  while (parents[node] != node) node = parents[node] = parents[parents[node]];
+  return node;
+}
+
+static void unite(const Plan *plan, Draft *draft, const int bodies[2]) {
+  int a = node_of(plan, bodies[0]), b = node_of(plan, bodies[1]);
+  draft->weights[max_i(a, b)]++;
+  if (a < 0 || b < 0) return;
+  a = root_of(draft->parents, a);
+  b = root_of(draft->parents, b);
+  draft->parents[max_i(a, b)] = min_i(a, b);
+}
+
+/* Leaves each node's parent at the first node of its island, and there the island's weight. Returns the heaviest. */
+static int find_islands(const r2_world *world, const Plan *plan, Draft *draft) {
+  for (int node = 0; node < draft->node_count; node++) {
+    draft->parents[node] = node;
+    draft->weights[node] = 1;
+  }
+  for (int i = 0; i < world->contacts.awake; i++) unite(plan, draft, link_at(world, i)->bodies);
+  for (int i = 0; i < world->awake_joints.count; i++) unite(plan, draft, joint_at(world, world->awake_joints.items[i])->bodies);
+  int heaviest = 0;
+  for (int node = 0; node < draft->node_count; node++) {
+    int root = draft->parents[node] = draft->parents[draft->parents[node]];
+    if (root != node) draft->weights[root] += draft->weights[node];
+    heaviest = max_i(heaviest, draft->weights[root]);
+  }
+  return heaviest;
+}
+
+/* Whether to look for islands at all: not in a small world, nor often where one island has been most of it. */
+static bool split_into_islands(const r2_world *world, Plan *plan, Draft *draft) {
+  int weight = draft->node_count + world->contacts.awake + world->awake_joints.count;
+  if (weight < 2 * GROUP_WEIGHT || plan->plans_until_regrouping-- > 0) return false;
+  bool in_vain = find_islands(world, plan, draft) > weight / 4 * 3;
+  plan->plans_until_regrouping = in_vain ? PLANS_BETWEEN_VAIN_SPLITS : 0;
+  return !in_vain;
+}
+
+static void choose_groups(Draft *draft, bool by_island) {
+  int filling[R2_MAX_SUBSTEPS]; /* by extra substeps */
+  memset(filling, NONE, sizeof filling);
+  draft->group_count = 0;
+  for (int node = 0; node < draft->node_count; node++) {
+    int *group = &filling[draft->node_substeps[node]];
+    if (by_island && draft->parents[node] != node) {
+      group = &draft->node_groups[draft->parents[node]];
+    } else {
+      if (*group == NONE || draft->groups[*group].weight >= GROUP_WEIGHT) {
+        *group = draft->group_count++;
+        draft->groups[*group] = (GroupDraft){.extra_substeps = draft->node_substeps[node]};
+      }
+      if (by_island) draft->groups[*group].weight += draft->weights[node];
+    }
+    draft->node_groups[node] = *group;
+    draft->groups[*group].body_end++;
+  }
+}
+
+static GroupDraft *group_of(const Plan *plan, const Draft *draft, const int bodies[2]) {
+  if (draft->group_count == 1) return draft->groups;
+  return &draft->groups[draft->node_groups[max_i(node_of(plan, bodies[0]), node_of(plan, bodies[1]))]];
+}
+
+/* Moves each group's assignment_end past its constraints, and unless `counting` writes them on the way. */
+ALWAYS_INLINE void assign_constraints(const r2_world *world, const Plan *plan, Draft *draft, bool counting) {
+  for (int i = 0; i < world->awake_joints.count; i++) {
+    int member = world->awake_joints.items[i];
+    const Joint *joint = joint_at(world, member);
+    int at = group_of(plan, draft, joint->bodies)->assignment_end++;
+    if (!counting) draft->assignments[at] = (Assignment){member, joint->color * BUNDLE_KINDS + BUNDLE_JOINTS + joint->type};
+  }
+  for (int member = 0; member < world->contacts.awake; member++) {
+    ContactTag tag = *tag_at(world, member);
+    if (tag.color == NO_COLOR) continue;
+    int at = group_of(plan, draft, link_at(world, member)->bodies)->assignment_end++;
+    if (!counting) draft->assignments[at] = (Assignment){member, tag.color * BUNDLE_KINDS + contact_kind(tag.flags)};
+  }
+}
+
+void r2i_draft_groups(r2_world *world, Plan *plan, Draft *draft) {
+  if (list_nodes(world, plan, draft)) {
+    r2i_level_hard_islands(world);
+    list_nodes(world, plan, draft);
+  }
+  choose_groups(draft, split_into_islands(world, plan, draft));
+  if (draft->group_count > 1) assign_constraints(world, plan, draft, true);
+  /* Counts become starts, which the filling turns into ends. */
+  for (int i = 0, bodies = 0, assignments = 0; i < draft->group_count; i++) {
+    GroupDraft counted = draft->groups[i];
+    draft->groups[i].body_end = bodies;
+    draft->groups[i].assignment_end = assignments;
+    bodies += counted.body_end;
+    assignments += counted.assignment_end;
+  }
+  assign_constraints(world, plan, draft, false);
+  for (int node = 0; node < draft->node_count; node++)
+    draft->bodies[draft->groups[draft->node_groups[node]].body_end++] = draft->node_bodies[node];
+}

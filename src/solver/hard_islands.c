@@ -1,0 +1,136 @@
+/* Hard islands: where a load sinks a contact or stretches a joint by more than the slop, the island gets more substeps,
+   and with them stiffer springs. Each of its bodies keeps the count, and the trend that gives the changes hysteresis.
+
+   An island's constraints times its extra substeps may not pass BUDGET. One too large to afford any is marked, and not
+   looked at again until the marks are next cleared. */
+#include "solver/plan.h"
+
+enum {
+  BUDGET = 2048,
+  MOST_EXTRA_SUBSTEPS = 44,
+  MOST_CONSTRAINTS = BUDGET / 4,
+  STEPS_BETWEEN_CLEARINGS = 64,
+  STEPS_TO_RISE = 2,  /* strained in a row, so that one knock costs nothing */
+  STEPS_TO_EASE = 30, /* at ease in a row, before the first substep is given back */
+  STEPS_PER_EASING = 4
+};
+
+/* Giving back a substep raises the strain by (5/4)^2 at most, which must leave it below 1. */
+#define EASY_STRAIN 0.4F
+
+typedef struct Survey {
+  int constraints, extra_substeps, trend;
+} Survey;
+
+static bool is_in_small_island(const Body *body) { return !body->in_large_island; }
+
+/* Whether this end of a constraint is the one that counts it. */
+static bool speaks_for(const r2_world *world, int edge, int other) {
+  return edge_side(edge) == 0 || other == NONE || !is_dynamic(body_at(world, other));
+}
+
+static Survey survey_flooded(const r2_world *world) {
+  Survey survey = {.trend = -STEPS_TO_EASE};
+  for (int i = 0; i < world->flood.count; i++) {
+    const Body *body = body_at(world, world->flood.items[i]);
+    survey.extra_substeps = max_i(survey.extra_substeps, body->extra_substeps);
+    survey.trend = max_i(survey.trend, body->strain_trend);
+    FOR_EACH_CONTACT(world, body, edge) { survey.constraints += speaks_for(world, edge, across_contact(world, edge)); }
+    FOR_EACH_JOINT(world, body, edge) { survey.constraints += speaks_for(world, edge, across_joint(world, edge)); }
+  }
+  return survey;
+}
+
+static int affordable(const r2_world *world, Survey survey) {
+  if (survey.constraints == 0 || survey.constraints > MOST_CONSTRAINTS) return 0;
+  return min_i(min_i(BUDGET / survey.constraints, MOST_EXTRA_SUBSTEPS), R2_MAX_SUBSTEPS - world->settings.substeps);
+}
+
+static void set_flooded(r2_world *world, Survey survey) {
+  for (int i = 0; i < world->flood.count; i++) {
+    Body *body = body_at(world, world->flood.items[i]);
+    if (body->extra_substeps != survey.extra_substeps) world->graph_changed = true;
+    /* It has yet to settle on the stiffer springs. */
+    if (body->extra_substeps < survey.extra_substeps) body->sleep_time = 0;
+    body->extra_substeps = (uint8_t)survey.extra_substeps;
+    body->strain_trend = (int8_t)survey.trend;
+    body->in_large_island = survey.constraints > MOST_CONSTRAINTS;
+  }
+}
+
+void r2i_level_hard_islands(r2_world *world) {
+  r2i_start_floods(world);
+  for (int i = 0; i < world->awake.count; i++) {
+    int slot = world->awake.items[i];
+    if (body_at(world, slot)->extra_substeps == 0 || !r2i_flood_island(world, slot, NULL)) continue;
+    Survey survey = survey_flooded(world);
+    survey.extra_substeps = min_i(survey.extra_substeps, affordable(world, survey));
+    if (survey.extra_substeps == 0) survey.trend = 0;
+    set_flooded(world, survey);
+  }
+}
+
+/* How far the load sinks it, but no more than it has sunk. */
+static float contact_sinking(const r2_world *world, int contact, float omega_squared) {
+  const ContactRows *rows = rows_at(world, contact);
+  const Body *a = body_at(world, link_at(world, contact)->bodies[0]), *b = body_at(world, link_at(world, contact)->bodies[1]);
+  float worst = 0;
+  for (int i = 0; i < point_count(*tag_at(world, contact)); i++) {
+    const float *levers = rows->normal_levers[i];
+    float inverse_mass = a->inverse_mass + b->inverse_mass + a->inverse_inertia * levers[0] * levers[0] + b->inverse_inertia * levers[1] * levers[1];
+    worst = max_f(worst, min_f(-rows->gaps[i], rows->normal_forces[i] * inverse_mass / omega_squared));
+  }
+  return worst;
+}
+
+static float flooded_strain(const r2_world *world, int substeps, double dt) {
+  double omega = 2 * PI * contact_hertz_for(substeps, dt);
+  float sinking = 0, stretch = 0;
+  for (int i = 0; i < world->flood.count; i++) {
+    const Body *body = body_at(world, world->flood.items[i]);
+    FOR_EACH_CONTACT(world, body, edge) { sinking = max_f(sinking, contact_sinking(world, edge_owner(edge), (float)(omega * omega))); }
+    FOR_EACH_JOINT(world, body, edge) {
+      const Joint *joint = joint_at(world, edge_owner(edge));
+      if (joint->awake_index != NONE) stretch = max_f(stretch, joint->strain);
+    }
+  }
+  return max_f(sinking / world->settings.tolerances.slop, stretch);
+}
+
+static void adjust_island(r2_world *world, int seed, double dt) {
+  if (!r2i_flood_island(world, seed, is_in_small_island)) return;
+  Survey survey = survey_flooded(world);
+  int most = affordable(world, survey), substeps = world->settings.substeps + survey.extra_substeps;
+  float strain = most > 0 ? flooded_strain(world, substeps, dt) : 0;
+  if (strain > 1) {
+    survey.trend = min_i(max_i(survey.trend, 0) + 1, STEPS_TO_RISE);
+    if (survey.trend == STEPS_TO_RISE || survey.extra_substeps > 0) survey.extra_substeps += max_i(1, substeps / (strain > 2 ? 3 : 8));
+  } else if (strain > EASY_STRAIN) {
+    survey.trend = 0;
+  } else if ((survey.trend = min_i(survey.trend, 0) - 1) <= -STEPS_TO_EASE) {
+    survey.extra_substeps = max_i(0, survey.extra_substeps - max_i(1, substeps / 8));
+    survey.trend += STEPS_PER_EASING;
+  }
+  survey.extra_substeps = min_i(survey.extra_substeps, most);
+  if (survey.extra_substeps == 0) survey.trend = max_i(survey.trend, 0);
+  set_flooded(world, survey);
+}
+
+static int dynamic_one(const r2_world *world, const int bodies[2]) { return bodies[!is_dynamic(body_at(world, bodies[1])) ? 0 : 1]; }
+
+void r2i_adjust_hard_islands(r2_world *world, const Solver *solver) {
+  r2i_start_floods(world);
+  for (int i = 0; (solver->all_notes & NOTE_HARD) && i < solver->notes.count; i++)
+    if (solver->notes.items[i] & NOTE_HARD) adjust_island(world, world->awake.items[i], solver->dt);
+  for (int contact = 0; contact < world->contacts.awake; contact++) {
+    if (!(tag_at(world, contact)->flags & CONTACT_STRAINED)) continue;
+    tag_at(world, contact)->flags &= ~CONTACT_STRAINED;
+    adjust_island(world, dynamic_one(world, link_at(world, contact)->bodies), solver->dt);
+  }
+  for (int i = 0; i < world->awake_joints.count; i++) {
+    const Joint *joint = joint_at(world, world->awake_joints.items[i]);
+    if (joint->strain > 1) adjust_island(world, dynamic_one(world, joint->bodies), solver->dt);
+  }
+  if (world->step_count % STEPS_BETWEEN_CLEARINGS != STEPS_BETWEEN_CLEARINGS - 1) return;
+  for (int i = 0; i < world->awake.count; i++) body_at(world, world->awake.items[i])->in_large_island = false;
+}

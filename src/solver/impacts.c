@@ -1,0 +1,245 @@
+/* Restitution. Bouncy contacts are taken one at a time, at the moment within the substep when they close, so an impact
+   passes along a row of touching bodies, and neither time nor height is lost to it.
+
+   One impact finds the impulses that would just stop the approach, with the dead contacts of its two bodies as supports,
+   and scales them by 1 + restitution. Friction follows by itself. Neither part can add energy. */
+#include "collision/manifold.h"
+#include "solver/passes.h"
+
+enum { MOST_SUPPORTS = 8, MOST_ROWS = 2 * (MOST_SUPPORTS + 1), ITERATIONS = 12, MOST_ROUNDS = 128 };
+enum { MARK_SUSPECT = 1, MARK_QUEUED = 2 };
+
+/* As a share of the sleep speed: without it, a threshold of 0 would bounce what is at rest. */
+#define LEAST_BOUNCE 0.02F
+
+/* A point's row. A side that is not dynamic has no slot, and its steady speed is in `offset`. */
+typedef struct Row {
+  int contact, slots[2];
+  float x, y, levers[2];
+  float offset, gap, mass, impulse;
+} Row;
+
+typedef struct Impact {
+  Row rows[MOST_ROWS];
+  int own_count, count; /* its own rows come first, then the supports' */
+  float time;           /* from the start of the substep; negative where the overlap has begun already */
+} Impact;
+
+static float along(const Row *row, const Quad *quads) {
+  float sum = 0;
+  for (int side = 0; side < 2; side++) {
+    if (row->slots[side] < 0) continue;
+    Quad quad = quads[row->slots[side]];
+    float part = quad.x * row->x + quad.y * row->y + quad.angular * row->levers[side];
+    sum += side ? part : -part;
+  }
+  return sum;
+}
+
+static float speed_of(const Workspace *workspace, const Row *row) { return along(row, workspace->velocities) + row->offset; }
+
+static void apply(const Workspace *workspace, const Row *row, Quad *quads, float impulse) {
+  for (int side = 0; side < 2; side++) {
+    int slot = row->slots[side];
+    if (slot < 0) continue;
+    float own = side ? impulse : -impulse, linear = own * workspace->velocities[slot].extra;
+    quads[slot].x += linear * row->x;
+    quads[slot].y += linear * row->y;
+    quads[slot].angular += own * workspace->traits[slot].x * row->levers[side];
+  }
+}
+
+static Row make_row(const Workspace *workspace, int contact, float x, float y, const float levers[2]) {
+  const r2_world *world = workspace->world;
+  Row row = {.contact = contact, .x = x, .y = y, .levers = {levers[0], levers[1]}};
+  float inverse_mass = 0;
+  for (int side = 0; side < 2; side++) {
+    int body = link_at(world, contact)->bodies[side], slot = row.slots[side] = workspace->solver->plan.slots.items[body];
+    if (slot >= 0) {
+      inverse_mass += workspace->velocities[slot].extra + workspace->traits[slot].x * levers[side] * levers[side];
+    } else if (slot == KINEMATIC_SLOT) {
+      Velocity velocity = body_at(world, body)->velocity;
+      row.offset = (side ? 1.0F : -1.0F) * (velocity.x * x + velocity.y * y + velocity.angular * levers[side]);
+    }
+  }
+  row.mass = 1 / inverse_mass;
+  return row;
+}
+
+static Row normal_row(const Workspace *workspace, int contact, int point) {
+  const ContactRows *rows = rows_at(workspace->world, contact);
+  Row row = make_row(workspace, contact, rows->normal_x, rows->normal_y, rows->normal_levers[point]);
+  float elapsed = workspace->substep * (float)workspace->substep_index;
+  row.gap = rows->gaps[point] + along(&row, workspace->travels) + along(&row, workspace->rewinds) + row.offset * elapsed;
+  return row;
+}
+
+/* Takes the contact's points that meet in this substep. Returns whether one does so fast enough to bounce. */
+static bool open_impact(const Workspace *workspace, int contact, Impact *impact) {
+  const r2_world *world = workspace->world;
+  const Tolerances *tolerances = &world->settings.tolerances;
+  float threshold = max_f((float)world->settings.bounce_threshold, LEAST_BOUNCE * tolerances->sleep_speed);
+  int count = point_count(*tag_at(world, contact));
+  float approach[2];
+  impact->time = workspace->substep;
+  for (int point = 0; point < count; point++) {
+    const Row *row = &impact->rows[point];
+    impact->rows[point] = normal_row(workspace, contact, point);
+    float speed = -speed_of(workspace, row);
+    approach[point] = speed - along(row, workspace->kicks);
+    if (speed > threshold && approach[point] > 0) impact->time = min_f(impact->time, row->gap / approach[point]);
+  }
+  if (!(impact->time < workspace->substep)) return false;
+  /* Overlap under a load is not the trace of an impact that has been missed. */
+  const float *forces = rows_at(world, contact)->normal_forces;
+  impact->time = max_f(impact->time, forces[0] + forces[1] > 0 ? 0 : -(float)workspace->solver->dt);
+  impact->count = 0;
+  for (int point = 0; point < count; point++)
+    if (impact->rows[point].gap - approach[point] * impact->time < tolerances->slop) impact->rows[impact->count++] = impact->rows[point];
+  impact->own_count = impact->count;
+  return impact->count > 0;
+}
+
+static bool is_solved_with(const r2_world *world, int contact, unsigned bouncy) {
+  return (tag_at(world, contact)->flags & (CONTACT_BOUNCY | CONTACT_PASSING)) == bouncy;
+}
+
+/* Keeps the first few in id order, since the bodies' lists have no order. */
+static void insert_support(const r2_world *world, int *supports, int *count, int contact) {
+  for (int i = 0; i < *count; i++)
+    if (supports[i] == contact) return;
+  int place = *count;
+  for (; place > 0 && r2i_contact_precedes(world, &contact, &supports[place - 1]); place--) supports[place] = supports[place - 1];
+  supports[place] = contact;
+  *count = min_i(*count + 1, MOST_SUPPORTS);
+}
+
+static void add_supports(const Workspace *workspace, int contact, Impact *impact) {
+  const r2_world *world = workspace->world;
+  int supports[MOST_SUPPORTS + 1], count = 0;
+  for (int side = 0; side < 2; side++) {
+    if (impact->rows[0].slots[side] < 0) continue;
+    FOR_EACH_CONTACT(world, body_at(world, link_at(world, contact)->bodies[side]), edge) {
+      if (is_solved_with(world, edge_owner(edge), 0)) insert_support(world, supports, &count, edge_owner(edge));
+    }
+  }
+  for (int i = 0; i < count; i++) {
+    for (int point = 0; point < point_count(*tag_at(world, supports[i])); point++) {
+      Row row = normal_row(workspace, supports[i], point);
+      if (row.gap < world->settings.tolerances.slop) impact->rows[impact->count++] = row;
+    }
+  }
+}
+
+/* For an impulse that the velocities have had: keeps it out of the warm start, and out of the time before it. */
+static void record(const Workspace *workspace, const Impact *impact, const Row *row, float impulse) {
+  apply(workspace, row, workspace->snapshots, impulse);
+  apply(workspace, row, workspace->rewinds, -impulse * impact->time);
+}
+
+/* Leaves the impulses in the rows, and applied. Returns the multiple of them that takes the most energy away: 1, if
+   they have converged. */
+static float stop_approach(const Workspace *workspace, Impact *impact) {
+  float before[MOST_ROWS], work = 0, change = 0;
+  for (int i = 0; i < impact->count; i++) {
+    Row *row = &impact->rows[i];
+    /* The integrator's velocities lag half a substep behind its positions. */
+    row->offset += along(row, workspace->kicks) * (0.5F + impact->time * workspace->inverse_substep);
+    before[i] = speed_of(workspace, row);
+  }
+  for (int iteration = impact->count > 1 ? ITERATIONS : 1; iteration > 0; iteration--) {
+    for (Row *row = impact->rows; row < impact->rows + impact->count; row++) {
+      float impulse = max_f(row->impulse - row->mass * speed_of(workspace, row), 0);
+      apply(workspace, row, workspace->velocities, impulse - row->impulse);
+      row->impulse = impulse;
+    }
+  }
+  for (int i = 0; i < impact->count; i++) {
+    work -= impact->rows[i].impulse * before[i];
+    change += impact->rows[i].impulse * (speed_of(workspace, &impact->rows[i]) - before[i]);
+  }
+  return change > 0 && work > 0 ? work / change : 0;
+}
+
+static void bounce(const Workspace *workspace, int contact, Impact *impact) {
+  const r2_world *world = workspace->world;
+  const Collider *a = pair_collider(world, link_at(world, contact)->key, 0), *b = pair_collider(world, link_at(world, contact)->key, 1);
+  add_supports(workspace, contact, impact);
+  float scale = stop_approach(workspace, impact) * (float)(1 + max_d(a->restitution, b->restitution)), load = 0;
+  for (int i = 0; i < impact->count; i++) {
+    const Row *row = &impact->rows[i];
+    float impulse = row->impulse * scale;
+    apply(workspace, row, workspace->velocities, impulse - row->impulse);
+    record(workspace, impact, row, impulse);
+    rows_at(world, row->contact)->impulse += impulse;
+    if (i < impact->own_count) load += impulse;
+  }
+  const ContactRows *rows = rows_at(world, contact);
+  Row tangent = make_row(workspace, contact, rows->normal_y, -rows->normal_x, rows->tangent_levers);
+  float slip = speed_of(workspace, &tangent) - (float)(a->surface_speed + b->surface_speed), most = rows->friction * load;
+  float friction = clamp_f(-tangent.mass * slip, -most, most);
+  apply(workspace, &tangent, workspace->velocities, friction);
+  record(workspace, impact, &tangent, friction);
+}
+
+static void suspect(const Workspace *workspace, Impacts *impacts, int contact) {
+  uint8_t *mark = &workspace->solver->impact_marks[contact];
+  if (!(*mark & MARK_SUSPECT)) impacts->suspects[impacts->suspect_count++] = contact;
+  *mark |= MARK_SUSPECT;
+}
+
+static void queue(const Workspace *workspace, Impacts *impacts, int contact) {
+  uint8_t *mark = &workspace->solver->impact_marks[contact];
+  if (!(*mark & MARK_QUEUED)) impacts->next_round[impacts->next_count++] = contact;
+  *mark |= MARK_QUEUED;
+  suspect(workspace, impacts, contact);
+}
+
+/* The bouncy contacts of every body that the impact pushed, itself included. */
+static void queue_neighbours(const Workspace *workspace, Impacts *impacts, const Impact *impact) {
+  const r2_world *world = workspace->world;
+  for (const Row *row = impact->rows; row < impact->rows + impact->count; row++) {
+    for (int side = 0; side < 2 && row->impulse > 0; side++) {
+      if (row->slots[side] < 0) continue;
+      FOR_EACH_CONTACT(world, body_at(world, workspace->slot_bodies[row->slots[side]]), edge) {
+        if (is_solved_with(world, edge_owner(edge), CONTACT_BOUNCY)) queue(workspace, impacts, edge_owner(edge));
+      }
+    }
+  }
+}
+
+void r2i_find_impacts(const Workspace *workspace, Impacts *impacts) {
+  for (const Bundle *bundle = workspace->bundles; bundle < workspace->bundles + workspace->group->bundle_count; bundle++) {
+    for (unsigned lanes = bundle->kind < BUNDLE_JOINTS ? bundle->approaching : 0; lanes; lanes &= lanes - 1) {
+      int contact = bundle->members[lowest_bit(lanes)];
+      if (is_solved_with(workspace->world, contact, CONTACT_BOUNCY)) suspect(workspace, impacts, contact);
+    }
+  }
+}
+
+/* Moves the queued contacts that do meet into the round, in id order. Returns their number. */
+static int start_round(const Workspace *workspace, Impacts *impacts) {
+  int count = 0;
+  for (int i = 0; i < impacts->next_count; i++) {
+    int contact = impacts->next_round[i];
+    Impact impact;
+    workspace->solver->impact_marks[contact] &= ~MARK_QUEUED;
+    if (open_impact(workspace, contact, &impact)) impacts->round[count++] = contact;
+  }
+  impacts->next_count = 0;
+  r2i_sort(impacts->round, count, sizeof *impacts->round, r2i_contact_precedes, workspace->world);
+  return count;
+}
+
+void r2i_resolve_impacts(const Workspace *workspace, Impacts *impacts) {
+  for (int i = 0; i < impacts->suspect_count; i++) queue(workspace, impacts, impacts->suspects[i]);
+  /* What is left after the last round is stopped by the solver, without a bounce. */
+  for (int round = 0, count; (count = start_round(workspace, impacts)) > 0 && round < MOST_ROUNDS; round++) {
+    for (int i = 0; i < count; i++) {
+      Impact impact;
+      if (!open_impact(workspace, impacts->round[i], &impact)) continue;
+      bounce(workspace, impacts->round[i], &impact);
+      queue_neighbours(workspace, impacts, &impact);
+    }
+  }
+}

@@ -1,0 +1,70 @@
+/* The passes that solve a group. Each is a RangeTask, so that a team can share it. */
+#pragma once
+
+#include "solver/solver.h"
+
+/* ---- bundle_kernel.c: the context is a Sweep, and the items are bundles ---- */
+
+typedef struct Sweep {
+  const Workspace *workspace;
+  Bundle *bundles; /* those of one stage, or of the whole group */
+  Pass pass;
+} Sweep;
+
+DECLARE_KERNEL(void, r2i_sweep_bundles, (void *context, int begin, int end, int worker));
+
+/* ---- contact_kernel.c ---- */
+
+/* Levers are as in ContactRows. */
+typedef struct PointLanes {
+  Lanes lever_a, lever_b, mass, gap, impulse;
+} PointLanes;
+
+/* A bundle has only as much of this as its kind needs. */
+typedef struct ContactLanes {
+  Lanes normal_x, normal_y, inverse_inertia_a, inverse_inertia_b;
+  Lanes tangent_lever_a, tangent_lever_b, tangent_mass, friction, friction_impulse;
+  Lanes total_impulse;
+  PointLanes points[2];
+  Lanes surface_speed, rolling_mass, rolling_lever, rolling_impulse;
+} ContactLanes;
+
+/* Does bundles from `first` for as long as they are contacts, and returns the next. */
+DECLARE_KERNEL(Bundle *, r2i_sweep_contacts, (const Workspace *workspace, Pass pass, Bundle *first, const Bundle *end));
+
+/* In Lanes. */
+int r2i_bundle_size(int kind);
+
+/* ---- body_kernel.c: the context is the Workspace, and the items are slots ---- */
+
+DECLARE_KERNEL(void, r2i_load_bodies, (void *context, int begin, int end, int worker));
+/* Starts a substep: damping, gravity and forces, then the warm start. */
+DECLARE_KERNEL(void, r2i_kick_bodies, (void *context, int begin, int end, int worker));
+DECLARE_KERNEL(void, r2i_shift_bodies, (void *context, int begin, int end, int worker));
+DECLARE_KERNEL(void, r2i_store_bodies, (void *context, int begin, int end, int worker));
+/* Kinematic bodies take no substeps. Groups read their starting poses, so they move last. */
+DECLARE_KERNEL(void, r2i_move_kinematic_bodies, (r2_world *world, Solver *solver));
+
+/* ---- impacts.c ---- */
+
+/* The bouncy contacts of a group that are in play. Each list has room for all its contacts. */
+typedef struct Impacts {
+  int *suspects, *round, *next_round;
+  int suspect_count, next_count;
+} Impacts;
+
+/* After PASS_PREPARE. */
+void r2i_find_impacts(const Workspace *workspace, Impacts *impacts);
+/* Before a substep: bounces what would meet during it. */
+void r2i_resolve_impacts(const Workspace *workspace, Impacts *impacts);
+
+/* ---- hard_islands.c ---- */
+
+/* A contact or joint of this body is strained when its load moves it by more. */
+static inline float strain_limit(const r2_world *world, const Body *body) {
+  return body->in_large_island ? FLT_MAX : world->settings.tolerances.slop;
+}
+
+/* A spring may take an eighth of a cycle in a substep. It is no stiffer than that allows at 60 steps a second, so that
+   shorter steps make a scene more accurate, not different. */
+static inline double contact_hertz_for(int substeps, double dt) { return substeps / (8 * max_d(dt, 1 / 60.0)); }

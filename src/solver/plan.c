@@ -1,0 +1,232 @@
+/* Packing each group's constraints into bundles and stages. */
+#include "solver/plan.h"
+
+#include "model/colors.h"
+
+#include <string.h>
+
+/* With fewer constraints, a stage is over before threads can agree on who does what. */
+enum { FEWEST_WORTH_SHARING = 2000 };
+
+/* One group's part of the draft. */
+typedef struct Packing {
+  r2_world *world;
+  Plan *plan;
+  Draft *draft;
+  Group *group;
+  Assignment *assignments;
+  int count;
+  int level_count; /* the stages of the overflow, which come before those of the colours */
+} Packing;
+
+static int kind_of(Assignment assignment) { return assignment.place % BUNDLE_KINDS; }
+static bool overflows(Assignment assignment) { return assignment.place >= OVERFLOW_COLOR * BUNDLE_KINDS; }
+
+static const int *bodies_of(const r2_world *world, int member, bool is_joint) {
+  return is_joint ? joint_at(world, member)->bodies : link_at(world, member)->bodies;
+}
+
+static int slot_of(const Plan *plan, int body) { return body == NONE ? NONE : plan->slots.items[body]; }
+
+/* Gives a constraint the first level after every earlier one of its bodies. Solving level by level then gives just what
+   solving one by one would. */
+static Assignment leveled(Packing *packing, int member, int kind) {
+  const int *bodies = bodies_of(packing->world, member, kind >= BUNDLE_JOINTS);
+  int slots[2] = {slot_of(packing->plan, bodies[0]), slot_of(packing->plan, bodies[1])}, level = 0;
+  for (int side = 0; side < 2; side++)
+    if (slots[side] >= 0) level = max_i(level, packing->draft->levels[slots[side]]);
+  for (int side = 0; side < 2; side++)
+    if (slots[side] >= 0) packing->draft->levels[slots[side]] = level + 1;
+  packing->level_count = max_i(packing->level_count, level + 1);
+  return (Assignment){member, level * BUNDLE_KINDS + kind};
+}
+
+/* Turns the colours of the assignments into stages. Joints come before contacts in the list. */
+static void stage_overflow(Packing *packing) {
+  const r2_world *world = packing->world;
+  Draft *draft = packing->draft;
+  int colored = 0, joints = 0, all = 0;
+  for (int i = 0; i < packing->count; i++) {
+    Assignment assignment = packing->assignments[i];
+    if (!overflows(assignment)) {
+      packing->assignments[colored++] = assignment;
+      continue;
+    }
+    bool is_joint = kind_of(assignment) >= BUNDLE_JOINTS;
+    draft->entries[all++] = (SortEntry){is_joint ? joint_at(world, assignment.member)->identity.id : 0, assignment.member};
+    joints += is_joint;
+  }
+  r2i_sort_entries(draft->entries, draft->spare_entries, joints);
+  if (all > joints)
+    r2i_sort_pairs(world, &link_at(world, 0)->key, sizeof(ContactLink), draft->entries + joints, draft->spare_entries, all - joints);
+  memset(draft->levels, 0, (size_t)packing->group->body_count * sizeof *draft->levels);
+  for (int i = 0; i < all; i++) {
+    int member = draft->entries[i].index;
+    int kind = i < joints ? BUNDLE_JOINTS + joint_at(world, member)->type : contact_kind(tag_at(world, member)->flags);
+    packing->assignments[colored + i] = leveled(packing, member, kind);
+  }
+  for (int i = 0; i < colored; i++) packing->assignments[i].place += packing->level_count * BUNDLE_KINDS;
+}
+
+/* Opens bundles for `count` more lanes of a kind. Returns the first of those lanes, counted through the group. */
+static int open_lanes(Packing *packing, int kind, int count, bool may_top_up) {
+  Plan *plan = packing->plan;
+  Group *group = packing->group;
+  int first = group->bundle_count * LANES;
+  if (may_top_up) {
+    Bundle *last = &plan->bundles.items[plan->bundles.count - 1];
+    int added = min_i(count, LANES - last->count);
+    first -= LANES - last->count;
+    last->count += added;
+    count -= added;
+  }
+  for (int size = r2i_bundle_size(kind); count > 0; count -= LANES) {
+    Bundle *bundle = &plan->bundles.items[plan->bundles.count++];
+    bundle->rows = (uint32_t)group->row_count;
+    bundle->kind = (uint8_t)kind;
+    bundle->count = (uint8_t)min_i(count, LANES);
+    group->row_count += size;
+    group->bundle_count++;
+  }
+  return first;
+}
+
+/* Turns the count of each place into its first lane. */
+static bool open_stages(Packing *packing, int stage_count) {
+  Plan *plan = packing->plan;
+  Group *group = packing->group;
+  for (int stage = 0; stage < stage_count; stage++) {
+    int *cursors = packing->draft->cursors + (size_t)stage * BUNDLE_KINDS, before = group->bundle_count;
+    for (int kind = 0; kind < BUNDLE_KINDS; kind++) {
+      if (cursors[kind] == 0) continue;
+      if (!array_reserve_more(&packing->world->memory, plan->bundles, cursors[kind] / LANES + 1)) return false;
+      cursors[kind] = open_lanes(packing, kind, cursors[kind], kind < BUNDLE_JOINTS && group->bundle_count > before);
+    }
+    if (group->bundle_count == before) continue;
+    if (!array_reserve_more(&packing->world->memory, plan->stage_ends, 1)) return false;
+    array_push(plan->stage_ends, group->bundle_count);
+    group->stage_count++;
+  }
+  return true;
+}
+
+static int add_private_slot(Packing *packing, int body) {
+  array_push(packing->plan->slot_bodies, body);
+  return packing->group->slot_count++;
+}
+
+static bool fill_slots(Packing *packing, Bundle *bundle) {
+  const r2_world *world = packing->world;
+  if (!array_reserve_more(&packing->world->memory, packing->plan->slot_bodies, LANES + 1)) return false;
+  bool is_joint = bundle->kind >= BUNDLE_JOINTS;
+  int static_slot = NONE;
+  unsigned flags = 0;
+  for (int lane = 0; lane < bundle->count; lane++) {
+    const int *bodies = bodies_of(world, bundle->members[lane], is_joint);
+    if (!is_joint) flags |= tag_at(world, bundle->members[lane])->flags;
+    for (int side = 0; side < 2; side++) {
+      int slot = slot_of(packing->plan, bodies[side]);
+      if (slot == KINEMATIC_SLOT)
+        slot = add_private_slot(packing, bodies[side]);
+      else if (slot == NONE)
+        slot = static_slot = static_slot == NONE ? add_private_slot(packing, NONE) : static_slot;
+      bundle->slots[side][lane] = slot;
+    }
+  }
+  for (int lane = bundle->count; lane < LANES; lane++) {
+    bundle->members[lane] = bundle->members[0];
+    bundle->slots[0][lane] = bundle->slots[0][0];
+    bundle->slots[1][lane] = bundle->slots[1][0];
+  }
+  packing->group->has_joints |= is_joint;
+  packing->group->has_bouncy |= (flags & CONTACT_BOUNCY) != 0;
+  packing->group->contact_count += is_joint ? 0 : bundle->count;
+  return true;
+}
+
+static bool pack_constraints(Packing *packing) {
+  if (packing->count == 0) return true;
+  if (packing->draft->overflow_count > 0) stage_overflow(packing);
+  int stage_count = packing->level_count + COLOR_COUNT, *cursors = packing->draft->cursors;
+  memset(cursors, 0, (size_t)stage_count * BUNDLE_KINDS * sizeof *cursors);
+  for (int i = 0; i < packing->count; i++) cursors[packing->assignments[i].place]++;
+  if (!open_stages(packing, stage_count)) return false;
+  Bundle *bundles = packing->plan->bundles.items + packing->group->first_bundle;
+  for (int i = 0; i < packing->count; i++) {
+    unsigned lane = (unsigned)cursors[packing->assignments[i].place]++;
+    bundles[lane / LANES].members[lane % LANES] = packing->assignments[i].member;
+  }
+  for (int i = 0; i < packing->group->bundle_count; i++)
+    if (!fill_slots(packing, &bundles[i])) return false;
+  return true;
+}
+
+static bool pack_group(r2_world *world, Plan *plan, Draft *draft, int index) {
+  GroupDraft own = draft->groups[index], before = index ? draft->groups[index - 1] : (GroupDraft){0};
+  int body_count = own.body_end - before.body_end, count = own.assignment_end - before.assignment_end;
+  if (!array_reserve_more(&world->memory, plan->slot_bodies, body_count)) return false;
+  array_push(plan->groups, (Group){.first_slot = plan->slot_bodies.count,
+                                   .body_count = body_count,
+                                   .slot_count = body_count,
+                                   .first_bundle = plan->bundles.count,
+                                   .first_stage = plan->stage_ends.count,
+                                   .substeps = world->settings.substeps + own.extra_substeps,
+                                   .is_shared = count >= FEWEST_WORTH_SHARING});
+  for (int slot = 0; slot < body_count; slot++) {
+    int body = draft->bodies[before.body_end + slot];
+    array_push(plan->slot_bodies, body);
+    plan->slots.items[body] = slot;
+  }
+  Packing packing = {world, plan, draft, &plan->groups.items[index], draft->assignments + before.assignment_end, count, 0};
+  return pack_constraints(&packing);
+}
+
+static int count_overflow(const r2_world *world) {
+  int count = 0;
+  for (int i = 0; i < world->contacts.awake; i++) count += tag_at(world, i)->color == OVERFLOW_COLOR;
+  for (int i = 0; i < world->awake_joints.count; i++) count += joint_at(world, world->awake_joints.items[i])->color == OVERFLOW_COLOR;
+  return count;
+}
+
+static void carve_draft(const r2_world *world, Draft *draft, Carver *carver) {
+  int nodes = world->awake.count;
+  draft->node_bodies = CARVE(carver, int, nodes);
+  draft->parents = CARVE(carver, int, nodes);
+  draft->weights = CARVE(carver, int, nodes);
+  draft->node_groups = CARVE(carver, int, nodes);
+  draft->node_substeps = CARVE(carver, uint8_t, nodes);
+  draft->groups = CARVE(carver, GroupDraft, nodes);
+  draft->bodies = CARVE(carver, int, nodes);
+  draft->assignments = CARVE(carver, Assignment, world->contacts.awake + world->awake_joints.count);
+  draft->entries = CARVE(carver, SortEntry, draft->overflow_count);
+  draft->spare_entries = CARVE(carver, SortEntry, draft->overflow_count);
+  draft->levels = CARVE(carver, int, nodes);
+  draft->cursors = CARVE(carver, int, (size_t)(draft->overflow_count + COLOR_COUNT) * BUNDLE_KINDS);
+}
+
+/* Sets every body's slot to NONE, without a visit to those that have it already. */
+static bool clear_plan(r2_world *world, Plan *plan) {
+  for (int i = 0; i < plan->slot_bodies.count; i++)
+    if (plan->slot_bodies.items[i] != NONE) plan->slots.items[plan->slot_bodies.items[i]] = NONE;
+  for (int i = 0; i < plan->kinematic.count; i++) plan->slots.items[plan->kinematic.items[i]] = NONE;
+  plan->groups.count = plan->bundles.count = plan->stage_ends.count = plan->slot_bodies.count = plan->kinematic.count = 0;
+  if (!array_reserve(&world->memory, plan->slots, world->bodies.count)) return false;
+  while (plan->slots.count < world->bodies.count) array_push(plan->slots, NONE);
+  return array_reserve(&world->memory, plan->kinematic, world->awake.count);
+}
+
+r2_status r2i_make_plan(r2_world *world, Solver *solver) {
+  Plan *plan = &solver->plan;
+  Draft draft = {.overflow_count = count_overflow(world)};
+  Carver carver = {0};
+  carve_draft(world, &draft, &carver);
+  carver = (Carver){r2i_arena(world, solver, carver.size), 0};
+  if (!carver.block || !clear_plan(world, plan)) return out_of_memory(&world->error);
+  carve_draft(world, &draft, &carver);
+  r2i_draft_groups(world, plan, &draft);
+  bool packed = array_reserve(&world->memory, plan->groups, draft.group_count);
+  for (int i = 0; packed && i < draft.group_count; i++) packed = pack_group(world, plan, &draft, i);
+  if (packed) return R2_OK;
+  plan->slots.count = 0; /* some are set that no list has */
+  return out_of_memory(&world->error);
+}

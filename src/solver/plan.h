@@ -1,0 +1,40 @@
+/* Making the plan: groups.c splits the awake bodies, and plan.c packs each group's constraints. */
+#pragma once
+
+#include "solver/passes.h"
+
+/* A constraint on its way into a bundle. */
+typedef struct Assignment {
+  int member;
+  int place; /* color * BUNDLE_KINDS + kind */
+} Assignment;
+
+typedef struct GroupDraft {
+  int body_end, assignment_end; /* in the draft's lists, where the next group starts */
+  int weight;                   /* bodies plus constraints */
+  int extra_substeps;
+} GroupDraft;
+
+/* It lives in the arena. A node is a place in the list of awake dynamic bodies. */
+typedef struct Draft {
+  int node_count, group_count, overflow_count;
+  int *node_bodies, *parents, *weights, *node_groups;
+  uint8_t *node_substeps;
+  GroupDraft *groups;
+  int *bodies;             /* by group */
+  Assignment *assignments; /* by group */
+  SortEntry *entries, *spare_entries; /* for the overflow */
+  int *levels;                        /* by slot */
+  int *cursors;                       /* by place */
+} Draft;
+
+static inline int contact_kind(unsigned flags) {
+  return flags & CONTACT_RICH ? BUNDLE_RICH : flags & CONTACT_TWO_POINTS ? BUNDLE_TWO_POINTS : BUNDLE_ONE_POINT;
+}
+
+/* Fills the draft's groups, bodies and assignments, and the plan's kinematic list. */
+void r2i_draft_groups(r2_world *world, Plan *plan, Draft *draft);
+r2_status r2i_make_plan(r2_world *world, Solver *solver);
+
+/* Gives every body of an island that has just formed the same substep count. */
+void r2i_level_hard_islands(r2_world *world);

@@ -1,0 +1,167 @@
+/* Running the plan: workspaces, and the order of the passes. */
+#include "base/trig.h"
+#include "solver/plan.h"
+
+#include <string.h>
+
+#define CONTACT_DAMPING_RATIO 10
+
+/* The least that is worth handing to another thread. */
+enum { SLOT_GRAIN = 256, BUNDLE_GRAIN = 16 };
+
+int r2i_bundle_size(int kind) {
+  size_t bytes = kind == BUNDLE_RICH         ? sizeof(ContactLanes)
+                 : kind == BUNDLE_TWO_POINTS ? offsetof(ContactLanes, surface_speed)
+                                             : offsetof(ContactLanes, points[1]);
+  return (int)(bytes / sizeof(Lanes));
+}
+
+void *r2i_arena(r2_world *world, Solver *solver, size_t size) {
+  if (size > solver->arena_peak) solver->arena_peak = size;
+  if (size < (size_t)solver->arena.capacity) return solver->arena.items;
+  /* Nothing in it is kept, so the old block need not outlast the new one's allocation. */
+  int64_t roomy = (int64_t)size + (solver->arena.items ? (int64_t)size / 16 : 0) + 1;
+  array_free(&world->memory, solver->arena);
+  return array_reserve(&world->memory, solver->arena, roomy) ? solver->arena.items : NULL;
+}
+
+static int padded_slots(const Group *group) { return (group->slot_count + LANES - 1) / LANES * LANES; }
+
+static void carve_workspace(const Group *group, Workspace *workspace, Impacts *impacts, Carver *carver) {
+  Quad **arrays[] = {&workspace->velocities, &workspace->snapshots, &workspace->kicks, &workspace->dampings,
+                     &workspace->shifts,     &workspace->travels,   &workspace->traits};
+  for (int i = 0; i < COUNT_OF(arrays); i++) *arrays[i] = CARVE(carver, Quad, padded_slots(group));
+  workspace->rows = CARVE(carver, Lanes, group->row_count);
+  if (!group->has_bouncy) return;
+  workspace->rewinds = CARVE(carver, Quad, padded_slots(group));
+  impacts->suspects = CARVE(carver, int, group->contact_count);
+  impacts->round = CARVE(carver, int, group->contact_count);
+  impacts->next_round = CARVE(carver, int, group->contact_count);
+}
+
+/* Gives each body with a target the velocity that takes it there, so that it carries what rides on it. */
+static void aim_kinematic_bodies(r2_world *world, double dt) {
+  for (const Load *load = world->loads.items; load && load < world->loads.items + world->loads.count; load++) {
+    if (!load->has_target) continue;
+    Body *body = body_at(world, load->body);
+    Vec center = to_world((Frame){load->target.position, rotation_of(load->target.angle)}, body->local_center);
+    body->velocity = limited_velocity(world, vec_scale(vec_sub(center, body->center), 1 / dt), (load->target.angle - body->angle) / dt);
+  }
+}
+
+r2_status r2i_prepare_solver(r2_world *world, Solver *solver) {
+  if (world->graph_changed) TRY(r2i_make_plan(world, solver));
+  world->graph_changed = false;
+  size_t shared_size = 0, marks = 0;
+  solver->workspace_size = 0;
+  for (int i = 0; i < solver->plan.groups.count; i++) {
+    const Group *group = &solver->plan.groups.items[i];
+    Carver carver = {0};
+    carve_workspace(group, &(Workspace){0}, &(Impacts){0}, &carver);
+    size_t *largest = group->is_shared ? &shared_size : &solver->workspace_size;
+    if (carver.size > *largest) *largest = carver.size;
+    if (group->has_bouncy) marks = (size_t)world->contacts.awake;
+  }
+  size_t size = solver->workspace_size * (size_t)r2i_team_size(world->team);
+  if (shared_size > size) size = shared_size;
+  if (!array_reserve(&world->memory, solver->notes, world->awake.count) || !r2i_arena(world, solver, size + marks))
+    return out_of_memory(&world->error);
+  solver->notes.count = world->awake.count;
+  solver->impact_marks = memset(solver->arena.items + size, 0, marks);
+  return R2_OK;
+}
+
+static void sweep(const Workspace *workspace, Pass pass) {
+  RangeTask *task = CALL_KERNEL(workspace->world->backend, r2i_sweep_bundles);
+  const Group *group = workspace->group;
+  /* One thread does the stages in order anyway, and these two passes write nothing that bundles share. */
+  if (!workspace->team || pass == PASS_PREPARE || pass == PASS_STORE) {
+    r2i_team_share(workspace->team, group->bundle_count, BUNDLE_GRAIN, task, &(Sweep){workspace, workspace->bundles, pass});
+    return;
+  }
+  const int *ends = workspace->solver->plan.stage_ends.items + group->first_stage;
+  for (int stage = 0, first = 0; stage < group->stage_count; first = ends[stage++])
+    r2i_team_share(workspace->team, ends[stage] - first, BUNDLE_GRAIN, task, &(Sweep){workspace, workspace->bundles + first, pass});
+}
+
+static void take_substeps(Workspace *workspace, Impacts *impacts) {
+  const Group *group = workspace->group;
+  Backend backend = workspace->world->backend;
+  Team *team = workspace->team;
+  int slots = padded_slots(group);
+  r2i_team_share(team, slots, SLOT_GRAIN, CALL_KERNEL(backend, r2i_load_bodies), workspace);
+  sweep(workspace, PASS_PREPARE);
+  if (group->has_bouncy) r2i_find_impacts(workspace, impacts);
+  for (int substep = 0; substep < group->substeps; substep++) {
+    workspace->substep_index = substep;
+    if (impacts->suspect_count > 0) r2i_resolve_impacts(workspace, impacts);
+    r2i_team_share(team, slots, SLOT_GRAIN, CALL_KERNEL(backend, r2i_kick_bodies), workspace);
+    if (substep == 0 || group->has_joints) sweep(workspace, PASS_WARM);
+    sweep(workspace, PASS_BIASED);
+    r2i_team_share(team, slots, SLOT_GRAIN, CALL_KERNEL(backend, r2i_shift_bodies), workspace);
+    sweep(workspace, PASS_RELAX);
+  }
+  sweep(workspace, PASS_STORE);
+  r2i_team_share(team, group->body_count, SLOT_GRAIN, CALL_KERNEL(backend, r2i_store_bodies), workspace);
+}
+
+static void solve_group(r2_world *world, Solver *solver, const Group *group, Team *team, int worker) {
+  double substep = solver->dt / group->substeps, hertz = contact_hertz_for(group->substeps, solver->dt);
+  Workspace workspace = {.world = world,
+                         .solver = solver,
+                         .group = group,
+                         .bundles = group->bundle_count ? solver->plan.bundles.items + group->first_bundle : &(Bundle){0},
+                         .slot_bodies = solver->plan.slot_bodies.items + group->first_slot,
+                         .team = team,
+                         .substep = (float)substep,
+                         .inverse_substep = (float)(1 / substep),
+                         .contact_hertz = hertz,
+                         .contact_softness = softness_of(hertz, CONTACT_DAMPING_RATIO, substep),
+                         .fixed_softness = softness_of(2 * hertz, CONTACT_DAMPING_RATIO, substep)};
+  Impacts impacts = {0};
+  carve_workspace(group, &workspace, &impacts, &(Carver){solver->arena.items + solver->workspace_size * (size_t)worker, 0});
+  take_substeps(&workspace, &impacts);
+}
+
+typedef struct Solving {
+  r2_world *world;
+  Solver *solver;
+} Solving;
+
+static void solve_unshared_groups(void *context, int begin, int end, int worker) {
+  const Solving *solving = context;
+  for (int i = begin; i < end; i++) {
+    const Group *group = &solving->solver->plan.groups.items[i];
+    if (!group->is_shared) solve_group(solving->world, solving->solver, group, NULL, worker);
+  }
+}
+
+void r2i_solve(r2_world *world, Solver *solver) {
+  aim_kinematic_bodies(world, solver->dt);
+  const Plan *plan = &solver->plan;
+  for (int i = 0; i < plan->groups.count; i++)
+    if (plan->groups.items[i].is_shared) solve_group(world, solver, &plan->groups.items[i], world->team, 0);
+  r2i_team_share(world->team, plan->groups.count, 1, solve_unshared_groups, &(Solving){world, solver});
+  CALL_KERNEL(world->backend, r2i_move_kinematic_bodies)(world, solver);
+  unsigned all_notes = 0;
+  for (int i = 0; i < solver->notes.count; i++) all_notes |= solver->notes.items[i];
+  solver->all_notes = all_notes;
+  if (all_notes & NOTE_REFITTED) world->proxies.any_changed = true;
+  for (int i = 0; (all_notes & NOTE_PENDING) && i < solver->notes.count; i++) {
+    if (!(solver->notes.items[i] & NOTE_PENDING)) continue;
+    FOR_EACH_PROXY(world, body_at(world, world->awake.items[i]), proxy) {
+      if (proxy_at(world, proxy)->flags & PROXY_REFITTED) r2i_mark_pending(world, proxy);
+    }
+  }
+}
+
+void r2i_free_solver(Memory *memory, Solver *solver) {
+  array_free(memory, solver->plan.groups);
+  array_free(memory, solver->plan.bundles);
+  array_free(memory, solver->plan.stage_ends);
+  array_free(memory, solver->plan.slot_bodies);
+  array_free(memory, solver->plan.slots);
+  array_free(memory, solver->plan.kinematic);
+  array_free(memory, solver->arena);
+  array_free(memory, solver->notes);
+}
