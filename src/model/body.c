@@ -50,7 +50,7 @@ static void measure_pieces(const r2_world *world, Body *body) {
   body->thickness = (float)thickness;
 }
 
-static void move_center(r2_world *world, Body *body, Vec local_center) {
+void r2i_move_center(r2_world *world, Body *body, Vec local_center) {
   Vec shift = vec_sub(local_center, body->local_center);
   if (shift.x == 0 && shift.y == 0) return;
   body->local_center = local_center;
@@ -72,7 +72,7 @@ void r2i_update_mass(r2_world *world, int body) {
   r2_mass_properties properties = r2i_body_mass(world, record);
   record->mass = properties.mass;
   record->inertia = properties.inertia;
-  move_center(world, record, properties.centroid);
+  r2i_move_center(world, record, properties.centroid);
   measure_pieces(world, record);
   if (!is_dynamic(record)) return;
   record->inverse_mass = (float)(1 / record->mass);
@@ -92,6 +92,16 @@ void r2i_place_body(r2_world *world, int body, r2_pose pose) {
   record->center = to_world(body_frame(record), record->local_center);
   r2i_void_manifolds(world, body);
   r2i_move_proxies(world, body);
+}
+
+void r2i_set_velocity(r2_world *world, Body *body, Vec linear, double angular) {
+  if (body->type == R2_STATIC) return;
+  body->velocity = limited_velocity(world, linear, body->flags & BODY_FIXED_ROTATION ? 0 : angular);
+  if (!is_moving(body)) return;
+  if (is_dynamic(body))
+    r2i_wake(world, body_slot(body));
+  else
+    r2i_wake_with_neighbours(world, body_slot(body));
 }
 
 typedef bool ContactTest(const r2_world *world, int edge, int collider);

@@ -12,7 +12,12 @@
 void r2i_wake(r2_world *world, int body);
 /* Wakes the body and whatever touches it or is joined to it. */
 void r2i_wake_with_neighbours(r2_world *world, int body);
+/* After an edit that may have put one collider, or with NONE any of the body's, into something asleep. Two things that
+   are not awake never meet, so this wakes the body if it sleeps, and if it is static, the sleepers around it. */
+void r2i_wake_around(r2_world *world, int body, int collider);
 void r2i_wake_all(r2_world *world);
+/* Its whole island, at once. */
+void r2i_put_to_sleep(r2_world *world, int body);
 
 /* How long a whole island must be nearly still before it sleeps. */
 #define SLEEP_SECONDS 0.5F
@@ -37,6 +42,9 @@ r2_mass_properties r2i_body_mass(const r2_world *world, const Body *body);
 void r2i_update_mass(r2_world *world, int body);
 /* Puts the origin there, and voids its manifolds. It leaves the previous pose, and wakes nothing. */
 void r2i_place_body(r2_world *world, int body, r2_pose pose);
+void r2i_move_center(r2_world *world, Body *body, Vec local_center);
+/* Wakes the body if it then moves, and what a kinematic one touches. */
+void r2i_set_velocity(r2_world *world, Body *body, Vec linear, double angular);
 void r2i_void_manifolds(r2_world *world, int body);
 
 /* Ends the contacts of one collider, or with NONE all of the body's, and wakes what they touched. */

@@ -6,6 +6,11 @@ r2_status r2i_reserve_contacts(r2_world *world, int more) {
     return FAIL(&world->error, R2_LIMIT,
                 "the world would have %d contacts, but may have at most %d: spread the bodies out",
                 contacts->live + more, R2_MAX_CONTACTS);
+  return r2i_reserve_ended_contacts(world, more);
+}
+
+r2_status r2i_reserve_ended_contacts(r2_world *world, int more) {
+  Contacts *contacts = &world->contacts;
   bool reserved = array_reserve_more(&world->memory, contacts->data, more) &&
                   array_reserve_more(&world->memory, contacts->links, more) &&
                   array_reserve_more(&world->memory, contacts->tags, more);

@@ -87,6 +87,7 @@ static inline Vec contact_arm(const ContactRows *rows, int point, int side) {
        (edge) = (world)->contacts.links.items[edge_owner(edge)].next[edge_side(edge)])
 
 r2_status r2i_reserve_contacts(r2_world *world, int more);
+r2_status r2i_reserve_ended_contacts(r2_world *world, int more);
 /* Adds a reserved contact, without a colour. It is awake, so its dynamic bodies must be. Returns its index. */
 int r2i_add_contact(r2_world *world, PairKey key, const ContactRows *rows, unsigned flags);
 void r2i_remove_contact(r2_world *world, int contact);

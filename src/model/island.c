@@ -50,6 +50,50 @@ void r2i_wake_with_neighbours(r2_world *world, int body) {
   }
 }
 
+typedef struct Surroundings {
+  r2_world *world;
+  const Collider *collider;
+  r2_aabb bounds;
+} Surroundings;
+
+/* Lists the bodies in world->flood. A proxy's box is no part of the state, so exact bounds decide. */
+static bool note_sleeper(void *context, int index) {
+  const Surroundings *around = context;
+  r2_world *world = around->world;
+  const Proxy *proxy = proxy_at(world, index);
+  Body *body = body_at(world, proxy->body);
+  if (!is_dynamic(body) || body->mark == world->last_mark) return true;
+  if (!aabbs_overlap(around->bounds, piece_bounds(proxy->piece, body_frame(body)))) return true;
+  if (!may_collide(world, around->collider, collider_at(world, proxy->collider))) return true;
+  body->mark = world->last_mark;
+  array_push(world->flood, proxy->body);
+  return true;
+}
+
+void r2i_wake_around(r2_world *world, int body, int collider) {
+  const Body *record = body_at(world, body);
+  r2i_wake(world, body);
+  if (record->type != R2_STATIC || !(record->flags & BODY_ENABLED) || world->proxies.trees[TREE_ASLEEP].population == 0) return;
+  r2i_update_trees(world, 1 << TREE_ASLEEP);
+  r2i_start_floods(world);
+  world->last_mark++;
+  world->flood.count = 0;
+  for (int slot = collider == NONE ? record->first_collider : collider; slot != NONE; slot = collider == NONE ? collider_at(world, slot)->next : NONE) {
+    const Collider *own = collider_at(world, slot);
+    if (own->flags & COLLIDER_SENSOR) continue;
+    Surroundings around = {world, own, aabb_grown(r2i_shape_bounds(own->shape, body_frame(record)), world->settings.tolerances.margin)};
+    r2i_proxies_in_box(world, 1 << TREE_ASLEEP, box_around(around.bounds), note_sleeper, &around);
+  }
+  for (int i = 0; i < world->flood.count; i++) r2i_wake(world, world->flood.items[i]);
+}
+
+void r2i_put_to_sleep(r2_world *world, int body) {
+  if (!is_awake(body_at(world, body))) return;
+  r2i_start_floods(world);
+  r2i_flood_island(world, body, NULL);
+  r2i_rest_flooded(world);
+}
+
 void r2i_wake_all(r2_world *world) {
   for (int slot = 0; slot < world->bodies.count; slot++)
     if (body_at(world, slot)->identity.key) r2i_wake(world, slot);

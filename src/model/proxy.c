@@ -104,9 +104,8 @@ static void add_proxy(r2_world *world, int collider, const Piece *piece, unsigne
                    .collider = collider,
                    .next = body->first_proxy};
   body->first_proxy = index;
-  proxy->tree = (uint8_t)proper_tree(world, proxy);
+  r2i_enter_tree(world, index, proper_tree(world, proxy));
   r2i_refit_proxy(world, proxy);
-  r2i_mark_pending(world, index);
   mark_fresh(world, index);
   /* A sensor in the slot of a solid piece must still void that piece's near pairs. */
   proxy->flags |= PROXY_FRESH;
@@ -150,8 +149,7 @@ void r2i_renew_proxies(r2_world *world, int body) {
     TreeKind tree = proper_tree(world, proxy);
     if (tree != proxy->tree) {
       r2i_leave_tree(world, index);
-      proxy->tree = (uint8_t)tree;
-      r2i_mark_pending(world, index);
+      r2i_enter_tree(world, index, tree);
     }
     mark_fresh(world, index);
   }

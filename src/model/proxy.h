@@ -38,6 +38,7 @@ typedef struct Proxy {
 
 typedef struct ProxyTree {
   Tree tree;
+  int population; /* pending or not */
   int first_pending, pending_count;
 } ProxyTree;
 
@@ -77,6 +78,7 @@ bool r2i_refit_proxy(const r2_world *world, Proxy *proxy);
 /* ---- proxy_trees.c: finding them ---- */
 
 void r2i_mark_pending(r2_world *world, int proxy);
+void r2i_enter_tree(r2_world *world, int proxy, TreeKind tree);
 void r2i_leave_tree(r2_world *world, int proxy);
 
 /* `trees` has bit n for tree n, and the items are proxies. These cannot fail: what a tree has no memory for is scanned.

@@ -31,7 +31,14 @@ static void take_out(r2_world *world, int index) {
   proxy->flags &= ~PROXY_IN_TREE;
 }
 
+void r2i_enter_tree(r2_world *world, int proxy, TreeKind tree) {
+  proxy_at(world, proxy)->tree = (uint8_t)tree;
+  world->proxies.trees[tree].population++;
+  r2i_mark_pending(world, proxy);
+}
+
 void r2i_leave_tree(r2_world *world, int proxy) {
+  world->proxies.trees[proxy_at(world, proxy)->tree].population--;
   take_out(world, proxy);
   if (proxy_at(world, proxy)->flags & PROXY_PENDING) clear_pending(world, proxy_at(world, proxy));
 }
@@ -50,7 +57,7 @@ static bool rebuild(r2_world *world, TreeKind kind) {
   Proxies *proxies = &world->proxies;
   ProxyTree *tree = &proxies->trees[kind];
   proxies->members.count = 0;
-  if (!array_reserve(&world->memory, proxies->members, tree->tree.count + tree->pending_count)) return false;
+  if (!array_reserve(&world->memory, proxies->members, tree->population)) return false;
   if (kind == TREE_DYNAMIC) {
     for (int i = 0; i < world->awake.count; i++)
       FOR_EACH_PROXY(world, body_at(world, world->awake.items[i]), index) list_if_member(world, kind, index);

@@ -40,6 +40,7 @@ typedef struct NearPair {
 typedef struct Events {
   ARRAY(Event) all; /* of the last step or update */
   int first_shown;  /* within an update, only the last step's are shown */
+  int published;    /* those of finished steps */
   int reserved;     /* room promised during this step */
   uint8_t step;     /* the steps that `all` covers */
   bool is_unsorted; /* derived: they are sorted only when read */

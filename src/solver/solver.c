@@ -64,6 +64,7 @@ r2_status r2i_prepare_solver(r2_world *world, Solver *solver) {
   }
   size_t size = solver->workspace_size * (size_t)r2i_team_size(world->team);
   if (shared_size > size) size = shared_size;
+  size += (size_t)world->awake.count * sizeof(int); /* later phases list bodies here */
   if (!array_reserve(&world->memory, solver->notes, world->awake.count) || !r2i_arena(world, solver, size + marks))
     return out_of_memory(&world->error);
   solver->notes.count = world->awake.count;

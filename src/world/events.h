@@ -1,4 +1,4 @@
-/* A step's events. They are gathered in any order, behind those already published, and sorted at the end. */
+/* A step's events. They are gathered in any order, behind those already published, and sorted when read. */
 #pragma once
 
 #include "model/world.h"
@@ -18,7 +18,10 @@ static inline Event event_between(r2_event_kind kind, const Collider *a, const C
 
 /* Before the solver: reserves room for all that the contacts can report, and notes which to watch. */
 r2_status r2i_watch_contacts(r2_world *world);
-/* After the sweeps: the ends that edits and new manifolds left, the begins and the hits. */
+/* After the solver: the ends that edits and new manifolds left, the begins and the hits. */
 void r2i_report_contacts(r2_world *world);
-/* Sorts the step's events, and shows them. */
+/* Shows the step's events. */
 void r2i_publish_events(r2_world *world);
+void r2i_clear_events(r2_world *world);
+/* Whatever reads world->events.all must call this first. */
+void r2i_sort_events(r2_world *world);

@@ -1,0 +1,148 @@
+/* The events of solid contacts. They are by collider, so where two colliders have several contacts, the one that pushes
+   hardest speaks for all. */
+#include "world/events.h"
+#include "world/step.h"
+
+static float least_gap(const ContactRows *rows) { return min_f(rows->gaps[0], rows->gaps[1]); }
+
+r2_status r2i_watch_contacts(r2_world *world) {
+  StepWork *work = world->work;
+  int room = world->contacts.data.count - world->contacts.live;
+  work->watches.count = 0;
+  for (int contact = 0; contact < world->contacts.awake; contact++) {
+    unsigned flags = tag_at(world, contact)->flags;
+    if ((flags & (CONTACT_BEGUN | CONTACT_REPORTS_HITS)) == CONTACT_BEGUN || (flags & CONTACT_PASSING)) continue;
+    if (!array_reserve_more(&world->memory, work->watches, 1)) return out_of_memory(&world->error);
+    array_push(work->watches, (Watch){contact, least_gap(rows_at(world, contact))});
+    room += !(flags & CONTACT_BEGUN) + ((flags & CONTACT_REPORTS_HITS) != 0);
+  }
+  return r2i_reserve_events(world, room);
+}
+
+static bool touches(const r2_world *world, int contact) {
+  const ContactRows *rows = rows_at(world, contact);
+  return !(tag_at(world, contact)->flags & CONTACT_PASSING) && ((int)(rows->impulse > 0) | (least_gap(rows) <= world->settings.tolerances.slop));
+}
+
+/* The side of the contact that this collider is on, or NONE. */
+static int side_of(const r2_world *world, int contact, uint64_t collider_key) {
+  for (int side = 0; side < 2; side++)
+    if (pair_collider(world, link_at(world, contact)->key, side)->identity.key == collider_key) return side;
+  return NONE;
+}
+
+static bool joins(const r2_world *world, int contact, const uint64_t keys[2]) {
+  return side_of(world, contact, keys[0]) != NONE && side_of(world, contact, keys[1]) != NONE;
+}
+
+/* Of the two colliders' bodies, the one whose contacts are quicker to walk. */
+static const Body *less_touched_body(const r2_world *world, const uint64_t keys[2]) {
+  const Body *a = body_at(world, collider_at(world, slot_of_key(keys[0]))->body), *b = body_at(world, collider_at(world, slot_of_key(keys[1]))->body);
+  return a->contact_count <= b->contact_count ? a : b;
+}
+
+/* Marks every touching contact between the colliders as begun, on those layers. Returns whether there was one. */
+static bool begin_all(r2_world *world, const uint64_t keys[2], const uint8_t layers[2]) {
+  bool any = false;
+  FOR_EACH_CONTACT(world, less_touched_body(world, keys), edge) {
+    int contact = edge_owner(edge);
+    if ((tag_at(world, contact)->flags & CONTACT_BEGUN) || !joins(world, contact, keys) || !touches(world, contact)) continue;
+    int side = side_of(world, contact, keys[0]);
+    ContactTag *tag = tag_at(world, contact);
+    tag->flags |= CONTACT_BEGUN;
+    tag->layers[side] = layers[0];
+    tag->layers[!side] = layers[1];
+    any = true;
+  }
+  return any;
+}
+
+/* A pair that touches again, on another piece or after an edit, never ended. */
+static void report_ends(r2_world *world) {
+  Contacts *contacts = &world->contacts;
+  for (int i = contacts->live; i < contacts->data.count; i++) {
+    EndedContact ended = contacts->data.items[i].ended;
+    const uint8_t *layers = tag_at(world, i)->layers;
+    bool both_live = pool_holds(world->colliders, ended.keys[0]) && pool_holds(world->colliders, ended.keys[1]);
+    if (both_live && begin_all(world, ended.keys, layers)) continue;
+    r2i_add_event(world, (Event){.ids = {ended.ids[0], ended.ids[1]}, .keys = {ended.keys[0], ended.keys[1]}, .kind = R2_END, .layers = {layers[0], layers[1]}});
+  }
+  contacts->data.count = contacts->links.count = contacts->tags.count = contacts->live;
+}
+
+static Event describe(const r2_world *world, r2_event_kind kind, Watch watch) {
+  const ContactLink *link = link_at(world, watch.contact);
+  const ContactRows *rows = rows_at(world, watch.contact);
+  Event event = event_between(kind, pair_collider(world, link->key, 0), pair_collider(world, link->key, 1));
+  Velocity a = body_at(world, link->bodies[0])->previous_velocity, b = body_at(world, link->bodies[1])->previous_velocity;
+  const float *levers = rows->normal_levers[tag_at(world, watch.contact)->flags & CONTACT_TWO_POINTS && rows->gaps[1] < rows->gaps[0]];
+  float speed = (a.x - b.x) * rows->normal_x + (a.y - b.y) * rows->normal_y + (a.angular * levers[0] - b.angular * levers[1]);
+  float closed = speed * (float)world->work->solver.dt;
+  event.time = watch.gap <= 0 ? 0 : watch.gap < closed ? watch.gap / closed : 1;
+  event.point = r2i_contact_point(world, watch.contact, true);
+  event.normal_x = rows->normal_x;
+  event.normal_y = rows->normal_y;
+  event.value = max_f(speed, 0);
+  return event;
+}
+
+static bool has_siblings(const r2_world *world, int contact) {
+  PairKey key = link_at(world, contact)->key;
+  return pair_collider(world, key, 0)->shape->piece_count > 1 || pair_collider(world, key, 1)->shape->piece_count > 1;
+}
+
+/* Whether the contact speaks for its colliders: of those that touch, it pushes hardest, or else comes first. Sums their
+   impulses in a way that does not depend on the order of the list. */
+static bool speaks(const r2_world *world, int contact, const uint64_t keys[2], float *impulse) {
+  float own = *impulse = rows_at(world, contact)->impulse;
+  if (!has_siblings(world, contact)) return true;
+  const double whole = 0x1p40;
+  int64_t shares = 0;
+  FOR_EACH_CONTACT(world, less_touched_body(world, keys), edge) {
+    int other = edge_owner(edge);
+    if (!joins(world, other, keys) || !touches(world, other)) continue;
+    float its = rows_at(world, other)->impulse;
+    if (its > own || (its == own && r2i_contact_precedes(world, &other, &contact))) return false;
+    if (its > 0) shares += (int64_t)((double)its / own * whole);
+  }
+  *impulse = (float)((double)shares / whole * own);
+  return true;
+}
+
+static void report_begin(r2_world *world, Watch watch) {
+  int contact = watch.contact, sibling = r2i_begun_sibling(world, contact);
+  Event event = describe(world, R2_BEGIN, watch);
+  float impulse;
+  if (sibling != NONE) {
+    int side = side_of(world, sibling, event.keys[0]);
+    begin_all(world, event.keys, (uint8_t[]){tag_at(world, sibling)->layers[side], tag_at(world, sibling)->layers[!side]});
+  } else if (!has_siblings(world, contact)) {
+    ContactTag *tag = tag_at(world, contact);
+    *tag = (ContactTag){tag->flags | CONTACT_BEGUN, tag->color, {event.layers[0], event.layers[1]}};
+    r2i_add_event(world, event);
+  } else if (speaks(world, contact, event.keys, &impulse)) {
+    begin_all(world, event.keys, event.layers);
+    r2i_add_event(world, event);
+  }
+}
+
+static void report_hit(r2_world *world, Watch watch) {
+  Event event = describe(world, R2_HIT, watch);
+  double threshold = INFINITY;
+  for (int side = 0; side < 2; side++) {
+    const Collider *collider = pair_collider(world, link_at(world, watch.contact)->key, side);
+    if (collider->flags & COLLIDER_REPORTS_HITS) threshold = min_d(threshold, collider->hit_threshold);
+  }
+  if (speaks(world, watch.contact, event.keys, &event.value) && event.value > threshold) r2i_add_event(world, event);
+}
+
+void r2i_report_contacts(r2_world *world) {
+  report_ends(world);
+  const StepWork *work = world->work;
+  for (int i = 0; i < work->watches.count; i++) {
+    Watch watch = work->watches.items[i];
+    if (!touches(world, watch.contact)) continue;
+    if (!(tag_at(world, watch.contact)->flags & CONTACT_BEGUN)) report_begin(world, watch);
+    if (tag_at(world, watch.contact)->flags & CONTACT_REPORTS_HITS) report_hit(world, watch);
+  }
+}

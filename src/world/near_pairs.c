@@ -1,0 +1,220 @@
+/* Keeping the list of near pairs. A pair is new if its boxes overlap now and did not at the last search, so no pair is
+   ever looked up. Awake proxies meet each other in the pair finder, and meet the rest through the trees. */
+#include "world/step.h"
+
+enum { RESTING_TREES = 1 << TREE_STATIC | 1 << TREE_ASLEEP, CHANGED = PROXY_FRESH | PROXY_REFITTED };
+
+/* With so few changed boxes, testing each against all is quicker than the pair finder. */
+enum { FEW_CHANGED = 6 };
+
+typedef struct Search {
+  r2_world *world;
+  r2_status status;
+  int count, changed_count; /* the changed come first */
+  int *proxies;
+  Box *boxes, *known_boxes;
+  void *scratch;
+  int mover, terrain; /* the proxies that a visitor is pairing */
+} Search;
+
+static r2_status too_many_pairs(r2_world *world) {
+  return FAIL(&world->error, R2_LIMIT, "more than %d pairs of shapes overlap or nearly do, which is the most allowed: spread the bodies out", R2_MAX_CONTACTS);
+}
+
+static Box box_of_piece(const r2_world *world, const Proxy *terrain, int piece) {
+  return box_around(piece_bounds(terrain->piece + piece, body_frame(body_at(world, terrain->body))));
+}
+
+static bool still_overlaps(const r2_world *world, PairKey key) {
+  const Proxy *a = proxy_at(world, key.proxies[0]), *b = proxy_at(world, key.proxies[1]);
+  bool overlaps = boxes_overlap(a->box, b->box);
+  if (!((a->flags | b->flags) & PROXY_WHOLE) || !overlaps) return overlaps;
+  return a->flags & PROXY_WHOLE ? boxes_overlap(box_of_piece(world, a, key.piece), b->box) : boxes_overlap(a->box, box_of_piece(world, b, key.piece));
+}
+
+void r2i_keep_near(r2_world *world, PairKey key) {
+  if (still_overlaps(world, key)) array_push(world->near_pairs, (NearPair){key, 0});
+}
+
+/* Charges each pair for the last step's motion, and drops those that are void or have parted. */
+static void age_pairs(r2_world *world) {
+  NearPair *pairs = world->near_pairs.items;
+  int kept = 0;
+  for (int i = 0, count = world->near_pairs.count; i < count; i++) {
+    NearPair pair = pairs[i];
+    const Proxy *a = proxy_at(world, pair.key.proxies[0]), *b = proxy_at(world, pair.key.proxies[1]);
+    if ((a->flags | b->flags) & PROXY_FRESH) continue;
+    pair.slack -= (fabsf(a->shift_x - b->shift_x) + fabsf(a->shift_y - b->shift_y)) + (a->turn + b->turn);
+    pairs[kept] = pair;
+    kept += still_overlaps(world, pair.key);
+  }
+  world->near_pairs.count = kept;
+}
+
+static bool are_opponents(const r2_world *world, const Proxy *a, const Proxy *b) {
+  bool has_dynamic = a->tree == TREE_DYNAMIC || b->tree == TREE_DYNAMIC || is_dynamic(body_at(world, a->body)) || is_dynamic(body_at(world, b->body));
+  return has_dynamic && may_collide(world, collider_at(world, a->collider), collider_at(world, b->collider));
+}
+
+static bool add_pair(Search *search, int first, int second, int piece) {
+  r2_world *world = search->world;
+  PairKey key = {{first, second}, piece};
+  int more_corners = pair_piece(world, key, 0)->count - pair_piece(world, key, 1)->count;
+  if (more_corners < 0 || (more_corners == 0 && pair_collider(world, key, 0)->identity.id > pair_collider(world, key, 1)->identity.id))
+    key = (PairKey){{second, first}, piece};
+  if (((proxy_at(world, first)->flags | proxy_at(world, second)->flags) & PROXY_FRESH) && r2i_find_contact(world, key) != NONE) return true;
+  if (world->near_pairs.count >= R2_MAX_CONTACTS)
+    search->status = too_many_pairs(world);
+  else if (!array_reserve_more(&world->memory, world->near_pairs, 1))
+    search->status = out_of_memory(&world->error);
+  else
+    array_push(world->near_pairs, (NearPair){key, 0});
+  return search->status == R2_OK;
+}
+
+static bool visit_piece(void *context, int piece) {
+  Search *search = context;
+  const Proxy *mover = proxy_at(search->world, search->mover), *terrain = proxy_at(search->world, search->terrain);
+  Box box = box_of_piece(search->world, terrain, piece);
+  bool known = boxes_overlap(mover->known_box, terrain->known_box) && boxes_overlap(mover->known_box, box);
+  return known || !boxes_overlap(mover->box, box) || add_pair(search, search->mover, search->terrain, piece);
+}
+
+/* The mover is awake, and the boxes overlap. */
+static bool meet(Search *search, int mover, int other) {
+  const r2_world *world = search->world;
+  const Proxy *a = proxy_at(world, mover), *b = proxy_at(world, other);
+  if (!are_opponents(world, a, b)) return true;
+  if (!(b->flags & PROXY_WHOLE)) return add_pair(search, mover, other, 0);
+  search->mover = mover;
+  search->terrain = other;
+  /* A piece's box is rounded outward, so it may overlap where its bounds fall just short. */
+  r2_aabb bounds = aabb_of_box(box_around(aabb_of_box(box_around(aabb_of_box(a->box)))));
+  return r2i_shape_visit_pieces(collider_at(world, b->collider)->shape, body_frame(body_at(world, b->body)), bounds, visit_piece, search);
+}
+
+static bool visit_resting(void *context, int other) {
+  Search *search = context;
+  const Proxy *proxy = proxy_at(search->world, other);
+  /* A fresh one is a guest among the awake, and is met there. */
+  if (proxy->flags & PROXY_FRESH) return true;
+  if (!(proxy->flags & PROXY_WHOLE) && boxes_overlap(proxy_at(search->world, search->mover)->known_box, proxy->box)) return true;
+  return meet(search, search->mover, other);
+}
+
+static bool meet_listed(Search *search, int first, int second) {
+  int a = search->proxies[first], b = search->proxies[second];
+  if (proxy_is_awake(proxy_at(search->world, a))) return meet(search, a, b);
+  return !proxy_is_awake(proxy_at(search->world, b)) || meet(search, b, a);
+}
+
+static void meet_few(Search *search) {
+  for (int i = 0; i < search->changed_count; i++)
+    for (int j = i + 1; j < search->count; j++)
+      if (boxes_overlap(search->boxes[i], search->boxes[j]) && !boxes_overlap(search->known_boxes[i], search->known_boxes[j]) && !meet_listed(search, i, j)) return;
+}
+
+static void meet_all(Search *search) {
+  r2_world *world = search->world;
+  BoxPairArray *pairs = &world->work->box_pairs;
+  PairSearch boxes = {search->boxes, search->known_boxes, search->count, R2_MAX_CONTACTS, search->scratch, world->backend, world->team};
+  r2_status status = r2i_find_pairs(&world->memory, &boxes, pairs);
+  if (status != R2_OK) search->status = status == R2_LIMIT ? too_many_pairs(world) : out_of_memory(&world->error);
+  for (int i = 0; i < pairs->count && search->status == R2_OK; i++) meet_listed(search, pairs->items[i].a, pairs->items[i].b);
+}
+
+static void carve_search(Search *search, int room, Carver *carver) {
+  search->proxies = CARVE(carver, int, room);
+  search->boxes = CARVE(carver, Box, room);
+  search->known_boxes = CARVE(carver, Box, room);
+  search->scratch = carve_bytes(carver, r2i_pair_scratch_size(room));
+}
+
+/* The changed fill the lists from the front, and the others from the back. */
+static void list_proxy(Search *search, int index, int *first_unchanged) {
+  const Proxy *proxy = proxy_at(search->world, index);
+  bool changed = proxy->flags & CHANGED;
+  int place = changed ? search->changed_count : *first_unchanged - 1;
+  search->changed_count += changed;
+  *first_unchanged -= !changed;
+  search->proxies[place] = index;
+  search->boxes[place] = proxy->box;
+  search->known_boxes[place] = proxy->known_box;
+}
+
+static bool is_resting(const Proxy *proxy) { return proxy->body != NONE && (RESTING_TREES >> proxy->tree & 1); }
+
+static r2_status list_proxies(Search *search) {
+  r2_world *world = search->world;
+  const IntArray *guests = &world->proxies.guests;
+  search->count = guests->count + world->proxies.trees[TREE_DYNAMIC].population + world->proxies.trees[TREE_KINEMATIC].population;
+  Carver carver = {0};
+  carve_search(search, search->count, &carver);
+  carver = (Carver){r2i_arena(world, &world->work->solver, carver.size), 0};
+  if (!carver.block) return out_of_memory(&world->error);
+  carve_search(search, search->count, &carver);
+  int first_unchanged = search->count;
+  for (int i = 0; i < guests->count; i++) list_proxy(search, guests->items[i], &first_unchanged);
+  for (int i = 0; i < world->awake.count; i++) {
+    FOR_EACH_PROXY(world, body_at(world, world->awake.items[i]), index) {
+      if (proxy_is_awake(proxy_at(world, index))) list_proxy(search, index, &first_unchanged);
+    }
+  }
+  return R2_OK;
+}
+
+static void mark_known(Proxy *proxy) {
+  proxy->known_box = proxy->box;
+  proxy->flags &= ~(CHANGED | PROXY_GUEST);
+}
+
+/* Leaves only guests that are still resting, or with `none` sends them all back to their trees. */
+static void dismiss_guests(r2_world *world, bool none) {
+  IntArray *guests = &world->proxies.guests;
+  int kept = 0;
+  for (int i = 0; i < guests->count; i++) {
+    Proxy *proxy = proxy_at(world, guests->items[i]);
+    if (!is_resting(proxy))
+      proxy->flags &= ~PROXY_GUEST;
+    else if (none)
+      mark_known(proxy);
+    else
+      guests->items[kept++] = guests->items[i];
+  }
+  guests->count = kept;
+}
+
+static void start_afresh(r2_world *world) {
+  dismiss_guests(world, true);
+  for (int i = 0; i < world->awake.count; i++) r2i_renew_proxies(world, world->awake.items[i]);
+  world->near_pairs.count = 0;
+}
+
+static r2_status search_changes(r2_world *world) {
+  dismiss_guests(world, false);
+  Search search = {.world = world};
+  TRY(list_proxies(&search));
+  for (int i = world->proxies.guests.count; i < search.changed_count; i++) {
+    search.mover = search.proxies[i];
+    if (!r2i_proxies_in_box(world, RESTING_TREES, search.boxes[i], visit_resting, &search)) return search.status;
+  }
+  if (search.changed_count <= FEW_CHANGED)
+    meet_few(&search);
+  else
+    meet_all(&search);
+  TRY(search.status);
+  for (int i = 0; i < search.changed_count; i++) mark_known(proxy_at(world, search.proxies[i]));
+  world->proxies.guests.count = 0;
+  world->proxies.any_changed = false;
+  return R2_OK;
+}
+
+r2_status r2i_find_near_pairs(r2_world *world) {
+  /* A crowd of guests, such as a new level, is quicker to find through its tree. */
+  if (world->near_pairs_void || world->proxies.guests.count > world->awake.count) start_afresh(world);
+  r2i_update_trees(world, RESTING_TREES);
+  age_pairs(world);
+  r2_status status = world->proxies.any_changed ? search_changes(world) : R2_OK;
+  world->near_pairs_void = status != R2_OK;
+  return status;
+}

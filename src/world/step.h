@@ -1,0 +1,42 @@
+/* The phases of a step, and the scratch that they keep between steps. All of it is derived. */
+#pragma once
+
+#include "collision/pair_finder.h"
+#include "solver/solver.h"
+
+typedef enum Phase { PHASE_PAIRS, PHASE_MANIFOLDS, PHASE_PLAN, PHASE_SOLVER, PHASE_SWEEPS, PHASE_REST, PHASE_COUNT } Phase;
+
+/* A contact that may begin or hit in this step. */
+typedef struct Watch {
+  int contact;
+  float gap; /* before the step */
+} Watch;
+
+typedef struct StepWork {
+  Solver solver;
+  BoxPairArray box_pairs;
+  ARRAY(Watch) watches;
+  int most_box_pairs, most_watches, most_events; /* lately */
+  double phase_ms[PHASE_COUNT];
+} StepWork;
+
+/* ---- step.c ---- */
+
+/* Adds its events to those that the world has. Banked forces act at `bank_rate`; see Solver. */
+r2_status r2i_step(r2_world *world, double dt, double bank_rate);
+void r2i_free_step_work(r2_world *world);
+
+/* ---- near_pairs.c ---- */
+
+r2_status r2i_find_near_pairs(r2_world *world);
+/* Lists the pair of a contact that is about to be removed, if it is still near. Room must be reserved. */
+void r2i_keep_near(r2_world *world, PairKey key);
+
+/* ---- narrow_phase.c ---- */
+
+/* Gives stale contacts new manifolds, removes those that have parted, and makes contacts of near pairs that have met. */
+r2_status r2i_update_contacts(r2_world *world);
+
+/* ---- sleep.c ---- */
+
+void r2i_sleep_islands(r2_world *world);

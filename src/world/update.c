@@ -1,0 +1,77 @@
+/* Driving the steps: one by one, or as a game's frames make them due. */
+#include "base/platform.h"
+#include "world/events.h"
+#include "world/step.h"
+
+enum { MOST_DUE_STEPS = 8 };
+
+/* In seconds. A shorter step counts as none: dividing by it would overflow the solver's floats. */
+#define SHORTEST_DT 1e-9
+/* As a share of a step. Frames that add up to a step, but for rounding, make it due. */
+#define TIME_ROUNDING 1e-9
+
+static r2_status step_in_standard_mode(r2_world *world, double dt, double bank_rate) {
+  uint64_t mode = r2i_standard_float_mode();
+  r2_status status = r2i_step(world, dt, bank_rate);
+  r2i_restore_float_mode(mode);
+  return status;
+}
+
+r2_status r2_world_step(r2_world *world, double dt) {
+  TRY(check_range(&world->error, "dt", dt, 0, R2_MAX_DT));
+  r2i_clear_events(world);
+  if (dt < SHORTEST_DT) return R2_OK;
+  TRY(step_in_standard_mode(world, dt, 0));
+  world->blend = 1;
+  return R2_OK;
+}
+
+static void bank_forces(r2_world *world, double seconds) {
+  for (int i = 0; i < world->loads.count; i++) {
+    Load *load = &world->loads.items[i];
+    load->banked_impulse = vec_add_scaled(load->banked_impulse, load->force, seconds);
+    load->banked_angular_impulse += load->torque * seconds;
+    load->force = vec(0, 0);
+    load->torque = 0;
+  }
+}
+
+r2_status r2_world_begin_update(r2_world *world, double elapsed, int *due) {
+  TRY(check_not_negative(&world->error, "elapsed", elapsed));
+  double dt = world->settings.fixed_dt, waiting = world->leftover_time + elapsed;
+  if (waiting / dt + TIME_ROUNDING >= MOST_DUE_STEPS + 1) waiting = MOST_DUE_STEPS * dt;
+  bank_forces(world, max_d(waiting - world->leftover_time, 0));
+  world->leftover_time = waiting;
+  r2i_clear_events(world);
+  *due = (int)(waiting / dt + TIME_ROUNDING);
+  return R2_OK;
+}
+
+r2_status r2_world_take_due_step(r2_world *world) {
+  double dt = world->settings.fixed_dt;
+  /* What is banked acts evenly over the time that is waiting. */
+  TRY(step_in_standard_mode(world, dt, 1 / max_d(world->leftover_time, dt)));
+  world->leftover_time = max_d(world->leftover_time - dt, 0);
+  return R2_OK;
+}
+
+void r2_world_end_update(r2_world *world) {
+  world->events.first_shown = 0;
+  world->blend = min_d(world->leftover_time / world->settings.fixed_dt, 1);
+}
+
+r2_status r2_world_update(r2_world *world, double elapsed, r2_step_callback *before_step, r2_step_callback *after_step,
+                          void *context, int *steps) {
+  int due, taken = 0;
+  TRY(r2_world_begin_update(world, elapsed, &due));
+  r2_status status = R2_OK;
+  for (; taken < due; taken++) {
+    if (before_step) before_step(context, world, world->settings.fixed_dt);
+    status = r2_world_take_due_step(world);
+    if (status != R2_OK) break;
+    if (after_step) after_step(context, world, world->settings.fixed_dt);
+  }
+  r2_world_end_update(world);
+  if (steps) *steps = taken;
+  return status;
+}

@@ -1,0 +1,67 @@
+#include "model/body.h"
+
+/* Its square must fit a float. */
+#define HIGHEST_MAX_SPEED 1e12
+#define SHORTEST_FIXED_DT 1e-6
+
+r2_vec r2_world_gravity(const r2_world *world) { return world->settings.gravity; }
+double r2_world_units_per_meter(const r2_world *world) { return world->settings.units_per_meter; }
+int r2_world_substeps(const r2_world *world) { return world->settings.substeps; }
+bool r2_world_can_sleep(const r2_world *world) { return world->settings.can_sleep; }
+double r2_world_bounce_threshold(const r2_world *world) { return world->settings.bounce_threshold; }
+double r2_world_max_speed(const r2_world *world) { return world->settings.max_speed; }
+double r2_world_fixed_dt(const r2_world *world) { return world->settings.fixed_dt; }
+int r2_world_threads(const r2_world *world) { return world->threads; }
+
+r2_status r2_world_set_gravity(r2_world *world, r2_vec gravity) {
+  TRY(check_vec(&world->error, "gravity", gravity));
+  if (!vec_equal(gravity, world->settings.gravity)) r2i_wake_all(world);
+  world->settings.gravity = gravity;
+  return R2_OK;
+}
+
+r2_status r2_world_set_substeps(r2_world *world, int substeps) {
+  TRY(check_range(&world->error, "substeps", substeps, 1, R2_MAX_SUBSTEPS));
+  world->settings.substeps = substeps;
+  world->graph_changed = true;
+  return R2_OK;
+}
+
+r2_status r2_world_set_can_sleep(r2_world *world, bool can_sleep) {
+  if (!can_sleep && world->settings.can_sleep) r2i_wake_all(world);
+  world->settings.can_sleep = can_sleep;
+  return R2_OK;
+}
+
+r2_status r2_world_set_bounce_threshold(r2_world *world, double speed) {
+  TRY(check_not_negative(&world->error, "bounce_threshold", speed));
+  world->settings.bounce_threshold = speed;
+  return R2_OK;
+}
+
+r2_status r2_world_set_max_speed(r2_world *world, double speed) {
+  TRY(check_range(&world->error, "max_speed", speed, R2_MIN_SIZE, HIGHEST_MAX_SPEED));
+  world->settings.max_speed = speed;
+  for (int i = 0; i < world->awake.count; i++) {
+    Velocity *velocity = &body_at(world, world->awake.items[i])->velocity;
+    *velocity = limited_velocity(world, vec(velocity->x, velocity->y), velocity->angular);
+  }
+  return R2_OK;
+}
+
+r2_status r2_world_set_fixed_dt(r2_world *world, double dt) {
+  TRY(check_range(&world->error, "fixed_dt", dt, SHORTEST_FIXED_DT, R2_MAX_DT));
+  world->settings.fixed_dt = dt;
+  return R2_OK;
+}
+
+r2_status r2_world_set_threads(r2_world *world, int threads) {
+  TRY(check_range(&world->error, "threads", threads, 1, R2_MAX_THREADS));
+  if (threads == world->threads) return R2_OK;
+  Team *team = NULL;
+  if (threads > 1 && !r2i_team_create(&world->memory, threads, world->scheduler, &team)) return out_of_memory(&world->error);
+  r2i_team_destroy(&world->memory, world->team);
+  world->team = team;
+  world->threads = threads;
+  return R2_OK;
+}
