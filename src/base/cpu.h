@@ -14,11 +14,15 @@ Backend r2i_backend(void);
 
 #if defined(R2_HAVE_AVX2)
 #define DECLARE_KERNEL(result, name, parameters) \
-  result name##_scalar parameters, name##_sse2 parameters, name##_avx2 parameters
+  result name##_scalar parameters; \
+  result name##_sse2 parameters; \
+  result name##_avx2 parameters
 #define CALL_KERNEL(backend, name) \
   ((backend) == BACKEND_AVX2 ? name##_avx2 : (backend) == BACKEND_SSE2 ? name##_sse2 : name##_scalar)
 #elif defined(R2_HAVE_NEON)
-#define DECLARE_KERNEL(result, name, parameters) result name##_scalar parameters, name##_neon parameters
+#define DECLARE_KERNEL(result, name, parameters) \
+  result name##_scalar parameters; \
+  result name##_neon parameters
 #define CALL_KERNEL(backend, name) ((backend) == BACKEND_NEON ? name##_neon : name##_scalar)
 #else
 #define DECLARE_KERNEL(result, name, parameters) result name##_scalar parameters

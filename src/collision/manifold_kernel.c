@@ -56,7 +56,8 @@ ALWAYS_INLINE WideFace read_face(const Side *side, int face) {
   Wide4 read = w_read_records(addresses);
   WideFace local = {{read.x, read.y}, {read.z, read.w}};
   if (side->index == 0) return local;
-  return (WideFace){wv_add(side->offset, wv_rotate(side->rotation, local.corner)), wv_rotate(side->rotation, local.normal)};
+  return (WideFace){wv_add(side->offset, wv_rotate(side->rotation, local.corner)),
+                    wv_rotate(side->rotation, local.normal)};
 }
 
 ALWAYS_INLINE void open_side(Side *side, const PiecePair *pairs, int index) {
@@ -74,7 +75,8 @@ ALWAYS_INLINE WideFace face_of(const Side *side, int face, bool large) {
 }
 
 ALWAYS_INLINE Edge select_edge(Mask mask, Edge yes, Edge no) {
-  return (Edge){wv_select(mask, yes.start, no.start), wv_select(mask, yes.end, no.end), wv_select(mask, yes.normal, no.normal)};
+  return (Edge){wv_select(mask, yes.start, no.start), wv_select(mask, yes.end, no.end),
+                wv_select(mask, yes.normal, no.normal)};
 }
 
 ALWAYS_INLINE Edge edge_of(const Side *side, int face, bool large) {
@@ -89,7 +91,8 @@ ALWAYS_INLINE Edge most_separating(const Side *side, const Side *other, WideVec 
   for (int face = 0; face < side->count; face++) {
     Edge edge = edge_of(side, face, large);
     Wide lowest = wv_dot(edge.normal, other ? other->kept[0].corner : point);
-    for (int i = 1; other && i < other->count; i++) lowest = w_min(lowest, wv_dot(edge.normal, face_of(other, i, large).corner));
+    for (int i = 1; other && i < other->count; i++)
+      lowest = w_min(lowest, wv_dot(edge.normal, face_of(other, i, large).corner));
     Wide height = w_sub(lowest, wv_dot(edge.normal, edge.start));
     best = select_edge(w_greater(height, *separation), edge, best);
     *separation = w_max(height, *separation);
@@ -130,12 +133,14 @@ ALWAYS_INLINE Corner nearer_corner(WideVec point, Wide length) {
   Wide position = w_clamp(point.x, w_zero(), length);
   WideVec way = {w_sub(point.x, position), point.y};
   Wide past = w_abs(way.x), distance = wv_length(way);
-  Mask applies = m_and(w_greater(past, w_mul(length, w_all(4 * FLT_EPSILON))), w_greater(way.y, w_mul(past, w_all(-CORNER_SLOPE))));
+  Mask applies = m_and(w_greater(past, w_mul(length, w_all(4 * FLT_EPSILON))),
+                       w_greater(way.y, w_mul(past, w_all(-CORNER_SLOPE))));
   return (Corner){applies, way, wv_scale(way, w_inverse_or_zero(distance)), position, distance};
 }
 
 /* The point midway between the surfaces, where the cores are `distance` apart along `direction` from `foot`. */
-ALWAYS_INLINE WidePoint between_surfaces(WideVec foot, WideVec direction, Wide distance, Wide own_radius, Wide other_radius) {
+ALWAYS_INLINE WidePoint between_surfaces(WideVec foot, WideVec direction, Wide distance, Wide own_radius,
+                                         Wide other_radius) {
   Wide gap = w_sub(distance, w_add(own_radius, other_radius));
   return (WidePoint){wv_add_scaled(foot, direction, w_add_mul(own_radius, gap, w_all(0.5F))), gap};
 }
@@ -163,13 +168,16 @@ static void collide_polygon_circle(const PiecePair *pairs, Manifold *manifolds) 
   Edge edge = most_separating(&polygon, NULL, center, true, &separation);
   WideVec local = along_edge(edge, center);
   Corner corner = nearer_corner(local, along_edge(edge, edge.end).x);
-  WideVec normal = wv_rotate(setting.rotation_a, wv_select(corner.applies, edge_direction(edge, corner.direction), edge.normal));
+  WideVec normal =
+      wv_rotate(setting.rotation_a, wv_select(corner.applies, edge_direction(edge, corner.direction), edge.normal));
   Wide distance = w_select(corner.applies, corner.distance, local.y);
-  write_single(manifolds, normal, between_surfaces(setting.offset, wv_neg(normal), distance, setting.radius_b, setting.radius_a));
+  write_single(manifolds, normal,
+               between_surfaces(setting.offset, wv_neg(normal), distance, setting.radius_b, setting.radius_a));
 }
 
 /* Clips `incident` to `reference`, which is b's where `flipped`. */
-ALWAYS_INLINE void clip(const Setting *setting, Edge reference, Edge incident, Mask flipped, Wide separation, Manifold *manifolds) {
+ALWAYS_INLINE void clip(const Setting *setting, Edge reference, Edge incident, Mask flipped, Wide separation,
+                        Manifold *manifolds) {
   Wide length = along_edge(reference, reference.end).x;
   WideVec start = along_edge(reference, incident.start), end = along_edge(reference, incident.end);
   Mask in_order = w_less(start.x, end.x);
@@ -190,18 +198,23 @@ ALWAYS_INLINE void clip(const Setting *setting, Edge reference, Edge incident, M
     Wide x = w_clamp(clipped[i].x, w_zero(), length);
     clipped[i] = (WideVec){x, w_clamp(w_add_mul(clipped[i].y, slope, w_sub(x, clipped[i].x)), lowest, highest)};
   }
-  WideVec first = wv_select(cornered, (WideVec){corner.position, corner.distance}, wv_select(flipped, clipped[1], clipped[0]));
+  WideVec first =
+      wv_select(cornered, (WideVec){corner.position, corner.distance}, wv_select(flipped, clipped[1], clipped[0]));
   WideVec second = wv_select(flipped, clipped[0], clipped[1]);
 
-  Edge turned = {.start = wv_rotate(setting->rotation_a, reference.start), .normal = wv_rotate(setting->rotation_a, reference.normal)};
-  WideVec direction = wv_select(cornered, edge_direction(turned, corner.direction), turned.normal), tangent = wv_left(turned.normal);
+  Edge turned = {.start = wv_rotate(setting->rotation_a, reference.start),
+                 .normal = wv_rotate(setting->rotation_a, reference.normal)};
+  WideVec direction = wv_select(cornered, edge_direction(turned, corner.direction), turned.normal),
+          tangent = wv_left(turned.normal);
   Wide own_radius = w_select(flipped, setting->radius_b, setting->radius_a);
   Wide other_radius = w_select(flipped, setting->radius_a, setting->radius_b);
-  WidePoint point = between_surfaces(wv_add_scaled(turned.start, tangent, first.x), direction, first.y, own_radius, other_radius);
+  WidePoint point =
+      between_surfaces(wv_add_scaled(turned.start, tangent, first.x), direction, first.y, own_radius, other_radius);
   write_normal(manifolds, wv_select(flipped, wv_neg(direction), direction),
                w_select(m_and(cornered, leads_away), point.gap, w_sub(separation, w_add(own_radius, other_radius))));
   write_point(&manifolds->points[0], point.position, point.gap);
-  point = between_surfaces(wv_add_scaled(turned.start, tangent, second.x), direction, second.y, own_radius, other_radius);
+  point =
+      between_surfaces(wv_add_scaled(turned.start, tangent, second.x), direction, second.y, own_radius, other_radius);
   write_point(&manifolds->points[1], point.position, w_select(cornered, w_all(NO_GAP), point.gap));
 }
 
@@ -220,8 +233,12 @@ ALWAYS_INLINE void collide_any_polygons(const PiecePair *pairs, Manifold *manifo
   clip(&setting, select_edge(flipped, best_b, best_a), incident, flipped, w_max(separation_a, separation_b), manifolds);
 }
 
-static void collide_polygons(const PiecePair *pairs, Manifold *manifolds) { collide_any_polygons(pairs, manifolds, false); }
-static void collide_large_polygons(const PiecePair *pairs, Manifold *manifolds) { collide_any_polygons(pairs, manifolds, true); }
+static void collide_polygons(const PiecePair *pairs, Manifold *manifolds) {
+  collide_any_polygons(pairs, manifolds, false);
+}
+static void collide_large_polygons(const PiecePair *pairs, Manifold *manifolds) {
+  collide_any_polygons(pairs, manifolds, true);
+}
 
 static void (*const colliders[PAIR_KINDS])(const PiecePair *pairs, Manifold *manifolds) = {
     [PAIR_CIRCLES] = collide_circles,   [PAIR_POLYGON_CIRCLE] = collide_polygon_circle,

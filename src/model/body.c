@@ -56,8 +56,8 @@ void r2i_move_center(r2_world *world, Body *body, Vec local_center) {
   body->local_center = local_center;
   body->center = to_world(body_frame(body), local_center);
   body->previous_center = vec_add(body->previous_center, rotate(rotation_of(body->previous_angle), shift));
-  body->velocity = limited_velocity(world, velocity_at_arm(body->velocity, rotate(body->rotation, shift)),
-                                        body->velocity.angular);
+  body->velocity =
+      limited_velocity(world, velocity_at_arm(body->velocity, rotate(body->rotation, shift)), body->velocity.angular);
   r2i_void_manifolds(world, body_slot(body));
 }
 

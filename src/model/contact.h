@@ -108,7 +108,8 @@ int r2i_pair_precedes(const void *world, const void *a, const void *b);
 /* Likewise for items that start with the index of a contact. */
 int r2i_contact_precedes(const void *world, const void *a, const void *b);
 /* The same order, quickly. An entry's index counts records of `stride` bytes from the one whose key is `first`. */
-void r2i_sort_pairs(const r2_world *world, const PairKey *first, size_t stride, SortEntry *entries, SortEntry *spare, int count);
+void r2i_sort_pairs(const r2_world *world, const PairKey *first, size_t stride, SortEntry *entries, SortEntry *spare,
+                    int count);
 
 /* Sets the friction and the flags that follow from the two colliders. */
 void r2i_mix_materials(r2_world *world, int contact);

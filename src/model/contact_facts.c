@@ -62,7 +62,8 @@ static int entry_precedes(const void *context, const void *a, const void *b) {
   return r2i_pair_precedes(records->world, key_of(records, a), key_of(records, b));
 }
 
-void r2i_sort_pairs(const r2_world *world, const PairKey *first, size_t stride, SortEntry *entries, SortEntry *spare, int count) {
+void r2i_sort_pairs(const r2_world *world, const PairKey *first, size_t stride, SortEntry *entries, SortEntry *spare,
+                    int count) {
   KeyedRecords records = {world, (const char *)first, stride};
   bool both_ids_fit = world->last_id <= UINT32_MAX;
   for (int i = 0; i < count; i++) {

@@ -12,7 +12,8 @@ enum { QUADS_PER_WIDE = LANES / 4 };
 
 static Quad kick_of(const Workspace *workspace, const Body *body) {
   const r2_world *world = workspace->world;
-  Vec linear = body->flags & BODY_TUNED ? vec_scale(world->settings.gravity, body->gravity_scale) : world->settings.gravity;
+  Vec linear =
+      body->flags & BODY_TUNED ? vec_scale(world->settings.gravity, body->gravity_scale) : world->settings.gravity;
   double angular = 0;
   if (body->load != NONE) {
     const Load *load = &world->loads.items[body->load];
@@ -89,7 +90,8 @@ static unsigned move_proxies(const r2_world *world, const Body *body, Vec shift,
     proxy->shift_y = (float)shift.y;
     proxy->turn = turn;
     proxy->room -= travel;
-    if (proxy->room < 0 && r2i_refit_proxy(world, proxy)) notes |= NOTE_REFITTED | (proxy->flags & PROXY_PENDING ? 0 : NOTE_PENDING);
+    if (proxy->room < 0 && r2i_refit_proxy(world, proxy))
+      notes |= NOTE_REFITTED | (proxy->flags & PROXY_PENDING ? 0 : NOTE_PENDING);
   }
   return notes;
 }
@@ -100,13 +102,15 @@ static bool is_nearly_still(const r2_world *world, const Body *body, Vec shift, 
   float spare = world->settings.tolerances.sleep_speed - fabsf(velocity.angular) * body->extent;
   /* Being pushed out of overlap leaves no velocity, but is not rest either. */
   double allowed = 2 * world->settings.tolerances.sleep_speed * dt;
-  return spare > 0 && velocity.x * velocity.x + velocity.y * velocity.y < spare * spare && vec_dot(shift, shift) < allowed * allowed;
+  return spare > 0 && velocity.x * velocity.x + velocity.y * velocity.y < spare * spare &&
+         vec_dot(shift, shift) < allowed * allowed;
 }
 
 static unsigned count_rest(const r2_world *world, Body *body, Vec shift, double turn, double dt) {
   float before = body->sleep_time;
   body->sleep_time = 0;
-  if (!world->settings.can_sleep || !(body->flags & BODY_CAN_SLEEP) || !is_nearly_still(world, body, shift, turn, dt)) return 0;
+  if (!world->settings.can_sleep || !(body->flags & BODY_CAN_SLEEP) || !is_nearly_still(world, body, shift, turn, dt))
+    return 0;
   float now = before + (float)dt;
   bool due = now >= SLEEP_SECONDS && (before < SLEEP_SECONDS || now >= SLEEP_SECONDS + 1.0F / SLEEP_CHECKS_PER_SECOND);
   body->sleep_time = due ? SLEEP_SECONDS : now;
@@ -159,7 +163,8 @@ void KERNEL(r2i_store_bodies)(void *context, int begin, int end, int worker) {
     for (int i = 0; i < count; i++) {
       Vec shift = vec(sane(workspace->travels[first + i].x), sane(workspace->travels[first + i].y));
       if (vec_dot(shift, shift) > longest * longest) shift = vec_scale(vec_unit(shift), longest);
-      finish_move(world, workspace->solver, body_at(world, workspace->slot_bodies[first + i]), shift, (Rotation){cosines[i], sines[i]});
+      finish_move(world, workspace->solver, body_at(world, workspace->slot_bodies[first + i]), shift,
+                  (Rotation){cosines[i], sines[i]});
     }
   }
 }

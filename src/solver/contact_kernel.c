@@ -27,11 +27,15 @@ ALWAYS_INLINE Pair gather_pair(const Quad *quads, const Bundle *bundle) {
 }
 
 ALWAYS_INLINE Row normal_row(const ContactLanes *lanes, int point) {
-  return (Row){{w_get(&lanes->normal_x), w_get(&lanes->normal_y)}, w_get(&lanes->points[point].lever_a), w_get(&lanes->points[point].lever_b)};
+  return (Row){{w_get(&lanes->normal_x), w_get(&lanes->normal_y)},
+               w_get(&lanes->points[point].lever_a),
+               w_get(&lanes->points[point].lever_b)};
 }
 
 ALWAYS_INLINE Row tangent_row(const ContactLanes *lanes) {
-  return (Row){{w_get(&lanes->normal_y), w_neg(w_get(&lanes->normal_x))}, w_get(&lanes->tangent_lever_a), w_get(&lanes->tangent_lever_b)};
+  return (Row){{w_get(&lanes->normal_y), w_neg(w_get(&lanes->normal_x))},
+               w_get(&lanes->tangent_lever_a),
+               w_get(&lanes->tangent_lever_b)};
 }
 
 /* How fast, or how far, b's point moves from a's. */
@@ -64,7 +68,8 @@ ALWAYS_INLINE Wide replace(Lanes *accumulated, Wide impulse) {
 ALWAYS_INLINE int points_in(int kind) { return kind == BUNDLE_ONE_POINT ? 1 : 2; }
 
 ALWAYS_INLINE void warm(ContactLanes *lanes, Pair *pair, int kind) {
-  UNROLL for (int i = 0; i < points_in(kind); i++) apply(lanes, normal_row(lanes, i), pair, w_get(&lanes->points[i].impulse));
+  UNROLL for (int i = 0; i < points_in(kind); i++)
+      apply(lanes, normal_row(lanes, i), pair, w_get(&lanes->points[i].impulse));
   apply(lanes, tangent_row(lanes), pair, w_get(&lanes->friction_impulse));
   if (kind == BUNDLE_RICH) turn(lanes, pair, w_all(1), w_all(1), w_get(&lanes->rolling_impulse));
 }
@@ -110,7 +115,8 @@ ALWAYS_INLINE void relax(const Workspace *workspace, ContactLanes *lanes, Pair *
   Wide friction = limited(&lanes->friction_impulse, &lanes->tangent_mass, slip, w_mul(w_get(&lanes->friction), load));
   apply(lanes, row, pair, replace(&lanes->friction_impulse, friction));
   if (kind != BUNDLE_RICH) return;
-  Wide rolling = limited(&lanes->rolling_impulse, &lanes->rolling_mass, w_sub(pair->b.z, pair->a.z), w_mul(w_get(&lanes->rolling_lever), load));
+  Wide rolling = limited(&lanes->rolling_impulse, &lanes->rolling_mass, w_sub(pair->b.z, pair->a.z),
+                         w_mul(w_get(&lanes->rolling_lever), load));
   turn(lanes, pair, w_all(1), w_all(1), replace(&lanes->rolling_impulse, rolling));
 }
 
@@ -151,17 +157,20 @@ static void prepare_rich(const Workspace *workspace, const Bundle *bundle, Conta
     const Collider *a = pair_collider(world, link->key, 0), *b = pair_collider(world, link->key, 1);
     double radius = 0;
     for (int side = 0; side < 2; side++)
-      if (is_dynamic(body_at(world, link->bodies[side]))) radius = max_d(radius, pair_piece(world, link->key, side)->radius);
+      if (is_dynamic(body_at(world, link->bodies[side])))
+        radius = max_d(radius, pair_piece(world, link->key, side)->radius);
     double fastest = world->settings.max_speed;
     lanes->surface_speed.lane[lane] = (float)clamp_d(a->surface_speed + b->surface_speed, -fastest, fastest);
     lanes->rolling_lever.lane[lane] = (float)(max_d(a->rolling_resistance, b->rolling_resistance) * radius);
     lanes->rolling_impulse.lane[lane] = link->rolling_torque * workspace->substep;
   }
-  w_put(&lanes->rolling_mass, w_inverse_or_zero(w_add(w_get(&lanes->inverse_inertia_a), w_get(&lanes->inverse_inertia_b))));
+  w_put(&lanes->rolling_mass,
+        w_inverse_or_zero(w_add(w_get(&lanes->inverse_inertia_a), w_get(&lanes->inverse_inertia_b))));
 }
 
 /* The lanes with a point that may close faster than the bounce threshold, allowing for a step of gravity. */
-ALWAYS_INLINE unsigned approaching_lanes(const Workspace *workspace, const ContactLanes *lanes, const Pair *pair, int kind) {
+ALWAYS_INLINE unsigned approaching_lanes(const Workspace *workspace, const ContactLanes *lanes, const Pair *pair,
+                                         int kind) {
   const Settings *settings = &workspace->world->settings;
   double dt = workspace->solver->dt;
   unsigned bits = 0;
@@ -232,7 +241,8 @@ ALWAYS_INLINE unsigned strained_lanes(const Workspace *workspace, const ContactL
 ALWAYS_INLINE void store(const Workspace *workspace, const Bundle *bundle, int kind) {
   ContactLanes *lanes = lanes_of(workspace, bundle);
   Wide rate = w_all(workspace->inverse_substep);
-  Wide4 state = {kept(w_get(&lanes->points[0].gap)), w_all(NO_GAP), kept(w_mul(w_get(&lanes->points[0].impulse), rate)), w_zero()};
+  Wide4 state = {kept(w_get(&lanes->points[0].gap)), w_all(NO_GAP), kept(w_mul(w_get(&lanes->points[0].impulse), rate)),
+                 w_zero()};
   if (points_in(kind) == 2) {
     state.y = w_select(w_positive(w_get(&lanes->points[1].mass)), kept(w_get(&lanes->points[1].gap)), state.y);
     state.w = kept(w_mul(w_get(&lanes->points[1].impulse), rate));
@@ -249,7 +259,8 @@ ALWAYS_INLINE void store(const Workspace *workspace, const Bundle *bundle, int k
   rest.z = w_max(w_sub(rest.z, w_add(shift, turning)), w_zero());
   SCATTER_ROWS(workspace, bundle, friction_force, rest);
   flag_lanes(workspace, bundle, m_bits(w_less_equal(rest.z, w_zero())), CONTACT_STALE);
-  flag_lanes(workspace, bundle, strained_lanes(workspace, lanes, w_max(traits.a.z, traits.b.z), kind), CONTACT_STRAINED);
+  flag_lanes(workspace, bundle, strained_lanes(workspace, lanes, w_max(traits.a.z, traits.b.z), kind),
+             CONTACT_STRAINED);
   if (kind != BUNDLE_RICH) return;
   w_put(&lanes->rolling_impulse, kept(w_mul(w_get(&lanes->rolling_impulse), rate)));
   for (int lane = 0; lane < bundle->count; lane++)

@@ -50,7 +50,8 @@ static int find_islands(const r2_world *world, const Plan *plan, Draft *draft) {
     draft->weights[node] = 1;
   }
   for (int i = 0; i < world->contacts.awake; i++) unite(plan, draft, link_at(world, i)->bodies);
-  for (int i = 0; i < world->awake_joints.count; i++) unite(plan, draft, joint_at(world, world->awake_joints.items[i])->bodies);
+  for (int i = 0; i < world->awake_joints.count; i++)
+    unite(plan, draft, joint_at(world, world->awake_joints.items[i])->bodies);
   int heaviest = 0;
   for (int node = 0; node < draft->node_count; node++) {
     int root = draft->parents[node] = draft->parents[draft->parents[node]];
@@ -100,7 +101,8 @@ ALWAYS_INLINE void assign_constraints(const r2_world *world, const Plan *plan, D
     int member = world->awake_joints.items[i];
     const Joint *joint = joint_at(world, member);
     int at = group_of(plan, draft, joint->bodies)->assignment_end++;
-    if (!counting) draft->assignments[at] = (Assignment){member, joint->color * BUNDLE_KINDS + BUNDLE_JOINTS + joint->type};
+    if (!counting)
+      draft->assignments[at] = (Assignment){member, joint->color * BUNDLE_KINDS + BUNDLE_JOINTS + joint->type};
   }
   for (int member = 0; member < world->contacts.awake; member++) {
     ContactTag tag = *tag_at(world, member);

@@ -73,11 +73,13 @@ void r2i_level_hard_islands(r2_world *world) {
 /* How far the load sinks it, but no more than it has sunk. */
 static float contact_sinking(const r2_world *world, int contact, float omega_squared) {
   const ContactRows *rows = rows_at(world, contact);
-  const Body *a = body_at(world, link_at(world, contact)->bodies[0]), *b = body_at(world, link_at(world, contact)->bodies[1]);
+  const Body *a = body_at(world, link_at(world, contact)->bodies[0]),
+             *b = body_at(world, link_at(world, contact)->bodies[1]);
   float worst = 0;
   for (int i = 0; i < point_count(*tag_at(world, contact)); i++) {
     const float *levers = rows->normal_levers[i];
-    float inverse_mass = a->inverse_mass + b->inverse_mass + a->inverse_inertia * levers[0] * levers[0] + b->inverse_inertia * levers[1] * levers[1];
+    float inverse_mass = a->inverse_mass + b->inverse_mass + a->inverse_inertia * levers[0] * levers[0] +
+                         b->inverse_inertia * levers[1] * levers[1];
     worst = max_f(worst, min_f(-rows->gaps[i], rows->normal_forces[i] * inverse_mass / omega_squared));
   }
   return worst;
@@ -88,7 +90,9 @@ static float flooded_strain(const r2_world *world, int substeps, double dt) {
   float sinking = 0, stretch = 0;
   for (int i = 0; i < world->flood.count; i++) {
     const Body *body = body_at(world, world->flood.items[i]);
-    FOR_EACH_CONTACT(world, body, edge) { sinking = max_f(sinking, contact_sinking(world, edge_owner(edge), (float)(omega * omega))); }
+    FOR_EACH_CONTACT(world, body, edge) {
+      sinking = max_f(sinking, contact_sinking(world, edge_owner(edge), (float)(omega * omega)));
+    }
     FOR_EACH_JOINT(world, body, edge) {
       const Joint *joint = joint_at(world, edge_owner(edge));
       if (joint->awake_index != NONE) stretch = max_f(stretch, joint->strain);
@@ -104,7 +108,8 @@ static void adjust_island(r2_world *world, int seed, double dt) {
   float strain = most > 0 ? flooded_strain(world, substeps, dt) : 0;
   if (strain > 1) {
     survey.trend = min_i(max_i(survey.trend, 0) + 1, STEPS_TO_RISE);
-    if (survey.trend == STEPS_TO_RISE || survey.extra_substeps > 0) survey.extra_substeps += max_i(1, substeps / (strain > 2 ? 3 : 8));
+    if (survey.trend == STEPS_TO_RISE || survey.extra_substeps > 0)
+      survey.extra_substeps += max_i(1, substeps / (strain > 2 ? 3 : 8));
   } else if (strain > EASY_STRAIN) {
     survey.trend = 0;
   } else if ((survey.trend = min_i(survey.trend, 0) - 1) <= -STEPS_TO_EASE) {
@@ -116,7 +121,9 @@ static void adjust_island(r2_world *world, int seed, double dt) {
   set_flooded(world, survey);
 }
 
-static int dynamic_one(const r2_world *world, const int bodies[2]) { return bodies[!is_dynamic(body_at(world, bodies[1])) ? 0 : 1]; }
+static int dynamic_one(const r2_world *world, const int bodies[2]) {
+  return bodies[!is_dynamic(body_at(world, bodies[1])) ? 0 : 1];
+}
 
 void r2i_adjust_hard_islands(r2_world *world, const Solver *solver) {
   r2i_start_floods(world);

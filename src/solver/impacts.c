@@ -1,8 +1,8 @@
 /* Restitution. Bouncy contacts are taken one at a time, at the moment within the substep when they close, so an impact
    passes along a row of touching bodies, and neither time nor height is lost to it.
 
-   One impact finds the impulses that would just stop the approach, with the dead contacts of its two bodies as supports,
-   and scales them by 1 + restitution. Friction follows by itself. Neither part can add energy. */
+   One impact finds the impulses that would just stop the approach, with the dead contacts of its two bodies as
+   supports, and scales them by 1 + restitution. Friction follows by itself. Neither part can add energy. */
 #include "collision/manifold.h"
 #include "solver/passes.h"
 
@@ -36,7 +36,9 @@ static float along(const Row *row, const Quad *quads) {
   return sum;
 }
 
-static float speed_of(const Workspace *workspace, const Row *row) { return along(row, workspace->velocities) + row->offset; }
+static float speed_of(const Workspace *workspace, const Row *row) {
+  return along(row, workspace->velocities) + row->offset;
+}
 
 static void apply(const Workspace *workspace, const Row *row, Quad *quads, float impulse) {
   for (int side = 0; side < 2; side++) {
@@ -54,7 +56,8 @@ static Row make_row(const Workspace *workspace, int contact, float x, float y, c
   Row row = {.contact = contact, .x = x, .y = y, .levers = {levers[0], levers[1]}};
   float inverse_mass = 0;
   for (int side = 0; side < 2; side++) {
-    int body = link_at(world, contact)->bodies[side], slot = row.slots[side] = workspace->solver->plan.slots.items[body];
+    int body = link_at(world, contact)->bodies[side],
+        slot = row.slots[side] = workspace->solver->plan.slots.items[body];
     if (slot >= 0) {
       inverse_mass += workspace->velocities[slot].extra + workspace->traits[slot].x * levers[side] * levers[side];
     } else if (slot == KINEMATIC_SLOT) {
@@ -70,7 +73,8 @@ static Row normal_row(const Workspace *workspace, int contact, int point) {
   const ContactRows *rows = rows_at(workspace->world, contact);
   Row row = make_row(workspace, contact, rows->normal_x, rows->normal_y, rows->normal_levers[point]);
   float elapsed = workspace->substep * (float)workspace->substep_index;
-  row.gap = rows->gaps[point] + along(&row, workspace->travels) + along(&row, workspace->rewinds) + row.offset * elapsed;
+  row.gap =
+      rows->gaps[point] + along(&row, workspace->travels) + along(&row, workspace->rewinds) + row.offset * elapsed;
   return row;
 }
 
@@ -95,7 +99,8 @@ static bool open_impact(const Workspace *workspace, int contact, Impact *impact)
   impact->time = max_f(impact->time, forces[0] + forces[1] > 0 ? 0 : -(float)workspace->solver->dt);
   impact->count = 0;
   for (int point = 0; point < count; point++)
-    if (impact->rows[point].gap - approach[point] * impact->time < tolerances->slop) impact->rows[impact->count++] = impact->rows[point];
+    if (impact->rows[point].gap - approach[point] * impact->time < tolerances->slop)
+      impact->rows[impact->count++] = impact->rows[point];
   impact->own_count = impact->count;
   return impact->count > 0;
 }
@@ -109,7 +114,8 @@ static void insert_support(const r2_world *world, int *supports, int *count, int
   for (int i = 0; i < *count; i++)
     if (supports[i] == contact) return;
   int place = *count;
-  for (; place > 0 && r2i_contact_precedes(world, &contact, &supports[place - 1]); place--) supports[place] = supports[place - 1];
+  for (; place > 0 && r2i_contact_precedes(world, &contact, &supports[place - 1]); place--)
+    supports[place] = supports[place - 1];
   supports[place] = contact;
   *count = min_i(*count + 1, MOST_SUPPORTS);
 }
@@ -163,7 +169,8 @@ static float stop_approach(const Workspace *workspace, Impact *impact) {
 
 static void bounce(const Workspace *workspace, int contact, Impact *impact) {
   const r2_world *world = workspace->world;
-  const Collider *a = pair_collider(world, link_at(world, contact)->key, 0), *b = pair_collider(world, link_at(world, contact)->key, 1);
+  const Collider *a = pair_collider(world, link_at(world, contact)->key, 0),
+                 *b = pair_collider(world, link_at(world, contact)->key, 1);
   add_supports(workspace, contact, impact);
   float scale = stop_approach(workspace, impact) * (float)(1 + max_d(a->restitution, b->restitution)), load = 0;
   for (int i = 0; i < impact->count; i++) {
@@ -176,7 +183,8 @@ static void bounce(const Workspace *workspace, int contact, Impact *impact) {
   }
   const ContactRows *rows = rows_at(world, contact);
   Row tangent = make_row(workspace, contact, rows->normal_y, -rows->normal_x, rows->tangent_levers);
-  float slip = speed_of(workspace, &tangent) - (float)(a->surface_speed + b->surface_speed), most = rows->friction * load;
+  float slip = speed_of(workspace, &tangent) - (float)(a->surface_speed + b->surface_speed),
+        most = rows->friction * load;
   float friction = clamp_f(-tangent.mass * slip, -most, most);
   apply(workspace, &tangent, workspace->velocities, friction);
   record(workspace, impact, &tangent, friction);
@@ -209,7 +217,8 @@ static void queue_neighbours(const Workspace *workspace, Impacts *impacts, const
 }
 
 void r2i_find_impacts(const Workspace *workspace, Impacts *impacts) {
-  for (const Bundle *bundle = workspace->bundles; bundle < workspace->bundles + workspace->group->bundle_count; bundle++) {
+  for (const Bundle *bundle = workspace->bundles; bundle < workspace->bundles + workspace->group->bundle_count;
+       bundle++) {
     for (unsigned lanes = bundle->kind < BUNDLE_JOINTS ? bundle->approaching : 0; lanes; lanes &= lanes - 1) {
       int contact = bundle->members[lowest_bit(lanes)];
       if (is_solved_with(workspace->world, contact, CONTACT_BOUNCY)) suspect(workspace, impacts, contact);

@@ -43,7 +43,7 @@ DECLARE_KERNEL(void, r2i_kick_bodies, (void *context, int begin, int end, int wo
 DECLARE_KERNEL(void, r2i_shift_bodies, (void *context, int begin, int end, int worker));
 DECLARE_KERNEL(void, r2i_store_bodies, (void *context, int begin, int end, int worker));
 /* Kinematic bodies take no substeps. Groups read their starting poses, so they move last. */
-DECLARE_KERNEL(void, r2i_move_kinematic_bodies, (r2_world *world, Solver *solver));
+DECLARE_KERNEL(void, r2i_move_kinematic_bodies, (r2_world * world, Solver *solver));
 
 /* ---- impacts.c ---- */
 

@@ -53,12 +53,14 @@ static void stage_overflow(Packing *packing) {
       continue;
     }
     bool is_joint = kind_of(assignment) >= BUNDLE_JOINTS;
-    draft->entries[all++] = (SortEntry){is_joint ? joint_at(world, assignment.member)->identity.id : 0, assignment.member};
+    draft->entries[all++] =
+        (SortEntry){is_joint ? joint_at(world, assignment.member)->identity.id : 0, assignment.member};
     joints += is_joint;
   }
   r2i_sort_entries(draft->entries, draft->spare_entries, joints);
   if (all > joints)
-    r2i_sort_pairs(world, &link_at(world, 0)->key, sizeof(ContactLink), draft->entries + joints, draft->spare_entries, all - joints);
+    r2i_sort_pairs(world, &link_at(world, 0)->key, sizeof(ContactLink), draft->entries + joints, draft->spare_entries,
+                   all - joints);
   memset(draft->levels, 0, (size_t)packing->group->body_count * sizeof *draft->levels);
   for (int i = 0; i < all; i++) {
     int member = draft->entries[i].index;
@@ -177,14 +179,16 @@ static bool pack_group(r2_world *world, Plan *plan, Draft *draft, int index) {
     array_push(plan->slot_bodies, body);
     plan->slots.items[body] = slot;
   }
-  Packing packing = {world, plan, draft, &plan->groups.items[index], draft->assignments + before.assignment_end, count, 0};
+  Packing packing = {world, plan, draft, &plan->groups.items[index], draft->assignments + before.assignment_end,
+                     count, 0};
   return pack_constraints(&packing);
 }
 
 static int count_overflow(const r2_world *world) {
   int count = 0;
   for (int i = 0; i < world->contacts.awake; i++) count += tag_at(world, i)->color == OVERFLOW_COLOR;
-  for (int i = 0; i < world->awake_joints.count; i++) count += joint_at(world, world->awake_joints.items[i])->color == OVERFLOW_COLOR;
+  for (int i = 0; i < world->awake_joints.count; i++)
+    count += joint_at(world, world->awake_joints.items[i])->color == OVERFLOW_COLOR;
   return count;
 }
 
@@ -209,7 +213,8 @@ static bool clear_plan(r2_world *world, Plan *plan) {
   for (int i = 0; i < plan->slot_bodies.count; i++)
     if (plan->slot_bodies.items[i] != NONE) plan->slots.items[plan->slot_bodies.items[i]] = NONE;
   for (int i = 0; i < plan->kinematic.count; i++) plan->slots.items[plan->kinematic.items[i]] = NONE;
-  plan->groups.count = plan->bundles.count = plan->stage_ends.count = plan->slot_bodies.count = plan->kinematic.count = 0;
+  plan->groups.count = plan->bundles.count = plan->stage_ends.count = plan->slot_bodies.count = plan->kinematic.count =
+      0;
   if (!array_reserve(&world->memory, plan->slots, world->bodies.count)) return false;
   while (plan->slots.count < world->bodies.count) array_push(plan->slots, NONE);
   return array_reserve(&world->memory, plan->kinematic, world->awake.count);

@@ -21,8 +21,8 @@ typedef struct Draft {
   int *node_bodies, *parents, *weights, *node_groups;
   uint8_t *node_substeps;
   GroupDraft *groups;
-  int *bodies;             /* by group */
-  Assignment *assignments; /* by group */
+  int *bodies;                        /* by group */
+  Assignment *assignments;            /* by group */
   SortEntry *entries, *spare_entries; /* for the overflow */
   int *levels;                        /* by slot */
   int *cursors;                       /* by place */

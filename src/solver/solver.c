@@ -45,7 +45,8 @@ static void aim_kinematic_bodies(r2_world *world, double dt) {
     if (!load->has_target) continue;
     Body *body = body_at(world, load->body);
     Vec center = to_world((Frame){load->target.position, rotation_of(load->target.angle)}, body->local_center);
-    body->velocity = limited_velocity(world, vec_scale(vec_sub(center, body->center), 1 / dt), (load->target.angle - body->angle) / dt);
+    body->velocity = limited_velocity(world, vec_scale(vec_sub(center, body->center), 1 / dt),
+                                      (load->target.angle - body->angle) / dt);
   }
 }
 
@@ -77,12 +78,14 @@ static void sweep(const Workspace *workspace, Pass pass) {
   const Group *group = workspace->group;
   /* One thread does the stages in order anyway, and these two passes write nothing that bundles share. */
   if (!workspace->team || pass == PASS_PREPARE || pass == PASS_STORE) {
-    r2i_team_share(workspace->team, group->bundle_count, BUNDLE_GRAIN, task, &(Sweep){workspace, workspace->bundles, pass});
+    r2i_team_share(workspace->team, group->bundle_count, BUNDLE_GRAIN, task,
+                   &(Sweep){workspace, workspace->bundles, pass});
     return;
   }
   const int *ends = workspace->solver->plan.stage_ends.items + group->first_stage;
   for (int stage = 0, first = 0; stage < group->stage_count; first = ends[stage++])
-    r2i_team_share(workspace->team, ends[stage] - first, BUNDLE_GRAIN, task, &(Sweep){workspace, workspace->bundles + first, pass});
+    r2i_team_share(workspace->team, ends[stage] - first, BUNDLE_GRAIN, task,
+                   &(Sweep){workspace, workspace->bundles + first, pass});
 }
 
 static void take_substeps(Workspace *workspace, Impacts *impacts) {
@@ -111,7 +114,8 @@ static void solve_group(r2_world *world, Solver *solver, const Group *group, Tea
   Workspace workspace = {.world = world,
                          .solver = solver,
                          .group = group,
-                         .bundles = group->bundle_count ? solver->plan.bundles.items + group->first_bundle : &(Bundle){0},
+                         .bundles =
+                             group->bundle_count ? solver->plan.bundles.items + group->first_bundle : &(Bundle){0},
                          .slot_bodies = solver->plan.slot_bodies.items + group->first_slot,
                          .team = team,
                          .substep = (float)substep,
@@ -120,7 +124,8 @@ static void solve_group(r2_world *world, Solver *solver, const Group *group, Tea
                          .contact_softness = softness_of(hertz, CONTACT_DAMPING_RATIO, substep),
                          .fixed_softness = softness_of(2 * hertz, CONTACT_DAMPING_RATIO, substep)};
   Impacts impacts = {0};
-  carve_workspace(group, &workspace, &impacts, &(Carver){solver->arena.items + solver->workspace_size * (size_t)worker, 0});
+  carve_workspace(group, &workspace, &impacts,
+                  &(Carver){solver->arena.items + solver->workspace_size * (size_t)worker, 0});
   take_substeps(&workspace, &impacts);
 }
 

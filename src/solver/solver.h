@@ -83,7 +83,7 @@ typedef struct Workspace {
   Quad *shifts;     /* the motion in this substep */
   Quad *travels;    /* the motion so far in this step */
   Quad *traits;     /* x: the inverse inertia; y: the reach; angular: the stretch or overlap that counts as strain */
-  Quad *rewinds; /* if the group has bouncy contacts: what impacts add to this substep's motion */
+  Quad *rewinds;    /* if the group has bouncy contacts: what impacts add to this substep's motion */
   Lanes *rows;
   float substep, inverse_substep;
   int substep_index;
@@ -102,9 +102,9 @@ enum BodyNote {
 
 typedef struct Solver {
   Plan plan;
-  ARRAY(char) arena;    /* scratch that the phases of a step use in turn */
-  ARRAY(uint8_t) notes; /* by awake index, until something sleeps; bodies woken since the solve have none */
-  unsigned all_notes;   /* those that any body has */
+  ARRAY(char) arena;     /* scratch that the phases of a step use in turn */
+  ARRAY(uint8_t) notes;  /* by awake index, until something sleeps; bodies woken since the solve have none */
+  unsigned all_notes;    /* those that any body has */
   uint8_t *impact_marks; /* in the arena, by contact */
   size_t workspace_size; /* for each worker */
   size_t arena_peak;     /* the most that was asked for lately */

@@ -5,7 +5,8 @@
 #include "world/handles.h"
 
 r2_body_def r2_default_body_def(void) {
-  return (r2_body_def){.type = R2_DYNAMIC, .scale = 1, .gravity_scale = 1, .can_sleep = true, .awake = true, .enabled = true};
+  return (r2_body_def){
+      .type = R2_DYNAMIC, .scale = 1, .gravity_scale = 1, .can_sleep = true, .awake = true, .enabled = true};
 }
 
 static r2_status check_def(r2_world *world, const r2_body_def *def) {
@@ -27,13 +28,15 @@ static r2_status check_def(r2_world *world, const r2_body_def *def) {
 /* So that waking and sleeping never allocate. */
 static r2_status reserve_movable(r2_world *world) {
   int wanted = world->movable_count + 1;
-  bool reserved = array_reserve(&world->memory, world->awake, wanted) && array_reserve(&world->memory, world->flood, wanted);
+  bool reserved =
+      array_reserve(&world->memory, world->awake, wanted) && array_reserve(&world->memory, world->flood, wanted);
   return reserved ? R2_OK : out_of_memory(&world->error);
 }
 
 static unsigned flags_of(const r2_body_def *def) {
-  return (def->enabled ? BODY_ENABLED : 0) | (def->can_sleep ? BODY_CAN_SLEEP : 0) | (def->fixed_rotation ? BODY_FIXED_ROTATION : 0) |
-         (def->bullet ? BODY_BULLET : 0) | (def->has_mass ? BODY_OWN_MASS : 0) | (def->has_inertia ? BODY_OWN_INERTIA : 0) |
+  return (def->enabled ? BODY_ENABLED : 0) | (def->can_sleep ? BODY_CAN_SLEEP : 0) |
+         (def->fixed_rotation ? BODY_FIXED_ROTATION : 0) | (def->bullet ? BODY_BULLET : 0) |
+         (def->has_mass ? BODY_OWN_MASS : 0) | (def->has_inertia ? BODY_OWN_INERTIA : 0) |
          (def->has_local_center ? BODY_OWN_CENTER : 0);
 }
 
@@ -79,7 +82,8 @@ r2_status r2_world_add_body(r2_world *world, const r2_body_def *def, const r2_co
   r2i_enter(world, slot, NONE);
   Body *record = body_at(world, slot);
   record->previous_center = record->center;
-  if (given.type != R2_STATIC) record->velocity = limited_velocity(world, given.velocity, given.fixed_rotation ? 0 : given.angular_velocity);
+  if (given.type != R2_STATIC)
+    record->velocity = limited_velocity(world, given.velocity, given.fixed_rotation ? 0 : given.angular_velocity);
   if (!given.awake) r2i_put_to_sleep(world, slot);
   if (body) *body = body_handle(world, slot);
   return R2_OK;
@@ -115,7 +119,8 @@ void r2_body_destroy(r2_body body) {
 static r2_status reserve_all_proxies(r2_world *world, const Body *body, r2_body_type type) {
   int64_t needed = 0;
   FOR_EACH_COLLIDER(world, body, slot) {
-    needed += r2i_proxies_needed(collider_at(world, slot)->shape, type, collider_at(world, slot)->flags & COLLIDER_SENSOR);
+    needed +=
+        r2i_proxies_needed(collider_at(world, slot)->shape, type, collider_at(world, slot)->flags & COLLIDER_SENSOR);
   }
   return r2i_reserve_proxies(world, needed);
 }

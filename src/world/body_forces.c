@@ -79,8 +79,11 @@ r2_status r2_body_move_to(r2_body body, r2_vec position, const double *angle) {
   TRY(check_point(&world->error, "position", position));
   if (angle) TRY(check_angle(&world->error, "angle", *angle));
   if (record->type != R2_KINEMATIC)
-    return FAIL(&world->error, R2_INVALID, "the body is %s, but must be kinematic: change its type, or set its position", is_dynamic(record) ? "dynamic" : "static");
-  if (!(record->flags & BODY_ENABLED)) return FAIL(&world->error, R2_INVALID, "the body is disabled, so it cannot travel: enable it, or set its position");
+    return FAIL(&world->error, R2_INVALID,
+                "the body is %s, but must be kinematic: change its type, or set its position",
+                is_dynamic(record) ? "dynamic" : "static");
+  if (!(record->flags & BODY_ENABLED))
+    return FAIL(&world->error, R2_INVALID, "the body is disabled, so it cannot travel: enable it, or set its position");
   Load *load = r2i_load_of(world, body_slot(record));
   if (!load) return out_of_memory(&world->error);
   load->has_target = true;

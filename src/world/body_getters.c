@@ -5,7 +5,8 @@
 
 /* A static body's are worked out only when they are asked for. */
 static r2_mass_properties mass_of(const r2_world *world, const Body *body) {
-  return body->type == R2_STATIC ? r2i_body_mass(world, body) : (r2_mass_properties){body->mass, body->inertia, body->local_center};
+  return body->type == R2_STATIC ? r2i_body_mass(world, body)
+                                 : (r2_mass_properties){body->mass, body->inertia, body->local_center};
 }
 
 static const Load *load_of(const r2_world *world, const Body *body) {
@@ -87,7 +88,8 @@ r2_status r2_body_local_center(r2_body body, r2_vec *center) {
 
 r2_status r2_body_center_of_mass(r2_body body, r2_vec *center) {
   WITH_BODY(record, body);
-  *center = record->type == R2_STATIC ? to_world(body_frame(record), mass_of(body.world, record).centroid) : record->center;
+  *center =
+      record->type == R2_STATIC ? to_world(body_frame(record), mass_of(body.world, record).centroid) : record->center;
   return R2_OK;
 }
 
@@ -186,8 +188,10 @@ r2_status r2_body_interpolated(r2_body body, r2_pose *pose) {
   WITH_BODY(record, body);
   double blend = body.world->blend;
   *pose = (r2_pose){record->origin, record->angle};
-  if (blend == 1 || (vec_equal(record->previous_center, record->center) && record->previous_angle == record->angle)) return R2_OK;
+  if (blend == 1 || (vec_equal(record->previous_center, record->center) && record->previous_angle == record->angle))
+    return R2_OK;
   pose->angle = record->previous_angle + (record->angle - record->previous_angle) * blend;
-  pose->position = vec_sub(vec_lerp(record->previous_center, record->center, blend), rotate(rotation_of(pose->angle), record->local_center));
+  pose->position = vec_sub(vec_lerp(record->previous_center, record->center, blend),
+                           rotate(rotation_of(pose->angle), record->local_center));
   return R2_OK;
 }

@@ -7,7 +7,9 @@
 
 r2_collider_def r2_default_collider_def(void) { return (r2_collider_def){.density = 1, .friction = 0.6}; }
 
-r2_status r2i_check_density(r2_world *world, double density) { return check_range(&world->error, "density", density, 0, R2_MAX_MASS); }
+r2_status r2i_check_density(r2_world *world, double density) {
+  return check_range(&world->error, "density", density, 0, R2_MAX_MASS);
+}
 
 r2_status r2i_check_coefficient(r2_world *world, const char *name, double value) {
   return check_range(&world->error, name, value, 0, MOST_COEFFICIENT);
@@ -15,7 +17,8 @@ r2_status r2i_check_coefficient(r2_world *world, const char *name, double value)
 
 r2_status r2i_check_group(r2_world *world, int group) {
   if (group >= 0) return R2_OK;
-  return FAIL(&world->error, R2_INVALID, "group is %d, but must be at least 0: colliders that share a group above 0 ignore each other", group);
+  return FAIL(&world->error, R2_INVALID,
+              "group is %d, but must be at least 0: colliders that share a group above 0 ignore each other", group);
 }
 
 r2_status r2i_check_room(r2_world *world, int live, const char *what) {
@@ -42,7 +45,8 @@ r2_status r2i_shape_at_scale(r2_world *world, const r2_shape *shape, double scal
   return R2_OK;
 }
 
-r2_status r2i_prepare_collider(r2_world *world, const r2_collider_def *def, r2_body_type type, double scale, r2_shape **scaled) {
+r2_status r2i_prepare_collider(r2_world *world, const r2_collider_def *def, r2_body_type type, double scale,
+                               r2_shape **scaled) {
   TRY(check_def(world, def));
   TRY(r2i_check_room(world, world->colliders.live, "colliders"));
   if (!pool_reserve(&world->memory, world->colliders, 1)) return out_of_memory(&world->error);
@@ -62,7 +66,8 @@ int r2i_attach_collider(r2_world *world, int body, const r2_collider_def *def, r
                          .body = body,
                          .group = def->group,
                          .layer = (uint8_t)def->layer,
-                         .flags = (def->sensor ? COLLIDER_SENSOR : 0) | (def->has_one_way ? COLLIDER_ONE_WAY : 0) | (def->has_hit_threshold ? COLLIDER_REPORTS_HITS : 0),
+                         .flags = (def->sensor ? COLLIDER_SENSOR : 0) | (def->has_one_way ? COLLIDER_ONE_WAY : 0) |
+                                  (def->has_hit_threshold ? COLLIDER_REPORTS_HITS : 0),
                          .next = NONE,
                          .previous = slot,
                          .friction = def->friction,
@@ -82,7 +87,8 @@ void r2i_detach_collider(r2_world *world, int collider) {
   Collider *record = collider_at(world, collider);
   Body *owner = body_at(world, record->body);
   collider_at(world, record->next == NONE ? owner->first_collider : record->next)->previous = record->previous;
-  *(owner->first_collider == collider ? &owner->first_collider : &collider_at(world, record->previous)->next) = record->next;
+  *(owner->first_collider == collider ? &owner->first_collider : &collider_at(world, record->previous)->next) =
+      record->next;
   r2_shape_release(record->shape);
   r2_shape_release(record->given_shape);
   pool_give_back(world->colliders, collider);

@@ -16,7 +16,8 @@ r2_status r2_collider_set_shape(r2_collider collider, const r2_shape *shape) {
   const Body *body = body_at(world, record->body);
   r2_shape *scaled;
   TRY(r2i_shape_at_scale(world, shape, body->scale, &scaled));
-  r2_status status = r2i_reserve_proxies(world, r2i_proxies_needed(scaled, body->type, record->flags & COLLIDER_SENSOR));
+  r2_status status =
+      r2i_reserve_proxies(world, r2i_proxies_needed(scaled, body->type, record->flags & COLLIDER_SENSOR));
   if (status != R2_OK) {
     r2_shape_release(scaled);
     return status;

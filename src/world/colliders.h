@@ -5,7 +5,8 @@
 
 /* Checks the definition and reserves all that the collider needs, on a body of this type and scale. Gives the shape to
    collide with, which the caller must attach or release. */
-r2_status r2i_prepare_collider(r2_world *world, const r2_collider_def *def, r2_body_type type, double scale, r2_shape **scaled);
+r2_status r2i_prepare_collider(r2_world *world, const r2_collider_def *def, r2_body_type type, double scale,
+                               r2_shape **scaled);
 /* Returns the slot. It adds no proxies and leaves the body's mass. */
 int r2i_attach_collider(r2_world *world, int body, const r2_collider_def *def, r2_shape *scaled);
 /* Frees the record, whose contacts and proxies are gone. */
@@ -27,11 +28,21 @@ r2_status r2i_check_density(r2_world *world, double density);
 r2_status r2i_check_coefficient(r2_world *world, const char *name, double value);
 r2_status r2i_check_group(r2_world *world, int group);
 
-static inline r2_status check_restitution(r2_world *world, double restitution) { return check_range(&world->error, "restitution", restitution, 0, 1); }
-static inline r2_status check_mass(r2_world *world, double mass) { return check_range(&world->error, "mass", mass, R2_MIN_MASS, R2_MAX_MASS); }
-static inline r2_status check_inertia(r2_world *world, double inertia) { return check_not_negative(&world->error, "inertia", inertia); }
-static inline r2_status check_scale(r2_world *world, double scale) { return check_range(&world->error, "scale", scale, R2_MIN_SIZE, R2_MAX_SIZE); }
-static inline r2_status check_local_center(r2_world *world, r2_vec center) { return check_vec_within(&world->error, "local_center", center, R2_MAX_SIZE); }
+static inline r2_status check_restitution(r2_world *world, double restitution) {
+  return check_range(&world->error, "restitution", restitution, 0, 1);
+}
+static inline r2_status check_mass(r2_world *world, double mass) {
+  return check_range(&world->error, "mass", mass, R2_MIN_MASS, R2_MAX_MASS);
+}
+static inline r2_status check_inertia(r2_world *world, double inertia) {
+  return check_not_negative(&world->error, "inertia", inertia);
+}
+static inline r2_status check_scale(r2_world *world, double scale) {
+  return check_range(&world->error, "scale", scale, R2_MIN_SIZE, R2_MAX_SIZE);
+}
+static inline r2_status check_local_center(r2_world *world, r2_vec center) {
+  return check_vec_within(&world->error, "local_center", center, R2_MAX_SIZE);
+}
 
 static inline r2_status check_body_type(r2_world *world, r2_body_type type) {
   if ((unsigned)type <= R2_DYNAMIC) return R2_OK;
@@ -41,5 +52,6 @@ static inline r2_status check_body_type(r2_world *world, r2_body_type type) {
 #define SET_FLAG(flags, flag, on) ((flags) = (on) ? (flags) | (flag) : (flags) & ~(flag))
 
 static inline void note_tuning(Body *body) {
-  SET_FLAG(body->flags, BODY_TUNED, body->linear_damping != 0 || body->angular_damping != 0 || body->gravity_scale != 1);
+  SET_FLAG(body->flags, BODY_TUNED,
+           body->linear_damping != 0 || body->angular_damping != 0 || body->gravity_scale != 1);
 }

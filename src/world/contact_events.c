@@ -21,7 +21,8 @@ r2_status r2i_watch_contacts(r2_world *world) {
 
 static bool touches(const r2_world *world, int contact) {
   const ContactRows *rows = rows_at(world, contact);
-  return !(tag_at(world, contact)->flags & CONTACT_PASSING) && ((int)(rows->impulse > 0) | (least_gap(rows) <= world->settings.tolerances.slop));
+  return !(tag_at(world, contact)->flags & CONTACT_PASSING) &&
+         ((int)(rows->impulse > 0) | (least_gap(rows) <= world->settings.tolerances.slop));
 }
 
 /* The side of the contact that this collider is on, or NONE. */
@@ -37,7 +38,8 @@ static bool joins(const r2_world *world, int contact, const uint64_t keys[2]) {
 
 /* Of the two colliders' bodies, the one whose contacts are quicker to walk. */
 static const Body *less_touched_body(const r2_world *world, const uint64_t keys[2]) {
-  const Body *a = body_at(world, collider_at(world, slot_of_key(keys[0]))->body), *b = body_at(world, collider_at(world, slot_of_key(keys[1]))->body);
+  const Body *a = body_at(world, collider_at(world, slot_of_key(keys[0]))->body),
+             *b = body_at(world, collider_at(world, slot_of_key(keys[1]))->body);
   return a->contact_count <= b->contact_count ? a : b;
 }
 
@@ -46,7 +48,8 @@ static bool begin_all(r2_world *world, const uint64_t keys[2], const uint8_t lay
   bool any = false;
   FOR_EACH_CONTACT(world, less_touched_body(world, keys), edge) {
     int contact = edge_owner(edge);
-    if ((tag_at(world, contact)->flags & CONTACT_BEGUN) || !joins(world, contact, keys) || !touches(world, contact)) continue;
+    if ((tag_at(world, contact)->flags & CONTACT_BEGUN) || !joins(world, contact, keys) || !touches(world, contact))
+      continue;
     int side = side_of(world, contact, keys[0]);
     ContactTag *tag = tag_at(world, contact);
     tag->flags |= CONTACT_BEGUN;
@@ -65,7 +68,10 @@ static void report_ends(r2_world *world) {
     const uint8_t *layers = tag_at(world, i)->layers;
     bool both_live = pool_holds(world->colliders, ended.keys[0]) && pool_holds(world->colliders, ended.keys[1]);
     if (both_live && begin_all(world, ended.keys, layers)) continue;
-    r2i_add_event(world, (Event){.ids = {ended.ids[0], ended.ids[1]}, .keys = {ended.keys[0], ended.keys[1]}, .kind = R2_END, .layers = {layers[0], layers[1]}});
+    r2i_add_event(world, (Event){.ids = {ended.ids[0], ended.ids[1]},
+                                 .keys = {ended.keys[0], ended.keys[1]},
+                                 .kind = R2_END,
+                                 .layers = {layers[0], layers[1]}});
   }
   contacts->data.count = contacts->links.count = contacts->tags.count = contacts->live;
 }
@@ -74,9 +80,12 @@ static Event describe(const r2_world *world, r2_event_kind kind, Watch watch) {
   const ContactLink *link = link_at(world, watch.contact);
   const ContactRows *rows = rows_at(world, watch.contact);
   Event event = event_between(kind, pair_collider(world, link->key, 0), pair_collider(world, link->key, 1));
-  Velocity a = body_at(world, link->bodies[0])->previous_velocity, b = body_at(world, link->bodies[1])->previous_velocity;
-  const float *levers = rows->normal_levers[tag_at(world, watch.contact)->flags & CONTACT_TWO_POINTS && rows->gaps[1] < rows->gaps[0]];
-  float speed = (a.x - b.x) * rows->normal_x + (a.y - b.y) * rows->normal_y + (a.angular * levers[0] - b.angular * levers[1]);
+  Velocity a = body_at(world, link->bodies[0])->previous_velocity,
+           b = body_at(world, link->bodies[1])->previous_velocity;
+  const float *levers =
+      rows->normal_levers[tag_at(world, watch.contact)->flags & CONTACT_TWO_POINTS && rows->gaps[1] < rows->gaps[0]];
+  float speed =
+      (a.x - b.x) * rows->normal_x + (a.y - b.y) * rows->normal_y + (a.angular * levers[0] - b.angular * levers[1]);
   float closed = speed * (float)world->work->solver.dt;
   event.time = watch.gap <= 0 ? 0 : watch.gap < closed ? watch.gap / closed : 1;
   event.point = r2i_contact_point(world, watch.contact, true);
@@ -115,7 +124,8 @@ static void report_begin(r2_world *world, Watch watch) {
   float impulse;
   if (sibling != NONE) {
     int side = side_of(world, sibling, event.keys[0]);
-    begin_all(world, event.keys, (uint8_t[]){tag_at(world, sibling)->layers[side], tag_at(world, sibling)->layers[!side]});
+    begin_all(world, event.keys,
+              (uint8_t[]){tag_at(world, sibling)->layers[side], tag_at(world, sibling)->layers[!side]});
   } else if (!has_siblings(world, contact)) {
     ContactTag *tag = tag_at(world, contact);
     *tag = (ContactTag){tag->flags | CONTACT_BEGUN, tag->color, {event.layers[0], event.layers[1]}};

@@ -59,7 +59,8 @@ int r2_world_event_count(const r2_world *world) { return world->events.published
 
 r2_status r2_world_event(r2_world *world, int index, r2_event *event) {
   int count = r2_world_event_count(world);
-  if (index < 0 || index >= count) return FAIL(&world->error, R2_INVALID, "index is %d, but there are %d events", index, count);
+  if (index < 0 || index >= count)
+    return FAIL(&world->error, R2_INVALID, "index is %d, but there are %d events", index, count);
   r2i_sort_events(world);
   const Event *record = &world->events.all.items[world->events.first_shown + index];
   *event = (r2_event){.kind = record->kind, .a.collider.world = world, .b.collider.world = world, .joint.world = world};

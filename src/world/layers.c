@@ -13,9 +13,11 @@ static int layer_named(const r2_world *world, const char *name) {
 static r2_status declare_layer(r2_world *world, const char *name) {
   size_t length = strlen(name);
   if (length == 0 || length > R2_MAX_LAYER_NAME)
-    return FAIL(&world->error, R2_INVALID, "layer name \"%.80s\" must have from 1 to %d bytes", name, R2_MAX_LAYER_NAME);
+    return FAIL(&world->error, R2_INVALID, "layer name \"%.80s\" must have from 1 to %d bytes", name,
+                R2_MAX_LAYER_NAME);
   if (world->layer_names.count == R2_MAX_LAYERS)
-    return FAIL(&world->error, R2_LIMIT, "layer \"%s\" is one too many: a world has at most %d, \"default\" included", name, R2_MAX_LAYERS);
+    return FAIL(&world->error, R2_LIMIT, "layer \"%s\" is one too many: a world has at most %d, \"default\" included",
+                name, R2_MAX_LAYERS);
   if (!array_reserve_more(&world->memory, world->layer_names, 1)) return out_of_memory(&world->error);
   LayerName stored = {{0}};
   memcpy(stored.text, name, length + 1);
@@ -34,7 +36,8 @@ r2_status r2_world_find_layer(r2_world *world, const char *name, int *layer) {
   TRY(check_given(&world->error, "layer name", name));
   int found = layer_named(world, name);
   if (found == NONE)
-    return FAIL(&world->error, R2_INVALID, "layer \"%.80s\" is not declared: name it in the world's layers, or call add_layer", name);
+    return FAIL(&world->error, R2_INVALID,
+                "layer \"%.80s\" is not declared: name it in the world's layers, or call add_layer", name);
   *layer = found;
   return R2_OK;
 }

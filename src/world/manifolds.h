@@ -22,7 +22,8 @@ typedef struct ManifoldQueue {
 
 typedef void ManifoldTaker(r2_world *world, void *context, const QueuedPair *pair, Manifold *manifold);
 
-ALWAYS_INLINE void collide_queued(r2_world *world, ManifoldQueue *queue, PairKind kind, ManifoldTaker *take, void *context) {
+ALWAYS_INLINE void collide_queued(r2_world *world, ManifoldQueue *queue, PairKind kind, ManifoldTaker *take,
+                                  void *context) {
   Manifold manifolds[MANIFOLD_BATCH];
   int count = queue->counts[kind];
   CALL_KERNEL(world->backend, r2i_collide_pairs)(kind, queue->pairs[kind], manifolds, count);
@@ -48,12 +49,15 @@ ALWAYS_INLINE PairKind queue_pair(const r2_world *world, ManifoldQueue *queue, P
   return kind;
 }
 
-/* Gives `take` the manifold of each item, in no particular order. `keys` is the key of item 0, in records of `stride` bytes. */
-ALWAYS_INLINE void make_manifolds(r2_world *world, const int *items, int count, const PairKey *keys, size_t stride, ManifoldTaker *take, void *context) {
+/* Gives `take` the manifold of each item, in no particular order. `keys` is the key of item 0, in records of `stride`
+ * bytes. */
+ALWAYS_INLINE void make_manifolds(r2_world *world, const int *items, int count, const PairKey *keys, size_t stride,
+                                  ManifoldTaker *take, void *context) {
   ManifoldQueue queue;
   for (PairKind kind = 0; kind < PAIR_KINDS; kind++) queue.counts[kind] = 0;
   for (int i = 0; i < count; i++) {
-    PairKind kind = queue_pair(world, &queue, *(const PairKey *)((const char *)keys + stride * (size_t)items[i]), items[i]);
+    PairKind kind =
+        queue_pair(world, &queue, *(const PairKey *)((const char *)keys + stride * (size_t)items[i]), items[i]);
     if (queue.counts[kind] == MANIFOLD_BATCH) collide_queued(world, &queue, kind, take, context);
   }
   for (PairKind kind = 0; kind < PAIR_KINDS; kind++)

@@ -48,7 +48,8 @@ static void carry_forces(const ContactRows *old, int old_count, ContactRows *row
     rows->normal_forces[0] = old->normal_forces[0] + old->normal_forces[1];
   } else {
     float lever = old->normal_levers[0][1];
-    rows->normal_forces[fabsf(rows->normal_levers[1][1] - lever) < fabsf(rows->normal_levers[0][1] - lever)] = old->normal_forces[0];
+    rows->normal_forces[fabsf(rows->normal_levers[1][1] - lever) < fabsf(rows->normal_levers[0][1] - lever)] =
+        old->normal_forces[0];
   }
 }
 
@@ -85,7 +86,8 @@ ALWAYS_INLINE void take_for_contact(r2_world *world, void *context, const Queued
     carry_forces(old, point_count(*tag), &rows, count);
     *old = rows;
     if (count != point_count(*tag)) outcome |= OUTCOME_RESHAPED;
-    if ((tag->flags & CONTACT_BEGUN) && least_gap(manifold) > PARTING_SLOPS * tolerances->slop) outcome |= OUTCOME_PARTED;
+    if ((tag->flags & CONTACT_BEGUN) && least_gap(manifold) > PARTING_SLOPS * tolerances->slop)
+      outcome |= OUTCOME_PARTED;
   }
   ((Work *)context)->outcomes[contact] = (uint8_t)outcome;
 }
@@ -93,7 +95,8 @@ ALWAYS_INLINE void take_for_contact(r2_world *world, void *context, const Queued
 static void refresh_contacts(void *context, int begin, int end, int worker) {
   (void)worker;
   Work *work = context;
-  make_manifolds(work->world, work->items + begin, end - begin, &link_at(work->world, 0)->key, sizeof(ContactLink), take_for_contact, work);
+  make_manifolds(work->world, work->items + begin, end - begin, &link_at(work->world, 0)->key, sizeof(ContactLink),
+                 take_for_contact, work);
 }
 
 ALWAYS_INLINE void take_for_near_pair(r2_world *world, void *context, const QueuedPair *pair, Manifold *manifold) {
@@ -105,7 +108,8 @@ ALWAYS_INLINE void take_for_near_pair(r2_world *world, void *context, const Queu
 static void test_near_pairs(void *context, int begin, int end, int worker) {
   (void)worker;
   Work *work = context;
-  make_manifolds(work->world, work->items + begin, end - begin, &work->world->near_pairs.items->key, sizeof(NearPair), take_for_near_pair, work);
+  make_manifolds(work->world, work->items + begin, end - begin, &work->world->near_pairs.items->key, sizeof(NearPair),
+                 take_for_near_pair, work);
 }
 
 static bool open_work(r2_world *world, int room, Work *work) {

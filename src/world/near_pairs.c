@@ -18,7 +18,9 @@ typedef struct Search {
 } Search;
 
 static r2_status too_many_pairs(r2_world *world) {
-  return FAIL(&world->error, R2_LIMIT, "more than %d pairs of shapes overlap or nearly do, which is the most allowed: spread the bodies out", R2_MAX_CONTACTS);
+  return FAIL(&world->error, R2_LIMIT,
+              "more than %d pairs of shapes overlap or nearly do, which is the most allowed: spread the bodies out",
+              R2_MAX_CONTACTS);
 }
 
 static Box box_of_piece(const r2_world *world, const Proxy *terrain, int piece) {
@@ -29,7 +31,8 @@ static bool still_overlaps(const r2_world *world, PairKey key) {
   const Proxy *a = proxy_at(world, key.proxies[0]), *b = proxy_at(world, key.proxies[1]);
   bool overlaps = boxes_overlap(a->box, b->box);
   if (!((a->flags | b->flags) & PROXY_WHOLE) || !overlaps) return overlaps;
-  return a->flags & PROXY_WHOLE ? boxes_overlap(box_of_piece(world, a, key.piece), b->box) : boxes_overlap(a->box, box_of_piece(world, b, key.piece));
+  return a->flags & PROXY_WHOLE ? boxes_overlap(box_of_piece(world, a, key.piece), b->box)
+                                : boxes_overlap(a->box, box_of_piece(world, b, key.piece));
 }
 
 void r2i_keep_near(r2_world *world, PairKey key) {
@@ -52,7 +55,8 @@ static void age_pairs(r2_world *world) {
 }
 
 static bool are_opponents(const r2_world *world, const Proxy *a, const Proxy *b) {
-  bool has_dynamic = a->tree == TREE_DYNAMIC || b->tree == TREE_DYNAMIC || is_dynamic(body_at(world, a->body)) || is_dynamic(body_at(world, b->body));
+  bool has_dynamic = a->tree == TREE_DYNAMIC || b->tree == TREE_DYNAMIC || is_dynamic(body_at(world, a->body)) ||
+                     is_dynamic(body_at(world, b->body));
   return has_dynamic && may_collide(world, collider_at(world, a->collider), collider_at(world, b->collider));
 }
 
@@ -60,9 +64,12 @@ static bool add_pair(Search *search, int first, int second, int piece) {
   r2_world *world = search->world;
   PairKey key = {{first, second}, piece};
   int more_corners = pair_piece(world, key, 0)->count - pair_piece(world, key, 1)->count;
-  if (more_corners < 0 || (more_corners == 0 && pair_collider(world, key, 0)->identity.id > pair_collider(world, key, 1)->identity.id))
+  if (more_corners < 0 ||
+      (more_corners == 0 && pair_collider(world, key, 0)->identity.id > pair_collider(world, key, 1)->identity.id))
     key = (PairKey){{second, first}, piece};
-  if (((proxy_at(world, first)->flags | proxy_at(world, second)->flags) & PROXY_FRESH) && r2i_find_contact(world, key) != NONE) return true;
+  if (((proxy_at(world, first)->flags | proxy_at(world, second)->flags) & PROXY_FRESH) &&
+      r2i_find_contact(world, key) != NONE)
+    return true;
   if (world->near_pairs.count >= R2_MAX_CONTACTS)
     search->status = too_many_pairs(world);
   else if (!array_reserve_more(&world->memory, world->near_pairs, 1))
@@ -90,7 +97,8 @@ static bool meet(Search *search, int mover, int other) {
   search->terrain = other;
   /* A piece's box is rounded outward, so it may overlap where its bounds fall just short. */
   r2_aabb bounds = aabb_of_box(box_around(aabb_of_box(box_around(aabb_of_box(a->box)))));
-  return r2i_shape_visit_pieces(collider_at(world, b->collider)->shape, body_frame(body_at(world, b->body)), bounds, visit_piece, search);
+  return r2i_shape_visit_pieces(collider_at(world, b->collider)->shape, body_frame(body_at(world, b->body)), bounds,
+                                visit_piece, search);
 }
 
 static bool visit_resting(void *context, int other) {
@@ -98,7 +106,8 @@ static bool visit_resting(void *context, int other) {
   const Proxy *proxy = proxy_at(search->world, other);
   /* A fresh one is a guest among the awake, and is met there. */
   if (proxy->flags & PROXY_FRESH) return true;
-  if (!(proxy->flags & PROXY_WHOLE) && boxes_overlap(proxy_at(search->world, search->mover)->known_box, proxy->box)) return true;
+  if (!(proxy->flags & PROXY_WHOLE) && boxes_overlap(proxy_at(search->world, search->mover)->known_box, proxy->box))
+    return true;
   return meet(search, search->mover, other);
 }
 
@@ -111,16 +120,20 @@ static bool meet_listed(Search *search, int first, int second) {
 static void meet_few(Search *search) {
   for (int i = 0; i < search->changed_count; i++)
     for (int j = i + 1; j < search->count; j++)
-      if (boxes_overlap(search->boxes[i], search->boxes[j]) && !boxes_overlap(search->known_boxes[i], search->known_boxes[j]) && !meet_listed(search, i, j)) return;
+      if (boxes_overlap(search->boxes[i], search->boxes[j]) &&
+          !boxes_overlap(search->known_boxes[i], search->known_boxes[j]) && !meet_listed(search, i, j))
+        return;
 }
 
 static void meet_all(Search *search) {
   r2_world *world = search->world;
   BoxPairArray *pairs = &world->work->box_pairs;
-  PairSearch boxes = {search->boxes, search->known_boxes, search->count, R2_MAX_CONTACTS, search->scratch, world->backend, world->team};
+  PairSearch boxes = {search->boxes,   search->known_boxes, search->count, R2_MAX_CONTACTS,
+                      search->scratch, world->backend,      world->team};
   r2_status status = r2i_find_pairs(&world->memory, &boxes, pairs);
   if (status != R2_OK) search->status = status == R2_LIMIT ? too_many_pairs(world) : out_of_memory(&world->error);
-  for (int i = 0; i < pairs->count && search->status == R2_OK; i++) meet_listed(search, pairs->items[i].a, pairs->items[i].b);
+  for (int i = 0; i < pairs->count && search->status == R2_OK; i++)
+    meet_listed(search, pairs->items[i].a, pairs->items[i].b);
 }
 
 static void carve_search(Search *search, int room, Carver *carver) {
@@ -147,7 +160,8 @@ static bool is_resting(const Proxy *proxy) { return proxy->body != NONE && (REST
 static r2_status list_proxies(Search *search) {
   r2_world *world = search->world;
   const IntArray *guests = &world->proxies.guests;
-  search->count = guests->count + world->proxies.trees[TREE_DYNAMIC].population + world->proxies.trees[TREE_KINEMATIC].population;
+  search->count =
+      guests->count + world->proxies.trees[TREE_DYNAMIC].population + world->proxies.trees[TREE_KINEMATIC].population;
   Carver carver = {0};
   carve_search(search, search->count, &carver);
   carver = (Carver){r2i_arena(world, &world->work->solver, carver.size), 0};

@@ -8,7 +8,8 @@ void r2i_sleep_islands(r2_world *world) {
   for (int i = 0; i < solver->plan.kinematic.count; i++) {
     int slot = solver->plan.kinematic.items[i];
     const Body *body = body_at(world, slot);
-    if (!vec_equal(body->center, body->previous_center) || body->angle != body->previous_angle) r2i_wake_with_neighbours(world, slot);
+    if (!vec_equal(body->center, body->previous_center) || body->angle != body->previous_angle)
+      r2i_wake_with_neighbours(world, slot);
   }
   if (!(solver->all_notes & NOTE_DROWSY)) return;
   r2i_start_floods(world);

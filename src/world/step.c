@@ -20,7 +20,8 @@ static void spend_loads(r2_world *world, double banked_share) {
     *load = (Load){.body = load->body,
                    .banked_impulse = vec_scale(load->banked_impulse, left),
                    .banked_angular_impulse = load->banked_angular_impulse * left};
-    if (vec_equal(load->banked_impulse, vec(0, 0)) && load->banked_angular_impulse == 0) r2i_drop_load(world, load->body);
+    if (vec_equal(load->banked_impulse, vec(0, 0)) && load->banked_angular_impulse == 0)
+      r2i_drop_load(world, load->body);
   }
 }
 

@@ -4,7 +4,15 @@
 #include "collision/pair_finder.h"
 #include "solver/solver.h"
 
-typedef enum Phase { PHASE_PAIRS, PHASE_MANIFOLDS, PHASE_PLAN, PHASE_SOLVER, PHASE_SWEEPS, PHASE_REST, PHASE_COUNT } Phase;
+typedef enum Phase {
+  PHASE_PAIRS,
+  PHASE_MANIFOLDS,
+  PHASE_PLAN,
+  PHASE_SOLVER,
+  PHASE_SWEEPS,
+  PHASE_REST,
+  PHASE_COUNT
+} Phase;
 
 /* A contact that may begin or hit in this step. */
 typedef struct Watch {
@@ -34,7 +42,8 @@ void r2i_keep_near(r2_world *world, PairKey key);
 
 /* ---- narrow_phase.c ---- */
 
-/* Gives stale contacts new manifolds, removes those that have parted, and makes contacts of near pairs that have met. */
+/* Gives stale contacts new manifolds, removes those that have parted, and makes contacts of near pairs that have met.
+ */
 r2_status r2i_update_contacts(r2_world *world);
 
 /* ---- sleep.c ---- */

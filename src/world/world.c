@@ -9,7 +9,10 @@ r2_world_def r2_default_world_def(void) {
 }
 
 static Tolerances tolerances_for(double meter) {
-  return (Tolerances){.slop = (float)(0.005 * meter), .margin = (float)(0.02 * meter), .push_speed = (float)(3 * meter), .sleep_speed = (float)(0.05 * meter)};
+  return (Tolerances){.slop = (float)(0.005 * meter),
+                      .margin = (float)(0.02 * meter),
+                      .push_speed = (float)(3 * meter),
+                      .sleep_speed = (float)(0.05 * meter)};
 }
 
 static r2_status set_up(r2_world *world, const r2_world_def *def) {
@@ -24,7 +27,8 @@ static r2_status set_up(r2_world *world, const r2_world_def *def) {
   TRY(r2_world_set_max_speed(world, def->has_max_speed ? def->max_speed : 1000 * meter));
   TRY(r2_world_set_fixed_dt(world, def->fixed_dt));
   if (!def->scheduler.start != !def->scheduler.finish)
-    return FAIL(&world->error, R2_INVALID, "scheduler has one function, but must have both start and finish, or neither");
+    return FAIL(&world->error, R2_INVALID,
+                "scheduler has one function, but must have both start and finish, or neither");
   TRY(r2_world_set_threads(world, def->threads));
   if (def->layer_count > 0) TRY(check_given(&world->error, "layers", def->layers));
   TRY(r2_world_add_layer(world, "default", NULL));
@@ -41,7 +45,12 @@ r2_status r2_world_create(const r2_world_def *def, r2_world **world, r2_error *e
   Memory memory = {given.allocator, 0};
   r2_world *made = r2i_allocate(&memory, sizeof *made);
   if (!made) return out_of_memory(error);
-  *made = (r2_world){.proxies.first_free = NONE, .blend = 1, .backend = r2i_backend(), .scheduler = given.scheduler, .memory = memory, .data = given.data};
+  *made = (r2_world){.proxies.first_free = NONE,
+                     .blend = 1,
+                     .backend = r2i_backend(),
+                     .scheduler = given.scheduler,
+                     .memory = memory,
+                     .data = given.data};
   for (int i = 0; i < TREE_KINDS; i++) made->proxies.trees[i].first_pending = NONE;
   r2_status status = set_up(made, &given);
   if (status == R2_OK) {

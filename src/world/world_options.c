@@ -59,7 +59,8 @@ r2_status r2_world_set_threads(r2_world *world, int threads) {
   TRY(check_range(&world->error, "threads", threads, 1, R2_MAX_THREADS));
   if (threads == world->threads) return R2_OK;
   Team *team = NULL;
-  if (threads > 1 && !r2i_team_create(&world->memory, threads, world->scheduler, &team)) return out_of_memory(&world->error);
+  if (threads > 1 && !r2i_team_create(&world->memory, threads, world->scheduler, &team))
+    return out_of_memory(&world->error);
   r2i_team_destroy(&world->memory, world->team);
   world->team = team;
   world->threads = threads;
