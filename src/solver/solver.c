@@ -114,8 +114,8 @@ static void solve_group(r2_world *world, Solver *solver, const Group *group, Tea
   Workspace workspace = {.world = world,
                          .solver = solver,
                          .group = group,
-                         .bundles =
-                             group->bundle_count ? solver->plan.bundles.items + group->first_bundle : &(Bundle){0},
+                         .bundles = group->bundle_count ? solver->plan.bundles.items + group->first_bundle
+                                                        : &(Bundle){.count = 0},
                          .slot_bodies = solver->plan.slot_bodies.items + group->first_slot,
                          .team = team,
                          .substep = (float)substep,

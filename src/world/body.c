@@ -131,6 +131,7 @@ r2_status r2_body_set_enabled(r2_body body, bool enabled) {
   if (enabled) TRY(reserve_all_proxies(body.world, record, record->type));
   take_out_of_play(body.world, body_slot(record));
   SET_FLAG(record->flags, BODY_ENABLED, enabled);
+  FOR_EACH_COLLIDER(body.world, record, slot) { r2i_end_overlaps(body.world, slot); }
   put_into_play(body.world, body_slot(record));
   return R2_OK;
 }

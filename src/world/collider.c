@@ -70,6 +70,7 @@ int r2i_attach_collider(r2_world *world, int body, const r2_collider_def *def, r
                                   (def->has_hit_threshold ? COLLIDER_REPORTS_HITS : 0),
                          .next = NONE,
                          .previous = slot,
+                         .first_overlap = NONE,
                          .friction = def->friction,
                          .restitution = def->restitution,
                          .rolling_resistance = def->rolling_resistance,
@@ -86,6 +87,7 @@ int r2i_attach_collider(r2_world *world, int body, const r2_collider_def *def, r
 void r2i_detach_collider(r2_world *world, int collider) {
   Collider *record = collider_at(world, collider);
   Body *owner = body_at(world, record->body);
+  r2i_end_overlaps(world, collider);
   collider_at(world, record->next == NONE ? owner->first_collider : record->next)->previous = record->previous;
   *(owner->first_collider == collider ? &owner->first_collider : &collider_at(world, record->previous)->next) =
       record->next;

@@ -70,6 +70,7 @@ static void report_ends(r2_world *world) {
     if (both_live && begin_all(world, ended.keys, layers)) continue;
     r2i_add_event(world, (Event){.ids = {ended.ids[0], ended.ids[1]},
                                  .keys = {ended.keys[0], ended.keys[1]},
+                                 .time = -FLT_MAX, /* before the step */
                                  .kind = R2_END,
                                  .layers = {layers[0], layers[1]}});
   }

@@ -4,6 +4,7 @@
    recycling). That saves most of this phase in a pile, and steadies tall stacks. */
 #include "model/colors.h"
 #include "world/manifolds.h"
+#include "world/screen.h"
 #include "world/step.h"
 
 enum { PAIR_GRAIN = 128 };
@@ -33,8 +34,10 @@ static float least_gap(const Manifold *manifold) { return min_f(manifold->points
 
 /* Whether the pair has a contact, and what kind. */
 static unsigned judge(const r2_world *world, const QueuedPair *pair, PairKey key, int contact, Manifold *manifold) {
-  (void)pair, (void)key, (void)contact;
-  return least_gap(manifold) < world->settings.tolerances.margin ? 0 : OUTCOME_GONE;
+  if (!(least_gap(manifold) < world->settings.tolerances.margin)) return OUTCOME_GONE;
+  Verdict verdict = pair->screened ? r2i_screen(world, key, contact, manifold) : VERDICT_KEEP;
+  if (verdict == VERDICT_DROP || !(least_gap(manifold) < world->settings.tolerances.margin)) return OUTCOME_GONE;
+  return verdict == VERDICT_PASS ? OUTCOME_PASSING : 0;
 }
 
 /* Points run the same way along the surface in every manifold, so they are matched by place, not by feature. */
@@ -120,7 +123,7 @@ static bool open_work(r2_world *world, int room, Work *work) {
 
 static void apply_outcome(r2_world *world, int contact, unsigned outcome) {
   ContactTag *tag = tag_at(world, contact);
-  if (outcome & OUTCOME_PASSING) {
+  if ((outcome & OUTCOME_PASSING) && tag->color != NO_COLOR) {
     tag->flags |= CONTACT_PASSING;
     give_back_color(world, link_at(world, contact)->bodies, &tag->color);
   }

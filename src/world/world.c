@@ -67,6 +67,8 @@ void r2_world_destroy(r2_world *world) {
   Memory *memory = &world->memory;
   r2i_team_destroy(memory, world->team);
   r2i_free_step_work(world);
+  r2i_free_overlaps(world);
+  array_free(memory, world->characters);
   for (int slot = 0; slot < world->colliders.count; slot++) {
     if (!collider_at(world, slot)->identity.key) continue;
     r2_shape_release(collider_at(world, slot)->shape);
