@@ -10,7 +10,11 @@
 
 typedef enum TreeKind { TREE_STATIC, TREE_ASLEEP, TREE_KINEMATIC, TREE_DYNAMIC, TREE_SENSORS, TREE_KINDS } TreeKind;
 
-enum { SOLID_TREES = (1 << TREE_SENSORS) - 1, ALL_TREES = (1 << TREE_KINDS) - 1 };
+enum {
+  RESTING_TREES = 1 << TREE_STATIC | 1 << TREE_ASLEEP,
+  SOLID_TREES = (1 << TREE_SENSORS) - 1,
+  ALL_TREES = (1 << TREE_KINDS) - 1
+};
 
 enum ProxyFlag {
   PROXY_WHOLE = 1 << 0,

@@ -2,7 +2,7 @@
    ever looked up. Awake proxies meet each other in the pair finder, and meet the rest through the trees. */
 #include "world/step.h"
 
-enum { RESTING_TREES = 1 << TREE_STATIC | 1 << TREE_ASLEEP, CHANGED = PROXY_FRESH | PROXY_REFITTED };
+enum { CHANGED = PROXY_FRESH | PROXY_REFITTED };
 
 /* With so few changed boxes, testing each against all is quicker than the pair finder. */
 enum { FEW_CHANGED = 6 };

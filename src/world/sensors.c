@@ -8,7 +8,7 @@
 /* Reserved before the solver, so that a step seldom has to grow anything after it. */
 enum { SPARE_OVERLAPS = 16 };
 
-enum { SENSOR_TREE = 1 << TREE_SENSORS, RESTING_TREES = 1 << TREE_STATIC | 1 << TREE_ASLEEP };
+enum { SENSOR_TREE = 1 << TREE_SENSORS };
 
 typedef struct Survey {
   r2_world *world;

@@ -2,6 +2,7 @@
 
 #include "base/platform.h"
 #include "world/events.h"
+#include "world/sensors.h"
 
 /* A smaller world is done before a thread could wake. */
 enum { FEWEST_BODIES_FOR_THREADS = 300, STEPS_BETWEEN_TRIMS = 32 };
@@ -50,6 +51,8 @@ static r2_status run_phases(r2_world *world, Solver *solver) {
   TRY(r2i_update_contacts(world));
   end_phase(world, PHASE_MANIFOLDS, &clock);
   TRY(r2i_watch_contacts(world));
+  TRY(r2i_prepare_sensors(world));
+  TRY(r2i_prepare_sweeps(world, solver));
   TRY(r2i_prepare_solver(world, solver));
   end_phase(world, PHASE_PLAN, &clock);
 
@@ -57,6 +60,8 @@ static r2_status run_phases(r2_world *world, Solver *solver) {
   r2i_report_contacts(world);
   r2i_adjust_hard_islands(world, solver);
   end_phase(world, PHASE_SOLVER, &clock);
+  r2i_sweep(world, solver, &world->work->sweeper);
+  r2i_sense_step(world);
   end_phase(world, PHASE_SWEEPS, &clock);
   spend_loads(world, solver->dt * solver->bank_rate);
   r2i_sleep_islands(world);
@@ -82,6 +87,7 @@ r2_status r2i_step(r2_world *world, double dt, double bank_rate) {
 void r2i_free_step_work(r2_world *world) {
   if (!world->work) return;
   r2i_free_solver(&world->memory, &world->work->solver);
+  r2i_free_sweeper(&world->memory, &world->work->sweeper);
   array_free(&world->memory, world->work->box_pairs);
   array_free(&world->memory, world->work->watches);
   r2i_free(&world->memory, world->work);

@@ -3,6 +3,7 @@
 
 #include "collision/pair_finder.h"
 #include "solver/solver.h"
+#include "world/sweeps.h"
 
 typedef enum Phase {
   PHASE_PAIRS,
@@ -22,6 +23,7 @@ typedef struct Watch {
 
 typedef struct StepWork {
   Solver solver;
+  Sweeper sweeper;
   BoxPairArray box_pairs;
   ARRAY(Watch) watches;
   int most_box_pairs, most_watches, most_events; /* lately */

@@ -1,0 +1,132 @@
+#include "world/sweep_pair.h"
+
+#include "world/one_way.h"
+
+/* Shares of the swept piece's thickness. It may sink in by the first; if it starts deeper, by a little more each step
+   up to the second; and beyond that only a core of the third size is kept out. */
+#define USUAL_DEPTH 0.2
+#define GREATEST_DEPTH 0.75
+#define CORE_SIZE 0.125
+/* In slops: two pieces this thin together have no depth to measure. */
+#define FLIMSY 0.125
+
+static Gap gap_at(const Leg *leg, const SweptPair *pair, double fraction) {
+  return piece_gap(pair->pieces[0], path_frame(&leg->path, fraction), pair->pieces[1],
+                   path_frame(&pair->other_path, fraction));
+}
+
+static bool reaches(const Leg *leg, const SweptPair *pair, Approach approach, double limit, Impact *impact) {
+  return r2i_sweep_pieces(pair->pieces[0], &leg->path, pair->pieces[1], &pair->other_path, approach, limit, impact);
+}
+
+static Vec middle_seen_by_other(const Leg *leg, const SweptPair *pair, double fraction) {
+  return to_local(path_frame(&pair->other_path, fraction),
+                  to_world(path_frame(&leg->path, fraction), pair->pieces[0]->origin));
+}
+
+/* While its middle stays outside, a contact pushes it back the way it came. */
+static bool core_sinks(const Leg *leg, const SweptPair *pair, double radius, double limit, Impact *impact) {
+  Vec from = middle_seen_by_other(leg, pair, 0), motion = vec_sub(middle_seen_by_other(leg, pair, 1), from);
+  Vec center = vec(0, 0);
+  Piece core = {.count = 1, .corners = &center, .exact_radius = radius};
+  if (r2i_piece_contains(pair->pieces[1], from) ||
+      !r2i_cast_piece(&core, (Frame){from, {1, 0}}, motion, pair->pieces[1], IDENTITY_FRAME, 0, limit, impact))
+    return false;
+  impact->gap = gap_at(leg, pair, impact->fraction);
+  return true;
+}
+
+static bool runs_along_segment(const Leg *leg, const SweptPair *pair, const Impact *impact, double tolerance) {
+  const Face *face = pair->pieces[1]->faces;
+  Vec normal = rotate(path_frame(&pair->other_path, impact->fraction).rotation, vec(face->normal_x, face->normal_y));
+  return pair->pieces[1]->count == 2 && fabs(vec_dot(passing_motion(leg, pair, impact), normal)) < tolerance;
+}
+
+static bool flimsy_pair_meets(const Leg *leg, const SweptPair *pair, double slop, double limit, Impact *impact) {
+  double least = FLIMSY * FLIMSY * slop, distance = min_d(gap_at(leg, pair, 0).distance, slop);
+  bool meets = distance > least ? reaches(leg, pair, (Approach){distance / 2, distance / 4}, limit, impact)
+                                : core_sinks(leg, pair, least, limit, impact);
+  return meets && !runs_along_segment(leg, pair, impact, least);
+}
+
+static bool gets_too_deep(const r2_world *world, const Leg *leg, const SweptPair *pair, double limit, Impact *impact) {
+  const Tolerances *tolerances = &world->settings.tolerances;
+  double own = pair->pieces[0]->thickness, both = own + pair->pieces[1]->thickness, slop = tolerances->slop;
+  if (both < FLIMSY * slop) return flimsy_pair_meets(leg, pair, slop, limit, impact);
+  bool is_in_flight = (leg->body->flags & BODY_BULLET) && leg->body->contact_count == 0;
+  double least = min_d(slop, both / 4), creep = least / 2;
+  double usual = is_in_flight ? least : max_d(USUAL_DEPTH * own, least);
+  double greatest = max_d(GREATEST_DEPTH * own, min_d(tolerances->margin, both / 2));
+  double depth = clamp_d(leg->sunk + creep, usual, greatest);
+  if (!reaches(leg, pair, (Approach){-depth, creep / 2}, limit, impact)) return false;
+  if (impact->fraction > 0) return true;
+  depth = creep - impact->gap.distance;
+  return depth <= greatest ? reaches(leg, pair, (Approach){-depth, creep / 2}, limit, impact)
+                           : core_sinks(leg, pair, CORE_SIZE * own, limit, impact);
+}
+
+Impact r2i_back_to_touch(const r2_world *world, const Leg *leg, const SweptPair *pair, Impact sinking) {
+  double slop = world->settings.tolerances.slop;
+  double speed = vec_length(passing_motion(leg, pair, &sinking)), from = sinking.fraction;
+  /* The pair may have touched and parted earlier, so the search starts from the last clear moment that it finds. */
+  double stride = clamp_d((2 * slop - sinking.gap.distance) / max_d(speed, slop), DBL_EPSILON, 1);
+  do {
+    if (from == 0) return sinking;
+    from = max_d(sinking.fraction - stride, 0);
+    stride *= 2;
+  } while (gap_at(leg, pair, from).distance <= slop);
+  Path own = path_between(&leg->path, from, sinking.fraction);
+  Path other = path_between(&pair->other_path, from, sinking.fraction);
+  Impact touch;
+  if (!r2i_sweep_pieces(pair->pieces[0], &own, pair->pieces[1], &other, (Approach){slop / 4, slop / 2}, 1, &touch))
+    return sinking;
+  touch.fraction = from + touch.fraction * (sinking.fraction - from);
+  return touch;
+}
+
+static int contact_of(const r2_world *world, const Leg *leg, const SweptPair *pair) {
+  FOR_EACH_CONTACT(world, leg->body, edge) {
+    PairKey key = link_at(world, edge_owner(edge))->key;
+    int own = edge_side(edge);
+    if (pair_collider(world, key, own) == pair->colliders[0] && pair_collider(world, key, !own) == pair->colliders[1] &&
+        pair_piece(world, key, own) == pair->pieces[0] && pair_piece(world, key, !own) == pair->pieces[1])
+      return edge_owner(edge);
+  }
+  return NONE;
+}
+
+static bool one_ways_let_through(const r2_world *world, const Leg *leg, const SweptPair *pair, Impact sinking) {
+  if (!((pair->colliders[0]->flags | pair->colliders[1]->flags) & COLLIDER_ONE_WAY)) return false;
+  int contact = contact_of(world, leg, pair);
+  if (contact != NONE) return tag_at(world, contact)->flags & CONTACT_PASSING;
+  Impact touch = r2i_back_to_touch(world, leg, pair, sinking);
+  if (gap_at(leg, pair, 0).distance < -world->settings.tolerances.slop) return true;
+  for (int side = 0; side < 2; side++) {
+    double sign = side ? -1 : 1;
+    Rotation rotation = path_frame(side ? &pair->other_path : &leg->path, touch.fraction).rotation;
+    if ((pair->colliders[side]->flags & COLLIDER_ONE_WAY) &&
+        !r2i_one_way_stops(pair->colliders[side], rotation, pair->pieces[side], vec_scale(touch.gap.normal, sign),
+                           vec_scale(passing_motion(leg, pair, &touch), sign)))
+      return true;
+  }
+  return false;
+}
+
+bool r2i_pair_sinks(const r2_world *world, const Leg *leg, const SweptPair *pair, double limit, Impact *impact) {
+  return gets_too_deep(world, leg, pair, limit, impact) && !one_ways_let_through(world, leg, pair, *impact);
+}
+
+double r2i_depth_at_start(const r2_world *world, const Leg *leg) {
+  double depth = 0;
+  FOR_EACH_CONTACT(world, leg->body, edge) {
+    const Body *other = body_at(world, across_contact(world, edge));
+    if ((tag_at(world, edge_owner(edge))->flags & CONTACT_PASSING) || (is_dynamic(other) && !leg->meets_dynamic))
+      continue;
+    PairKey key = link_at(world, edge_owner(edge))->key;
+    Path path = step_path(other);
+    Gap gap = piece_gap(pair_piece(world, key, edge_side(edge)), path_frame(&leg->path, 0),
+                        pair_piece(world, key, !edge_side(edge)), path_frame(&path, leg->start));
+    depth = max_d(depth, -gap.distance);
+  }
+  return depth;
+}

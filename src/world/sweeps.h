@@ -1,0 +1,25 @@
+/* Continuous collision. The solver has moved each body as if it met only what it had contacts with; a sweep follows the
+   path of a fast one, and cuts it short at the first thing in its way. */
+#pragma once
+
+#include "solver/solver.h"
+
+/* The pieces of the awake bodies of one type, each in a box around its whole path. */
+typedef struct Movers {
+  r2_body_type type;
+  ARRAY(TreeItem) items; /* proxies */
+  Tree tree;
+  bool is_listed, has_tree;
+} Movers;
+
+/* Scratch that is kept from step to step. All zero is empty. */
+typedef struct Sweeper {
+  Movers kinematic, dynamic; /* the second only while a bullet is awake */
+} Sweeper;
+
+/* Before r2i_prepare_solver. */
+r2_status r2i_prepare_sweeps(r2_world *world, Solver *solver);
+/* Right after r2i_solve. It may wake bodies, which then have no notes. It cannot fail: as with the trees, what it has
+   no memory to index, it scans. */
+void r2i_sweep(r2_world *world, Solver *solver, Sweeper *sweeper);
+void r2i_free_sweeper(Memory *memory, Sweeper *sweeper);
