@@ -88,7 +88,7 @@ local function draw(world, options)
   local zoom = pixels_per_unit()
   love.graphics.push "all"
   love.graphics.setLineWidth(LINE_PIXELS / zoom)
-  love.graphics.setLineJoin "none"
+  love.graphics.setLineJoin "bevel"
   local ok, problem = pcall(world.draw, world, drawer_at(zoom), options)
   love.graphics.pop()
   if not ok then error(problem, 2) end
