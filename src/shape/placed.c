@@ -40,8 +40,7 @@ r2_status r2_shape_aabb(const r2_shape *shape, const r2_transform *transform, r2
   return R2_OK;
 }
 
-/* Around what `bounds` covers of a frame, with room for the rounding of the way there and back. */
-static Box local_box(Frame frame, r2_aabb bounds) {
+Box r2i_local_box(Frame frame, r2_aabb bounds) {
   Vec half = vec_scale(vec_sub(bounds.max, bounds.min), 0.5), center = to_local(frame, vec_add(bounds.min, half));
   double cosine = fabs(frame.rotation.cos), sine = fabs(frame.rotation.sin);
   double slack = 8 * DBL_EPSILON * (taxicab_length(frame.origin) + taxicab_length(center) + taxicab_length(half));
@@ -51,7 +50,7 @@ static Box local_box(Frame frame, r2_aabb bounds) {
 
 bool r2i_shape_visit_pieces(const r2_shape *shape, Frame frame, r2_aabb bounds, PieceVisitor *visit, void *context) {
   if (shape->piece_count < 2) return shape->piece_count == 0 || visit(context, 0);
-  return CALL_KERNEL(shape->backend, r2i_tree_overlap)(&shape->tree, local_box(frame, bounds), visit, context);
+  return CALL_KERNEL(shape->backend, r2i_tree_overlap)(&shape->tree, r2i_local_box(frame, bounds), visit, context);
 }
 
 /* Two pieces that share a face get opposite signs from it, so no point falls between them. */

@@ -90,7 +90,10 @@ r2_status r2i_placement(r2_error *error, const r2_transform *transform, Placemen
 /* Returns whether to go on. */
 typedef bool PieceVisitor(void *context, int piece);
 
-/* Visits at least the pieces whose piece_bounds overlap `bounds`, in no particular order. Returns false if stopped. */
+/* Around what `bounds` covers of a frame, with room for the rounding of the way there and back. */
+Box r2i_local_box(Frame frame, r2_aabb bounds);
+/* Visits at least the pieces that reach into `bounds`, in no particular order: of several, exactly those whose boxes in
+   the shape's frame overlap r2i_local_box. Returns false if stopped. */
 bool r2i_shape_visit_pieces(const r2_shape *shape, Frame frame, r2_aabb bounds, PieceVisitor *visit, void *context);
 /* Exact. */
 r2_aabb r2i_shape_bounds(const r2_shape *shape, Frame frame);

@@ -23,16 +23,17 @@ static r2_status too_many_pairs(r2_world *world) {
               R2_MAX_CONTACTS);
 }
 
-static Box box_of_piece(const r2_world *world, const Proxy *terrain, int piece) {
-  return box_around(piece_bounds(terrain->piece + piece, body_frame(body_at(world, terrain->body))));
+/* In the terrain's frame, as its tree has it: in the world's, a turned piece has a box that the tree would not find. */
+static bool piece_meets(const r2_world *world, const Proxy *terrain, int piece, Box box) {
+  return boxes_overlap(box_around(piece_bounds(terrain->piece + piece, IDENTITY_FRAME)),
+                       r2i_local_box(body_frame(body_at(world, terrain->body)), aabb_of_box(box)));
 }
 
 static bool still_overlaps(const r2_world *world, PairKey key) {
   const Proxy *a = proxy_at(world, key.proxies[0]), *b = proxy_at(world, key.proxies[1]);
   bool overlaps = boxes_overlap(a->box, b->box);
   if (!((a->flags | b->flags) & PROXY_WHOLE) || !overlaps) return overlaps;
-  return a->flags & PROXY_WHOLE ? boxes_overlap(box_of_piece(world, a, key.piece), b->box)
-                                : boxes_overlap(a->box, box_of_piece(world, b, key.piece));
+  return a->flags & PROXY_WHOLE ? piece_meets(world, a, key.piece, b->box) : piece_meets(world, b, key.piece, a->box);
 }
 
 void r2i_keep_near(r2_world *world, PairKey key) {
@@ -82,9 +83,9 @@ static bool add_pair(Search *search, int first, int second, int piece) {
 static bool visit_piece(void *context, int piece) {
   Search *search = context;
   const Proxy *mover = proxy_at(search->world, search->mover), *terrain = proxy_at(search->world, search->terrain);
-  Box box = box_of_piece(search->world, terrain, piece);
-  bool known = boxes_overlap(mover->known_box, terrain->known_box) && boxes_overlap(mover->known_box, box);
-  return known || !boxes_overlap(mover->box, box) || add_pair(search, search->mover, search->terrain, piece);
+  bool known = boxes_overlap(mover->known_box, terrain->known_box) &&
+               piece_meets(search->world, terrain, piece, mover->known_box);
+  return known || add_pair(search, search->mover, search->terrain, piece);
 }
 
 /* The mover is awake, and the boxes overlap. */
@@ -95,10 +96,8 @@ static bool meet(Search *search, int mover, int other) {
   if (!(b->flags & PROXY_WHOLE)) return add_pair(search, mover, other, 0);
   search->mover = mover;
   search->terrain = other;
-  /* A piece's box is rounded outward, so it may overlap where its bounds fall just short. */
-  r2_aabb bounds = aabb_of_box(box_around(aabb_of_box(box_around(aabb_of_box(a->box)))));
-  return r2i_shape_visit_pieces(collider_at(world, b->collider)->shape, body_frame(body_at(world, b->body)), bounds,
-                                visit_piece, search);
+  return r2i_shape_visit_pieces(collider_at(world, b->collider)->shape, body_frame(body_at(world, b->body)),
+                                aabb_of_box(a->box), visit_piece, search);
 }
 
 static bool visit_resting(void *context, int other) {
