@@ -19,7 +19,7 @@ static r2_status check_def(r2_world *world, const r2_body_def *def) {
   TRY(check_number(error, "angular_velocity", def->angular_velocity));
   if (def->has_mass) TRY(check_mass(world, def->mass));
   if (def->has_inertia) TRY(check_inertia(world, def->inertia));
-  if (def->has_local_center) TRY(check_local_center(world, def->local_center));
+  if (def->has_local_center) TRY(check_local_center(world, def->local_center, def->scale));
   TRY(check_not_negative(error, "linear_damping", def->linear_damping));
   TRY(check_not_negative(error, "angular_damping", def->angular_damping));
   return check_number(error, "gravity_scale", def->gravity_scale);
@@ -48,7 +48,7 @@ static int take_body(r2_world *world, const r2_body_def *def) {
                  .rotation = rotation_of(def->angle),
                  .angle = def->angle,
                  .previous_angle = def->angle,
-                 .local_center = def->has_local_center ? def->local_center : vec(0, 0),
+                 .local_center = def->has_local_center ? vec_scale(def->local_center, def->scale) : vec(0, 0),
                  .awake_index = NONE,
                  .load = NONE,
                  .first_proxy = NONE,
@@ -181,6 +181,8 @@ r2_status r2_body_set_scale(r2_body body, double scale) {
   r2_world *world = body.world;
   TRY(check_scale(world, scale));
   if (scale == record->scale) return R2_OK;
+  Vec center = unscaled(record, record->local_center);
+  if (record->flags & BODY_OWN_CENTER) TRY(check_local_center(world, center, scale));
   int count = 0;
   FOR_EACH_COLLIDER(world, record, slot) { count++; }
   r2_shape **shapes = r2i_result_list(world, count, sizeof(r2_shape *));
@@ -192,6 +194,7 @@ r2_status r2_body_set_scale(r2_body body, double scale) {
     collider_at(world, slot)->shape = *shapes++;
   }
   record->scale = scale;
+  if (record->flags & BODY_OWN_CENTER) r2i_move_center(world, record, vec_scale(center, scale));
   put_into_play(world, body_slot(record));
   return R2_OK;
 }

@@ -82,7 +82,7 @@ r2_status r2_body_inertia(r2_body body, double *inertia) {
 
 r2_status r2_body_local_center(r2_body body, r2_vec *center) {
   WITH_BODY(record, body);
-  *center = mass_of(body.world, record).centroid;
+  *center = unscaled(record, mass_of(body.world, record).centroid);
   return R2_OK;
 }
 
@@ -163,14 +163,14 @@ r2_status r2_body_velocity_at(r2_body body, r2_vec point, r2_vec *velocity) {
 r2_status r2_body_to_world(r2_body body, r2_vec local_point, r2_vec *world_point) {
   WITH_BODY(record, body);
   TRY(check_point(&body.world->error, "point", local_point));
-  *world_point = to_world(body_frame(record), local_point);
+  *world_point = to_world(body_frame(record), vec_scale(local_point, record->scale));
   return R2_OK;
 }
 
 r2_status r2_body_to_local(r2_body body, r2_vec world_point, r2_vec *local_point) {
   WITH_BODY(record, body);
   TRY(check_point(&body.world->error, "point", world_point));
-  *local_point = to_local(body_frame(record), world_point);
+  *local_point = unscaled(record, to_local(body_frame(record), world_point));
   return R2_OK;
 }
 

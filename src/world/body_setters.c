@@ -69,8 +69,8 @@ r2_status r2_body_set_inertia(r2_body body, const double *inertia) {
 
 r2_status r2_body_set_local_center(r2_body body, const r2_vec *center) {
   WITH_BODY(record, body);
-  if (center) TRY(check_local_center(body.world, *center));
-  if (center) r2i_move_center(body.world, record, *center);
+  if (center) TRY(check_local_center(body.world, *center, record->scale));
+  if (center) r2i_move_center(body.world, record, vec_scale(*center, record->scale));
   return reweigh(body.world, record, BODY_OWN_CENTER, center);
 }
 

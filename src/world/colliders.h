@@ -40,8 +40,8 @@ static inline r2_status check_inertia(r2_world *world, double inertia) {
 static inline r2_status check_scale(r2_world *world, double scale) {
   return check_range(&world->error, "scale", scale, R2_MIN_SIZE, R2_MAX_SIZE);
 }
-static inline r2_status check_local_center(r2_world *world, r2_vec center) {
-  return check_vec_within(&world->error, "local_center", center, R2_MAX_SIZE);
+static inline r2_status check_local_center(r2_world *world, r2_vec center, double scale) {
+  return check_vec_within(&world->error, "local_center", center, R2_MAX_SIZE / max_d(scale, 1));
 }
 
 static inline r2_status check_body_type(r2_world *world, r2_body_type type) {

@@ -33,3 +33,6 @@ static inline r2_joint joint_handle(r2_world *world, int slot) {
 
 /* Room for a list result of `count` items, in place of the last one; NULL, with the message written, without memory. */
 void *r2i_result_list(r2_world *world, int64_t count, size_t item_size);
+
+/* Callers give a body's local points as its shapes do, before its scale. The records hold them after it. */
+static inline Vec unscaled(const Body *body, Vec point) { return vec(point.x / body->scale, point.y / body->scale); }
