@@ -277,6 +277,7 @@ double r2_world_fixed_dt(const r2_world *world);
 int r2_world_threads(const r2_world *world);
 void *r2_world_data(const r2_world *world);
 size_t r2_world_bytes(const r2_world *world);
+uint64_t r2_world_step_count(const r2_world *world); /* of the steps taken on this timeline */
 r2_stats r2_world_stats(const r2_world *world);
 
 r2_status r2_world_set_gravity(r2_world *world, r2_vec gravity);
@@ -399,6 +400,7 @@ r2_status r2_body_torque(r2_body body, double *torque);
 r2_status r2_body_center_of_mass(r2_body body, r2_vec *center);
 r2_status r2_body_velocity_at(r2_body body, r2_vec point, r2_vec *velocity);
 r2_status r2_body_aabb(r2_body body, r2_aabb *bounds);
+/* Local points, the local centre included, are in the coordinates of the body's shapes: before its scale. */
 r2_status r2_body_to_world(r2_body body, r2_vec local_point, r2_vec *world_point);
 r2_status r2_body_to_local(r2_body body, r2_vec world_point, r2_vec *local_point);
 r2_status r2_body_pose(r2_body body, r2_pose *pose);

@@ -56,7 +56,7 @@ int r2l_add_body(lua_State *L) {
   r2_collider_def collider;
   const Shape *shape = has_field(L, OPTIONS, "shape") ? r2l_read_collider(L, OPTIONS, world, &collider) : NULL;
   if (!shape) refuse_collider_options(L, OPTIONS);
-  r2l_tell_collector(L, world->heap);
+  r2l_tidy(L, WORLD);
   r2l_new_handle(L, WORLD, TYPE_BODY);
   r2l_reserve_records(L, WORLD);
   if (shape) collider.shape = live_shape(L, shape);

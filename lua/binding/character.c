@@ -44,7 +44,7 @@ int r2l_add_character(lua_State *L) {
   if (get_field(L, OPTIONS, "layer") != LUA_TNIL) def.layer = r2l_read_layer(L, LAYER, named("layer"), world);
   lua_getfield(L, OPTIONS, "shape");
   const Shape *shape = r2l_read_shape(L, SHAPE, "shape");
-  r2l_tell_collector(L, world->heap);
+  r2l_tidy(L, WORLD);
   Handle *handle = push_handles(L, WORLD, LAYER);
   r2l_reserve_records(L, WORLD);
   def.shape = live_shape(L, shape);

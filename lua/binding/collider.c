@@ -37,7 +37,7 @@ int r2l_add_collider(lua_State *L) {
   lua_getfield(L, OPTIONS, "data");
   r2_collider_def def;
   const Shape *shape = r2l_read_collider(L, OPTIONS, body->world, &def);
-  r2l_tell_collector(L, body->world->heap);
+  r2l_tidy(L, WORLD);
   r2l_new_handle(L, WORLD, TYPE_COLLIDER);
   lua_pushvalue(L, BODY);
   set_slot(L, -2, HANDLE_BODY);

@@ -80,6 +80,7 @@ int r2l_destroy(lua_State *L) {
   if (!r2l_is_alive(self)) return 0;
   lua_settop(L, 1);
   int world_index = push_own_world(L);
+  r2l_note_steps(L, world_index, true);
   push_doomed(L, world_index, self);
   r2l_reserve_records(L, world_index);
   if (!r2l_is_alive(self)) return 0;

@@ -88,6 +88,7 @@ int r2l_events(lua_State *L) {
   if (!lua_isnil(L, 2)) selection.kind = r2l_read_choice(L, 2, named("kind"), kind_names);
   selection.layer_a = optional_layer(L, 3, "layer_a", &selection);
   selection.layer_b = optional_layer(L, 4, "layer_b", &selection);
+  r2l_tidy(L, 1);
   r2l_gather(L, 1, fill_events, &selection);
   return r2l_return_loop(L, 1, selection.kind == ANY ? next_of_all : next_of_kind);
 }

@@ -79,14 +79,7 @@ static void bury_broken_joints(lua_State *L, int world_index, World *world) {
   world->version.breaks_buried = true;
 }
 
-void r2l_tidy(lua_State *L, int world_index) {
-  World *world = lua_touserdata(L, world_index);
-  r2l_tell_collector(L, world->heap);
-  if (world->has_joints && !world->version.breaks_buried) bury_broken_joints(L, world_index, world);
-  while (!r2l_forget_expired(L, world_index)) r2l_reserve_records(L, world_index);
-}
-
-void r2l_age_graves(lua_State *L, int world_index) {
+static void age_graves(lua_State *L, int world_index) {
   if (!r2l_forget_expired(L, world_index)) return;
   for (int list = WORLD_EXPIRED; list > WORLD_BURIED; list--) {
     get_slot(L, world_index, list - 1);
@@ -95,4 +88,21 @@ void r2l_age_graves(lua_State *L, int world_index) {
   lua_pushnil(L);
   set_slot(L, world_index, WORLD_BURIED);
   r2l_forget_expired(L, world_index);
+}
+
+void r2l_note_steps(lua_State *L, int world_index, bool events_replaced) {
+  World *world = lua_touserdata(L, world_index);
+  if (!world->core || world->version.steps == r2_world_step_count(world->core)) return;
+  world->version.steps = r2_world_step_count(world->core);
+  world->version.fresh_id = NO_ID;
+  world->version.breaks_buried = false;
+  if (events_replaced) age_graves(L, world_index);
+}
+
+void r2l_tidy(lua_State *L, int world_index) {
+  World *world = lua_touserdata(L, world_index);
+  r2l_tell_collector(L, world->heap);
+  r2l_note_steps(L, world_index, true);
+  if (world->has_joints && !world->version.breaks_buried) bury_broken_joints(L, world_index, world);
+  while (!r2l_forget_expired(L, world_index)) r2l_reserve_records(L, world_index);
 }

@@ -306,14 +306,7 @@ static int to_string(lua_State *L) {
 
 void r2l_add_handle_methods(lua_State *L, Type type) {
   static const luaL_Reg methods[] = {
-      METHOD(valid),
-      GET(id),
-      GET(world),
-      GET_AND_SET(data),
-      {"destroy", r2l_destroy},
-      {"__close", r2l_destroy},
-      {"__tostring", to_string},
-      {0},
+      METHOD(valid), GET(id), GET(world), GET_AND_SET(data), {"destroy", r2l_destroy}, {"__tostring", to_string}, {0},
   };
   r2l_add_methods(L, type, methods);
 }

@@ -167,7 +167,7 @@ int r2l_add_joint(lua_State *L) {
   fix_arguments(L, OPTIONS);
   r2_joint_def def = read_def(L, OPTIONS);
   lua_getfield(L, OPTIONS, "data");
-  r2l_tell_collector(L, world->heap);
+  r2l_tidy(L, WORLD);
   r2l_new_handle(L, WORLD, TYPE_JOINT);
   def.a = read_end(L, OPTIONS, "a", false, world);
   set_slot(L, -2, JOINT_A);

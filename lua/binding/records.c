@@ -160,7 +160,6 @@ bool r2l_remove_record(lua_State *L, int world_index, uint64_t id) {
 }
 
 /* Visits below the node on top. It recurses MAX_DEPTH deep at most. */
-// NOLINTNEXTLINE(misc-no-recursion)
 static void visit_node(lua_State *L, int level, void (*visit)(lua_State *L, void *context), void *context) {
   int node = lua_gettop(L);
   for (int item = 1; item <= FANOUT; item += level > 0 ? 1 : 2) {

@@ -5,9 +5,10 @@
    The other functions give what is behind the Lua value at a stack index. They give NULL, or a handle of all zeros, if
    the value is of another type or has been destroyed.
 
-   Worlds and shapes made in Lua belong to that Lua state and use its allocator. Do not destroy such a world from C,
-   keep it longer than its Lua value, or keep one of its shapes past lua_close or on another thread. A script's `data`
-   is apart from the C API's data pointers, which are the host's to use, and follows only checkpoints made in Lua. */
+   Worlds and shapes made in Lua belong to that Lua state and use its allocator. The host may step, query and edit
+   such a world. It must not destroy it, keep it longer than its Lua value, or keep one of its shapes past lua_close or
+   on another thread. A script's `data` is apart from the C API's data pointers, which are the host's to use. It follows
+   only checkpoints made in Lua, and an object destroyed from C keeps it until the world is collected. */
 #ifndef RIGID2D_LUA_H
 #define RIGID2D_LUA_H
 

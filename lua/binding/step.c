@@ -1,19 +1,12 @@
 /* step and update. The loop of an update runs here, so no Lua runs inside the core. */
 #include "world.h"
 
-static void note_step(World *world) {
-  world->version.fresh_id = NO_ID;
-  world->version.breaks_buried = false;
-}
-
 int r2l_step(lua_State *L) {
-  World *self = check_self(L);
+  const World *self = check_self(L);
   double dt = last_number(L, 2, "dt");
   r2l_tidy(L, 1);
   check_world(L, self, r2_world_step(live_world(L, self), dt));
-  if (dt == 0) return 0;
-  note_step(self);
-  r2l_age_graves(L, 1);
+  r2l_note_steps(L, 1, true);
   return 0;
 }
 
@@ -32,9 +25,8 @@ static bool take_step(lua_State *L, World *world, bool is_first) {
   r2l_tidy(L, 1);
   if (!world->core) return false;
   check_world(L, world, r2_world_take_due_step(world->core));
-  note_step(world);
   /* The events of all the steps come together at the end, so graves age once an update. */
-  if (is_first) r2l_age_graves(L, 1);
+  r2l_note_steps(L, 1, is_first);
   return true;
 }
 

@@ -28,6 +28,7 @@ typedef struct Version {
   int depth;         /* of the records; 0 while there are none */
   int forgotten;     /* ids already done in the first batch of WORLD_EXPIRED */
   uint64_t fresh_id; /* objects from this id on have met no step and no character's move, so no event names them */
+  uint64_t steps;    /* the core's count when last seen: a host may step it from C */
   bool breaks_buried;
 } Version;
 
@@ -93,10 +94,10 @@ void r2l_add_to_batch(lua_State *L, uint64_t id);
 void r2l_bury_batch(lua_State *L, int world_index, int list);
 /* Drops the expired records that it can without allocating, and says whether that was all. */
 bool r2l_forget_expired(lua_State *L, int world_index);
-/* Housekeeping that allocates. It goes before a call that replaces the events or copies the world. */
+/* Housekeeping that allocates. It goes before a call that adds or destroys an object, or replaces the events. */
 void r2l_tidy(lua_State *L, int world_index);
-/* Goes after a step that has replaced the events. */
-void r2l_age_graves(lua_State *L, int world_index);
+/* Catches up with any steps that the core has taken. Graves age unless the earlier events are still to be read. */
+void r2l_note_steps(lua_State *L, int world_index, bool events_replaced);
 
 /* ---- Buffers: results copied out of the core, in memory that Lua collects. ---- */
 

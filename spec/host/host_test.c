@@ -119,11 +119,29 @@ static void the_host_reaches_what_is_behind_a_value(void **state) {
   lua_close(L);
 }
 
+static void the_host_may_step_a_world_that_scripts_edit(void **state) {
+  (void)state;
+  Host host = {0};
+  lua_State *L = open_state(&host);
+  assert_int_equal(luaL_dostring(L, "world, box = rigid2d.world(), rigid2d.box(1, 1)\n"
+                                    "world:add_body { type = 'static', shape = box }\n"
+                                    "crate = world:add_body { shape = box, position = { 0, 0.9 }, data = 'crate' }\n"
+                                    "return world"),
+                   LUA_OK);
+  assert_int_equal(r2_world_step(r2_lua_to_world(L, 1), 0.01), R2_OK);
+  assert_int_equal(luaL_dostring(L, "crate:destroy()"), LUA_OK);
+  assert_int_equal(r2_world_step(r2_lua_to_world(L, 1), 0.01), R2_OK);
+  assert_int_equal(luaL_dostring(L, "local _, gone = world:events('end')(); return gone:data()"), LUA_OK);
+  assert_string_equal(lua_tostring(L, -1), "crate");
+  lua_close(L);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(closing_the_state_frees_worlds_and_stops_workers),
       cmocka_unit_test(states_on_two_threads_agree_with_a_lone_one),
       cmocka_unit_test(the_host_reaches_what_is_behind_a_value),
+      cmocka_unit_test(the_host_may_step_a_world_that_scripts_edit),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -99,6 +99,7 @@ void r2_world_destroy(r2_world *world) {
 const char *r2_world_error(const r2_world *world) { return world->error.message; }
 void *r2_world_data(const r2_world *world) { return world->data; }
 void r2_world_set_data(r2_world *world, void *data) { world->data = data; }
+uint64_t r2_world_step_count(const r2_world *world) { return world->step_count; }
 size_t r2_world_bytes(const r2_world *world) { return world->memory.bytes; }
 
 r2_stats r2_world_stats(const r2_world *world) {
