@@ -1,5 +1,6 @@
 /* Constraints of one colour share no dynamic body, so they can be solved in any order, or all at once. A constraint
-   keeps its colour while it lasts. Those that find none free overflow, and are solved in id order. */
+   keeps its colour while it lasts. Those that find none free overflow, and are solved in an order that their ids fix.
+ */
 #pragma once
 
 #include "model/world.h"

@@ -107,7 +107,9 @@ int r2i_begun_sibling(const r2_world *world, int contact);
 int r2i_pair_precedes(const void *world, const void *a, const void *b);
 /* Likewise for items that start with the index of a contact. */
 int r2i_contact_precedes(const void *world, const void *a, const void *b);
-/* The same order, quickly. An entry's index counts records of `stride` bytes from the one whose key is `first`. */
+/* The order in which contacts take colours and overflow: it depends on ids and pieces alone, but is scrambled. In plain
+   id order every box of a regular stack would have its left contact solved before its right, and the stack would sway.
+   An entry's index counts records of `stride` bytes from the one whose key is `first`. */
 void r2i_sort_pairs(const r2_world *world, const PairKey *first, size_t stride, SortEntry *entries, SortEntry *spare,
                     int count);
 

@@ -62,14 +62,19 @@ static int entry_precedes(const void *context, const void *a, const void *b) {
   return r2i_pair_precedes(records->world, key_of(records, a), key_of(records, b));
 }
 
+/* 24 bits, by Fibonacci hashing. */
+static uint64_t scrambled(uint64_t first_id, uint64_t second_id) {
+  const uint64_t golden = 0x9E3779B97F4A7C15;
+  uint64_t mixed = (first_id * golden + second_id) * golden;
+  return (mixed ^ mixed >> 32) * golden >> 40;
+}
+
 void r2i_sort_pairs(const r2_world *world, const PairKey *first, size_t stride, SortEntry *entries, SortEntry *spare,
                     int count) {
   KeyedRecords records = {world, (const char *)first, stride};
-  bool both_ids_fit = world->last_id <= UINT32_MAX;
   for (int i = 0; i < count; i++) {
     PairKey key = *key_of(&records, &entries[i]);
-    uint64_t id = pair_collider(world, key, 0)->identity.id;
-    entries[i].key = both_ids_fit ? id << 32 | pair_collider(world, key, 1)->identity.id : id;
+    entries[i].key = scrambled(pair_collider(world, key, 0)->identity.id, pair_collider(world, key, 1)->identity.id);
   }
   r2i_sort_entries(entries, spare, count);
   for (int start = 0, end = 1; start < count; start = end++) {

@@ -187,24 +187,26 @@ static int find_meetings(r2_world *world) {
   return world->near_pairs.count - end;
 }
 
-/* In id order, since each takes the first colour that is free. They start stale, and without a normal. */
+static void wake_sleepers(r2_world *world, PairKey key) {
+  for (int side = 0; side < 2; side++) {
+    const Proxy *proxy = proxy_at(world, key.proxies[side]);
+    if (proxy->tree == TREE_ASLEEP && is_dynamic(body_at(world, proxy->body))) r2i_wake(world, proxy->body);
+  }
+}
+
+/* They start stale, and without a normal. */
 static r2_status add_contacts(r2_world *world, int count) {
   TRY(r2i_reserve_contacts(world, count));
   SortEntry *entries = r2i_arena(world, &world->work->solver, 2 * (size_t)count * sizeof *entries);
   if (!entries) return out_of_memory(&world->error);
   world->near_pairs.count -= count;
   const NearPair *met = world->near_pairs.items + world->near_pairs.count;
-  for (int i = 0; i < count; i++) entries[i].index = i;
-  r2i_sort_pairs(world, &met->key, sizeof *met, entries, entries + count, count);
-  for (int i = 0; i < count; i++) {
-    PairKey key = met[entries[i].index].key;
-    for (int side = 0; side < 2; side++) {
-      const Proxy *proxy = proxy_at(world, key.proxies[side]);
-      if (proxy->tree == TREE_ASLEEP && is_dynamic(body_at(world, proxy->body))) r2i_wake(world, proxy->body);
-    }
-    int contact = r2i_add_contact(world, key, &(ContactRows){.gaps = {NO_GAP, NO_GAP}}, CONTACT_STALE);
-    tag_at(world, contact)->color = take_color(world, link_at(world, contact)->bodies);
-  }
+  for (int i = 0; i < count; i++) wake_sleepers(world, met[i].key);
+  for (int i = 0; i < count; i++)
+    entries[i].index = r2i_add_contact(world, met[i].key, &(ContactRows){.gaps = {NO_GAP, NO_GAP}}, CONTACT_STALE);
+  r2i_sort_pairs(world, &link_at(world, 0)->key, sizeof(ContactLink), entries, entries + count, count);
+  for (int i = 0; i < count; i++)
+    tag_at(world, entries[i].index)->color = take_color(world, link_at(world, entries[i].index)->bodies);
   return R2_OK;
 }
 
