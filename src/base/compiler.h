@@ -7,6 +7,7 @@
 #include <intrin.h>
 #define ALWAYS_INLINE static __forceinline
 #define NEVER_INLINE __declspec(noinline)
+#define OUT_OF_LINE static inline __declspec(noinline)
 #define PRINTF_LIKE(format_index)
 #define PREFETCH(address) ((void)(address))
 #define UNROLL
@@ -23,6 +24,7 @@ static inline int highest_bit(uint32_t bits) {
 #else
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define NEVER_INLINE __attribute__((noinline))
+#define OUT_OF_LINE static __attribute__((noinline, unused))
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #define PREFETCH(address) __builtin_prefetch(address)
 #define UNROLL _Pragma("GCC unroll 8")

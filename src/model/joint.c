@@ -1,4 +1,7 @@
 #include "model/colors.h"
+#include "model/joint_geometry.h"
+
+const Body r2i_world_frame = {.rotation = {1, 0}, .scale = 1, .flags = BODY_ENABLED, .type = R2_STATIC};
 
 void r2i_link_joint(r2_world *world, int joint) {
   Joint *record = joint_at(world, joint);
@@ -12,6 +15,7 @@ void r2i_link_joint(r2_world *world, int joint) {
   }
   record->color = take_color(world, record->bodies);
   record->awake_index = NONE;
+  world->has_had_breakable_joints |= is_breakable(record);
   r2i_update_joint_rest(world, joint);
 }
 

@@ -31,6 +31,10 @@ typedef struct Joint {
   double ratio, max_force, break_force, break_torque;
 } Joint;
 
+static inline bool is_breakable(const Joint *joint) {
+  return joint->parts & (R2_JOINT_BREAK_FORCE | R2_JOINT_BREAK_TORQUE);
+}
+
 #define FOR_EACH_JOINT(world, body, edge) \
   for (int edge = (body)->first_joint; (edge) != NONE; \
        (edge) = (world)->joints.items[edge_owner(edge)].next[edge_side(edge)])

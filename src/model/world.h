@@ -84,6 +84,7 @@ struct r2_world {
   uint32_t last_mark, round_mark; /* of floods */
   bool graph_changed;             /* the solver's plan is void */
   bool near_pairs_void;           /* all must be found anew */
+  bool has_had_breakable_joints;  /* on any timeline; until then, no step looks for them */
   IntArray flood;                 /* a queue of bodies, with the same room as `awake` */
   Directory directories[OBJECT_KINDS];
   ARRAY(char) results; /* behind list results */

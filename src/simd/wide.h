@@ -29,6 +29,14 @@
 #include "simd/scalar.h"
 #endif
 
+/* For a large part of a kernel. Inlining keeps its values in registers; the scalar back end's are in memory anyway, and
+   it would take ten times as long to compile. */
+#ifdef R2_BACKEND_SCALAR
+#define KERNEL_PART OUT_OF_LINE
+#else
+#define KERNEL_PART ALWAYS_INLINE
+#endif
+
 ALWAYS_INLINE Wide w_zero(void) { return w_all(0); }
 ALWAYS_INLINE Wide w_get(const Lanes *lanes) { return w_load(lanes->lane); }
 ALWAYS_INLINE void w_put(Lanes *lanes, Wide value) { w_store(lanes->lane, value); }

@@ -1,5 +1,6 @@
 /* Running the plan: workspaces, and the order of the passes. */
 #include "base/trig.h"
+#include "solver/joints/joints.h"
 #include "solver/plan.h"
 
 #include <string.h>
@@ -10,6 +11,7 @@
 enum { SLOT_GRAIN = 256, BUNDLE_GRAIN = 16 };
 
 int r2i_bundle_size(int kind) {
+  if (kind >= BUNDLE_JOINTS) return r2i_joint_kernel(BACKEND_SCALAR, (r2_joint_type)(kind - BUNDLE_JOINTS)).row_count;
   size_t bytes = kind == BUNDLE_RICH         ? sizeof(ContactLanes)
                  : kind == BUNDLE_TWO_POINTS ? offsetof(ContactLanes, surface_speed)
                                              : offsetof(ContactLanes, points[1]);
@@ -32,6 +34,7 @@ static void carve_workspace(const Group *group, Workspace *workspace, Impacts *i
                      &workspace->shifts,     &workspace->travels,   &workspace->traits};
   for (int i = 0; i < COUNT_OF(arrays); i++) *arrays[i] = CARVE(carver, Quad, padded_slots(group));
   workspace->rows = CARVE(carver, Lanes, group->row_count);
+  if (group->has_joints) workspace->poses = CARVE(carver, Quad, padded_slots(group));
   if (!group->has_bouncy) return;
   workspace->rewinds = CARVE(carver, Quad, padded_slots(group));
   impacts->suspects = CARVE(carver, int, group->contact_count);
@@ -103,6 +106,7 @@ static void take_substeps(Workspace *workspace, Impacts *impacts) {
     if (substep == 0 || group->has_joints) sweep(workspace, PASS_WARM);
     sweep(workspace, PASS_BIASED);
     r2i_team_share(team, slots, SLOT_GRAIN, CALL_KERNEL(backend, r2i_shift_bodies), workspace);
+    if (group->has_joints) r2i_team_share(team, slots, SLOT_GRAIN, CALL_KERNEL(backend, r2i_pose_bodies), workspace);
     sweep(workspace, PASS_RELAX);
   }
   sweep(workspace, PASS_STORE);
@@ -122,6 +126,7 @@ static void solve_group(r2_world *world, Solver *solver, const Group *group, Tea
                          .inverse_substep = (float)(1 / substep),
                          .contact_hertz = hertz,
                          .contact_softness = softness_of(hertz, CONTACT_DAMPING_RATIO, substep),
+                         .joint_softness = softness_of(2 * hertz, JOINT_DAMPING_RATIO, substep),
                          .fixed_softness = softness_of(2 * hertz, CONTACT_DAMPING_RATIO, substep)};
   Impacts impacts = {0};
   carve_workspace(group, &workspace, &impacts,

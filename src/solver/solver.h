@@ -82,13 +82,14 @@ typedef struct Workspace {
   Quad *dampings;   /* factors for a substep */
   Quad *shifts;     /* the motion in this substep */
   Quad *travels;    /* the motion so far in this step */
+  Quad *poses;      /* only with joints: the x and y of the travel, then the cosine and sine of its turn */
   Quad *traits;     /* x: the inverse inertia; y: the reach; angular: the stretch or overlap that counts as strain */
   Quad *rewinds;    /* if the group has bouncy contacts: what impacts add to this substep's motion */
   Lanes *rows;
   float substep, inverse_substep;
   int substep_index;
   double contact_hertz; /* between dynamic bodies; twice that against others, and for joints */
-  Softness contact_softness, fixed_softness;
+  Softness contact_softness, fixed_softness, joint_softness;
 } Workspace;
 
 /* What a step found out about an awake body. */

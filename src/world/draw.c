@@ -2,6 +2,7 @@
    has drawn nothing. */
 #include "base/sort.h"
 #include "world/handles.h"
+#include "world/joints.h"
 
 /* In metres. */
 #define DOT_RADIUS 0.04
@@ -20,8 +21,9 @@ typedef struct Picture {
   ARRAY(Part) parts;
   IntArray contacts;
   const Directory *bodies; /* only for the centres */
-  ARRAY(Vec) points;       /* scratch for one piece */
-  int collider;            /* whose pieces are being listed */
+  const Directory *joints;
+  ARRAY(Vec) points; /* scratch for one piece */
+  int collider;      /* whose pieces are being listed */
 } Picture;
 
 static bool in_view(const Picture *picture, r2_aabb bounds) {
@@ -99,6 +101,8 @@ static bool list_contacts(Picture *picture) {
 static bool list_all(Picture *picture) {
   if (!(picture->def.has_view ? list_parts_in_view(picture) : list_all_parts(picture))) return false;
   if (picture->def.contacts && !list_contacts(picture)) return false;
+  if (picture->def.joints) picture->joints = r2i_list_in_id_order(picture->world, OBJECT_JOINT);
+  if (picture->def.joints && !picture->joints) return false;
   if (picture->def.centers) picture->bodies = r2i_list_in_id_order(picture->world, OBJECT_BODY);
   return !picture->def.centers || picture->bodies;
 }
@@ -160,8 +164,15 @@ static void draw_centers(const Picture *picture) {
   }
 }
 
+static void draw_joints(const Picture *picture) {
+  const r2_aabb *view = picture->def.has_view ? &picture->def.view : NULL;
+  for (int i = 0; i < picture->joints->entries.count; i++)
+    r2i_draw_joint(picture->world, picture->joints->entries.items[i].slot, picture->drawer, view);
+}
+
 static void draw_all(const Picture *picture) {
   for (int i = 0; i < picture->parts.count; i++) draw_part(picture, picture->parts.items[i]);
+  if (picture->def.joints) draw_joints(picture);
   if (picture->def.aabbs) draw_aabbs(picture);
   for (int i = 0; i < picture->contacts.count; i++) draw_contact(picture, picture->contacts.items[i]);
   if (picture->def.centers) draw_centers(picture);

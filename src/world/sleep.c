@@ -1,4 +1,5 @@
 /* Putting still islands to sleep. */
+#include "world/joints.h"
 #include "world/step.h"
 
 static bool is_drowsy(const Body *body) { return body->sleep_time >= SLEEP_SECONDS; }
@@ -19,5 +20,5 @@ void r2i_sleep_islands(r2_world *world) {
   for (int i = 0; i < solver->notes.count; i++)
     if (solver->notes.items[i] & NOTE_DROWSY) drowsy[seeds++] = world->awake.items[i];
   for (int i = 0; i < seeds; i++)
-    if (r2i_flood_island(world, drowsy[i], is_drowsy)) r2i_rest_flooded(world);
+    if (r2i_flood_island(world, drowsy[i], is_drowsy) && !r2i_flood_has_running_motor(world)) r2i_rest_flooded(world);
 }

@@ -2,6 +2,7 @@
 
 #include "base/platform.h"
 #include "world/events.h"
+#include "world/joints.h"
 #include "world/sensors.h"
 
 /* A smaller world is done before a thread could wake. */
@@ -53,6 +54,7 @@ static r2_status run_phases(r2_world *world, Solver *solver) {
   TRY(r2i_watch_contacts(world));
   TRY(r2i_prepare_sensors(world));
   TRY(r2i_prepare_sweeps(world, solver));
+  TRY(r2i_watch_joints(world));
   TRY(r2i_prepare_solver(world, solver));
   end_phase(world, PHASE_PLAN, &clock);
 
@@ -64,6 +66,7 @@ static r2_status run_phases(r2_world *world, Solver *solver) {
   r2i_sense_step(world);
   end_phase(world, PHASE_SWEEPS, &clock);
   spend_loads(world, solver->dt * solver->bank_rate);
+  r2i_break_joints(world);
   r2i_sleep_islands(world);
   r2i_publish_events(world);
   world->step_count++;

@@ -1,0 +1,48 @@
+/* Where a joint's parts are, as its bodies stand now. */
+#pragma once
+
+#include "model/world.h"
+
+/* Stands in for the `a` of a joint to the world. */
+extern const Body r2i_world_frame;
+
+static inline const Body *joint_end(const r2_world *world, const Joint *joint, int side) {
+  return joint->bodies[side] == NONE ? &r2i_world_frame : body_at(world, joint->bodies[side]);
+}
+
+static inline bool joint_is_enabled(const r2_world *world, const Joint *joint) {
+  return joint_end(world, joint, 0)->flags & joint_end(world, joint, 1)->flags & BODY_ENABLED;
+}
+
+/* From the centre of mass, along the world's axes. */
+static inline Vec arm_to_anchor(const Body *body, Vec anchor) {
+  return rotate(body->rotation, vec_sub(vec_scale(anchor, body->scale), body->local_center));
+}
+
+/* In world space. A mouse joint's first is its target. A motor joint and a gear act at the centres of mass. */
+static inline Vec joint_anchor(const r2_world *world, const Joint *joint, int side) {
+  if (joint->type == R2_MOUSE && side == 0) return joint->grounds[0];
+  if (joint->type == R2_MOTOR || joint->type == R2_GEAR)
+    return joint_end(world, joint, joint->bodies[side] == NONE ? 1 : side)->center;
+  const Body *body = joint_end(world, joint, side);
+  return to_world(body_frame(body), vec_scale(joint->anchors[side], body->scale));
+}
+
+static inline Vec joint_separation(const r2_world *world, const Joint *joint) {
+  return vec_sub(joint_anchor(world, joint, 1), joint_anchor(world, joint, 0));
+}
+
+static inline Vec joint_axis(const r2_world *world, const Joint *joint) {
+  return rotate(joint_end(world, joint, 0)->rotation, joint->axis);
+}
+
+/* In metres a second squared. */
+#define MOUSE_ACCELERATION 1000
+
+/* A mouse joint's max_force. The default follows the body's mass. */
+static inline double mouse_force(const r2_world *world, const Joint *joint) {
+  if (joint->parts & R2_JOINT_MAX_FORCE) return joint->max_force;
+  const Body *body = body_at(world, joint->bodies[1]);
+  double mass = body->type == R2_STATIC ? 0 : body->mass;
+  return min_d(mass * MOUSE_ACCELERATION * world->settings.units_per_meter, R2_MAX_MAGNITUDE);
+}

@@ -1,0 +1,105 @@
+/* From a joint's record into a lane. Whatever is a difference of large numbers is formed here, in doubles. */
+#pragma once
+
+#include "model/joint_geometry.h"
+#include "solver/joints/drive.h"
+#include "solver/joints/joints.h"
+
+/* What every type's Rows begin with. */
+typedef struct Common {
+  unsigned parts; /* those of the Drive that some lane has */
+  Wide inverse_inertia_a, inverse_inertia_b;
+  WideVec arm_a, arm_b, offset;  /* when the step began; `offset` is from a's centre to b's */
+  Wide shortfall_a, shortfall_b; /* angular: the impulses along the present rows, less what the last substep gave */
+  WideVec total;                 /* on b, so far in this step */
+  Wide locks[3];                 /* impulses */
+} Common;
+
+/* One joint on its way into a lane. */
+typedef struct Source {
+  const Workspace *work;
+  const Joint *joint;
+  const Body *a, *b; /* `a` is a static body at the origin for the world */
+  int lane;
+  unsigned parts; /* the bundle's */
+} Source;
+
+ALWAYS_INLINE void set_lane_vec(WideVec *wide, int lane, Vec value) {
+  set_lane(&wide->x, lane, value.x);
+  set_lane(&wide->y, lane, value.y);
+}
+
+/* Where an arm starts. A static body's starts at its anchor, and has no length: it may be far from the centre. */
+ALWAYS_INLINE Vec arm_base(const Body *body, Vec arm) {
+  return body->type == R2_STATIC ? vec_add(body->center, arm) : body->center;
+}
+
+ALWAYS_INLINE double start_angle(const Source *source) {
+  return source->b->angle - source->a->angle - source->joint->zero_angle;
+}
+
+ALWAYS_INLINE double summed_inverse_mass(const Source *source) {
+  return (double)source->a->inverse_mass + source->b->inverse_mass;
+}
+
+ALWAYS_INLINE double summed_inverse_inertia(const Source *source) {
+  return (double)source->a->inverse_inertia + source->b->inverse_inertia;
+}
+
+ALWAYS_INLINE void load_axis(WideVec *axis, const Source *source) {
+  set_lane_vec(axis, source->lane, rotate(source->a->rotation, source->joint->axis));
+}
+
+ALWAYS_INLINE void load_impulse(Wide *impulse, const Source *source, float force) {
+  set_lane(impulse, source->lane, force * source->work->substep);
+}
+
+ALWAYS_INLINE void load_range(Limit *limit, const Source *source, double low, double high) {
+  set_lane(&limit->low, source->lane, low);
+  set_lane(&limit->high, source->lane, high);
+  load_impulse(&limit->impulse, source, source->joint->limit_force);
+}
+
+/* `origin` is the value of the joint's coordinate at which the row's position is zero. */
+ALWAYS_INLINE void load_limit(Limit *limit, const Source *source, double origin) {
+  if (!(source->parts & R2_JOINT_LIMITS)) return;
+  const Joint *joint = source->joint;
+  bool limited = joint->parts & R2_JOINT_LIMITS;
+  load_range(limit, source, limited ? joint->limits.low - origin : -NO_LIMIT,
+             limited ? joint->limits.high - origin : NO_LIMIT);
+}
+
+/* Two bodies can differ by twice the fastest speed of one. */
+ALWAYS_INLINE void load_motor(Motor *motor, const Source *source, double fastest) {
+  if (!(source->parts & R2_JOINT_MOTOR)) return;
+  const Joint *joint = source->joint;
+  set_lane(&motor->speed, source->lane, clamp_d(joint->motor.speed, -2 * fastest, 2 * fastest));
+  set_lane(&motor->most_impulse, source->lane, joint->motor.max_effort * source->work->substep);
+  load_impulse(&motor->impulse, source, joint->motor_force);
+}
+
+/* Each times the substep. */
+typedef struct SpringRates {
+  double stiffness, damping;
+} SpringRates;
+
+/* A million times the mass is as good as rigid, and keeps products within a float. */
+static inline SpringRates spring_rates(const r2_spring *spring, double inverse_mass, double substep) {
+  double mass = inverse_mass > 0 ? 1 / inverse_mass : 0, omega = 2 * PI * spring->hertz;
+  double stiffness = spring->by_stiffness ? spring->stiffness : mass * omega * omega;
+  double damping = spring->by_stiffness ? spring->damping : 2 * mass * spring->damping_ratio * omega;
+  double most = min_d(1e6 * mass, 1e24), size = substep * max_d(damping, substep * stiffness);
+  double scale = size > most ? substep * most / size : substep;
+  return (SpringRates){stiffness * scale, damping * scale};
+}
+
+/* `rest` stands in for a missing target. */
+ALWAYS_INLINE void load_spring(Spring *spring, const Source *source, double inverse_mass, double origin, double rest) {
+  if (!(source->parts & R2_JOINT_SPRING)) return;
+  const r2_spring *given = &source->joint->spring;
+  SpringRates rates = spring_rates(given, inverse_mass, source->work->substep);
+  set_lane(&spring->stiffness, source->lane, rates.stiffness);
+  set_lane(&spring->damping, source->lane, rates.damping);
+  set_lane(&spring->target, source->lane, (given->has_target ? given->target : rest) - origin);
+  load_impulse(&spring->impulse, source, source->joint->spring_force);
+}

@@ -1,0 +1,48 @@
+/* A mouse joint: an implicit spring of limited force, from b's anchor to a target in the world. */
+#include "solver/joints/load.h"
+#include "solver/joints/point.h"
+
+#define JOINT_KERNEL r2i_mouse
+enum { TYPE = R2_MOUSE, LOCKS = 2, DRIVE_PARTS = 0 };
+
+typedef struct Rows {
+  Common common;
+  Point point;
+  WideVec stretch; /* at the start of the substep */
+  Wide give;       /* the speed at which a unit impulse makes the spring yield */
+  Wide rate;       /* the speed at which a unit stretch draws it in */
+  Wide most_impulse;
+  Drive drive;
+} Rows;
+
+KERNEL_PART void load(Rows *rows, const Source *source) {
+  const Workspace *work = source->work;
+  const Joint *joint = source->joint;
+  r2_spring rigid = {.hertz = 2 * work->contact_hertz, .damping_ratio = JOINT_DAMPING_RATIO};
+  SpringRates rates =
+      spring_rates(joint->parts & R2_JOINT_SPRING ? &joint->spring : &rigid, source->b->inverse_mass, work->substep);
+  double drag = max_d(rates.damping + work->substep * rates.stiffness, 1e-24);
+  set_lane(&rows->give, source->lane, 1 / drag);
+  set_lane(&rows->rate, source->lane, rates.stiffness / drag);
+  set_lane(&rows->most_impulse, source->lane, mouse_force(work->world, joint) * work->substep);
+  set_lane(&rows->drive.spring.impulse, source->lane, 0); /* its spring's impulse is in the locks */
+}
+
+KERNEL_PART void aim(Rows *rows, const Pair *pair, const Stance *stance) {
+  rows->point = point_between(pair, stance->arm_a, stance->arm_b, stance->separation, rows->give);
+}
+
+KERNEL_PART Push given(const Rows *rows) { return point_push(&rows->point, vector_of(rows->common.locks)); }
+
+KERNEL_PART void solve(Rows *rows, const Tempo *tempo, Pair *pair) {
+  if (tempo->biased) rows->stretch = rows->point.error;
+  WideVec yielding = wv_add_scaled(wv_scale(rows->stretch, rows->rate), vector_of(rows->common.locks), rows->give);
+  solve_weak_point(pair, &rows->point, rows->common.locks, wv_neg(yielding), rows->most_impulse);
+}
+
+KERNEL_PART Wide settle(Rows *rows, const Tempo *tempo, const Pair *pair, Wide reach) {
+  (void)rows, (void)tempo, (void)pair, (void)reach;
+  return w_zero();
+}
+
+#include "solver/joints/passes.h"

@@ -1,0 +1,252 @@
+/* The passes over a bundle, which are the same for every type of joint. A joint's kernel file includes this last,
+   having defined:
+
+     JOINT_KERNEL                      the name that joints.h declares
+     TYPE, LOCKS                       its r2_joint_type, and how many of Common.locks it uses
+     DRIVE_PARTS                       the parts of the Drive that it has whatever its options are
+     Rows                              with the members `common` and `drive`
+     load(rows, source)                fills one lane of what is its own
+     aim(rows, pair, stance)           finds its rows for the present stance
+     given(rows)                       its whole Push in this substep, along those rows
+     solve(rows, tempo, pair)
+     settle(rows, tempo, pair, reach)  ends the step, and returns its stretch as a distance */
+#pragma once
+
+typedef struct Block {
+  Rows rows;
+  WideVec shortfall_a, shortfall_b; /* the linear parts */
+  Wide total_angular;               /* on b, about its anchor */
+} Block;
+
+enum { ANY_DRIVE = R2_JOINT_LIMITS | R2_JOINT_MOTOR | R2_JOINT_SPRING };
+
+/* A bare hinge gives no torque, and its impulse does not turn with the bodies, so it leaves the Block's end alone. */
+ALWAYS_INLINE bool is_bare_hinge(const Block *block) { return TYPE == (int)R2_REVOLUTE && !block->rows.common.parts; }
+
+/* A mouse joint pulls toward a point of the world, whatever its `a` is. */
+enum { MOVES_A = TYPE != (int)R2_MOUSE };
+
+ALWAYS_INLINE Block *block_of(const Workspace *work, const Bundle *bundle) {
+  return (Block *)(void *)(work->rows + bundle->rows);
+}
+
+KERNEL_PART Tempo tempo_of(const Workspace *work, bool biased) {
+  Softness softness = work->joint_softness;
+  return (Tempo){w_all(work->substep), w_all(work->inverse_substep), w_all(softness.rate),
+                 w_all(softness.keep), w_all(softness.leak),         biased};
+}
+
+/* ---- The bodies ---- */
+
+KERNEL_PART Wide4 gather_end(const Quad *quads, const Bundle *bundle, int side) {
+  if (side == 0 && !MOVES_A) return (Wide4){w_zero(), w_zero(), w_zero(), w_zero()};
+  return w_gather(quads, sizeof *quads, bundle->slots[side]);
+}
+
+KERNEL_PART Pair read_pair(const Workspace *work, const Bundle *bundle, const Common *common) {
+  Wide4 a = gather_end(work->velocities, bundle, 0), b = gather_end(work->velocities, bundle, 1);
+  return (Pair){{{a.x, a.y}, a.z, a.w, common->inverse_inertia_a}, {{b.x, b.y}, b.z, b.w, common->inverse_inertia_b}};
+}
+
+KERNEL_PART void write_side(const Workspace *work, const int *slots, const Side *side) {
+  Wide4 values = {side->velocity.x, side->velocity.y, side->spin, side->inverse_mass};
+  w_scatter(work->velocities, sizeof(Quad), slots, values);
+}
+
+KERNEL_PART void write_pair(const Workspace *work, const Bundle *bundle, const Pair *pair) {
+  if (MOVES_A) write_side(work, bundle->slots[0], &pair->a);
+  write_side(work, bundle->slots[1], &pair->b);
+}
+
+KERNEL_PART Stance start_stance(const Common *common) {
+  WideVec separation = wv_add(common->offset, wv_sub(common->arm_b, common->arm_a)), none = {w_zero(), w_zero()};
+  return (Stance){common->arm_a, common->arm_b, separation, none, none, {w_all(1), w_zero()}, w_zero(), w_zero()};
+}
+
+KERNEL_PART Stance present_stance(const Workspace *work, const Bundle *bundle, const Block *block) {
+  const Common *common = &block->rows.common;
+  Wide4 a = gather_end(work->poses, bundle, 0), b = gather_end(work->poses, bundle, 1);
+  WideVec arm_a = wv_rotate((WideVec){a.z, a.w}, common->arm_a), arm_b = wv_rotate((WideVec){b.z, b.w}, common->arm_b);
+  WideVec offset = wv_add(common->offset, (WideVec){w_sub(b.x, a.x), w_sub(b.y, a.y)});
+  Stance stance = {arm_a,    arm_b,   wv_add(offset, wv_sub(arm_b, arm_a)), {a.x, a.y}, {b.x, b.y}, {a.z, a.w},
+                   w_zero(), w_zero()};
+  if (is_bare_hinge(block)) return stance;
+  stance.turn_a = gather_end(work->travels, bundle, 0).z;
+  stance.turn_b = gather_end(work->travels, bundle, 1).z;
+  return stance;
+}
+
+/* ---- Prepare ---- */
+
+/* Fills an end's arm, and returns the point that it starts from. A motor joint acts at the centres. */
+KERNEL_PART Vec load_arm(WideVec *arm, int lane, const Body *body, Vec anchor) {
+  Vec way = TYPE == (int)R2_MOTOR ? vec(0, 0) : arm_to_anchor(body, anchor);
+  set_lane_vec(arm, lane, body->type == R2_STATIC ? vec(0, 0) : way);
+  return arm_base(body, way);
+}
+
+KERNEL_PART void load_common(Common *common, const Source *source) {
+  const Joint *joint = source->joint;
+  int lane = source->lane;
+  Vec from = load_arm(&common->arm_a, lane, source->a, MOVES_A ? joint->anchors[0] : joint->grounds[0]);
+  Vec to = load_arm(&common->arm_b, lane, source->b, joint->anchors[1]);
+  set_lane_vec(&common->offset, lane, vec_sub(to, from));
+  for (int i = 0; i < LOCKS; i++) load_impulse(&common->locks[i], source, joint->lock_forces[i]);
+}
+
+KERNEL_PART void load_lanes(const Workspace *work, const Bundle *bundle, Rows *rows) {
+  const r2_world *world = work->world;
+  unsigned parts = DRIVE_PARTS;
+  for (int lane = 0; lane < LANES; lane++) parts |= joint_at(world, bundle->members[lane])->parts & ANY_DRIVE;
+  rows->common.parts = parts;
+  for (int lane = 0; lane < LANES; lane++) {
+    const Joint *joint = joint_at(world, bundle->members[lane]);
+    const Body *a = MOVES_A ? joint_end(world, joint, 0) : &r2i_world_frame;
+    Source source = {work, joint, a, body_at(world, joint->bodies[1]), lane, parts};
+    load_common(&rows->common, &source);
+    load(rows, &source);
+  }
+}
+
+KERNEL_PART void prefetch_joints(const Workspace *work, const Bundle *bundle) {
+  for (int lane = 0; lane < LANES; lane++) {
+    const Joint *joint = joint_at(work->world, bundle->members[lane]);
+    PREFETCH(&joint->strain);
+    PREFETCH(&joint->reaction_x);
+  }
+}
+
+static void prepare(const Workspace *work, const Bundle *first, const Bundle *end) {
+  for (const Bundle *bundle = first; bundle < end; bundle++) {
+    if (end - bundle > 1) prefetch_joints(work, bundle + 1);
+    Block *block = block_of(work, bundle);
+    Common *common = &block->rows.common;
+    load_lanes(work, bundle, &block->rows);
+    common->inverse_inertia_a = gather_end(work->traits, bundle, 0).x;
+    common->inverse_inertia_b = gather_end(work->traits, bundle, 1).x;
+    common->total = (WideVec){w_zero(), w_zero()};
+    if (!is_bare_hinge(block)) block->total_angular = w_zero();
+    Pair pair = read_pair(work, bundle, common);
+    Stance stance = start_stance(common);
+    aim(&block->rows, &pair, &stance);
+  }
+}
+
+/* ---- The substeps ---- */
+
+static void warm(const Workspace *work, const Bundle *first, const Bundle *end) {
+  for (const Bundle *bundle = first; bundle < end; bundle++) {
+    const Block *block = block_of(work, bundle);
+    const Common *common = &block->rows.common;
+    Pair pair = read_pair(work, bundle, common);
+    if (work->substep_index == 0)
+      apply(&pair, given(&block->rows));
+    else if (is_bare_hinge(block))
+      apply_angular(&pair, common->shortfall_a, common->shortfall_b);
+    else
+      apply(&pair, (Push){block->shortfall_a, block->shortfall_b, common->shortfall_a, common->shortfall_b});
+    write_pair(work, bundle, &pair);
+  }
+}
+
+static void solve_biased(const Workspace *work, const Bundle *first, const Bundle *end) {
+  Tempo tempo = tempo_of(work, true);
+  for (const Bundle *bundle = first; bundle < end; bundle++) {
+    Rows *rows = &block_of(work, bundle)->rows;
+    Pair pair = read_pair(work, bundle, &rows->common);
+    solve(rows, &tempo, &pair);
+    write_pair(work, bundle, &pair);
+  }
+}
+
+/* The bodies have just moved. The rows found now also serve the next substep's warm and biased passes. */
+KERNEL_PART void aim_anew(Block *block, const Pair *pair, const Stance *stance) {
+  Push before = given(&block->rows);
+  aim(&block->rows, pair, stance);
+  Push shortfall = push_difference(given(&block->rows), before);
+  block->rows.common.shortfall_a = shortfall.angular_a;
+  block->rows.common.shortfall_b = shortfall.angular_b;
+  if (is_bare_hinge(block)) return;
+  block->shortfall_a = shortfall.linear_a;
+  block->shortfall_b = shortfall.linear_b;
+}
+
+KERNEL_PART void add_to_total(Block *block, const Stance *stance) {
+  Push push = given(&block->rows);
+  block->rows.common.total = wv_add(block->rows.common.total, push.linear_b);
+  if (is_bare_hinge(block)) return;
+  block->total_angular = w_add(block->total_angular, w_sub(push.angular_b, wv_cross(stance->arm_b, push.linear_b)));
+}
+
+static void relax(const Workspace *work, const Bundle *first, const Bundle *end) {
+  Tempo tempo = tempo_of(work, false);
+  for (const Bundle *bundle = first; bundle < end; bundle++) {
+    Block *block = block_of(work, bundle);
+    Stance stance = present_stance(work, bundle, block);
+    Pair pair = read_pair(work, bundle, &block->rows.common);
+    aim_anew(block, &pair, &stance);
+    solve(&block->rows, &tempo, &pair);
+    write_pair(work, bundle, &pair);
+    add_to_total(block, &stance);
+  }
+}
+
+/* ---- Store ---- */
+
+/* What a record may hold: no negative zero, nothing near the ends of a float's range, and no NaN. */
+KERNEL_PART Wide tidied(Wide value) {
+  Wide size = w_abs(value);
+  return w_select(m_and(w_greater(size, w_all(1e-24F)), w_less(size, w_all(1e32F))), value, w_zero());
+}
+
+KERNEL_PART void store_field(Joint *const *joints, size_t offset, Wide values) {
+  values = tidied(values);
+  UNROLL for (int lane = 0; lane < LANES; lane++) * (float *)((char *)joints[lane] + offset) = get_lane(&values, lane);
+}
+
+KERNEL_PART Wide strain_of(const Workspace *work, const Bundle *bundle, const Tempo *tempo, Rows *rows) {
+  Wide4 a = gather_end(work->traits, bundle, 0), b = gather_end(work->traits, bundle, 1);
+  Pair pair = read_pair(work, bundle, &rows->common);
+  return w_mul(settle(rows, tempo, &pair, w_max(a.y, b.y)), w_inverse_or_zero(w_max(a.z, b.z)));
+}
+
+KERNEL_PART void store_warm_starts(Joint *const *joints, const Rows *rows, Wide rate) {
+  const Drive *drive = &rows->drive;
+  unsigned parts = rows->common.parts;
+  for (int i = 0; i < LOCKS; i++)
+    store_field(joints, offsetof(Joint, lock_forces) + i * sizeof(float), w_mul(rows->common.locks[i], rate));
+  if (parts & R2_JOINT_LIMITS) store_field(joints, offsetof(Joint, limit_force), w_mul(drive->limit.impulse, rate));
+  if (parts & R2_JOINT_MOTOR) store_field(joints, offsetof(Joint, motor_force), w_mul(drive->motor.impulse, rate));
+  if (parts & R2_JOINT_SPRING) store_field(joints, offsetof(Joint, spring_force), w_mul(drive->spring.impulse, rate));
+}
+
+static void store(const Workspace *work, const Bundle *first, const Bundle *end) {
+  Tempo tempo = tempo_of(work, false);
+  Wide step_rate = w_all(work->inverse_substep / (float)work->group->substeps);
+  for (const Bundle *bundle = first; bundle < end; bundle++) {
+    if (end - bundle > 1) prefetch_joints(work, bundle + 1);
+    Block *block = block_of(work, bundle);
+    Joint *joints[LANES];
+    for (int lane = 0; lane < LANES; lane++) joints[lane] = joint_at(work->world, bundle->members[lane]);
+    store_field(joints, offsetof(Joint, strain), strain_of(work, bundle, &tempo, &block->rows));
+    store_warm_starts(joints, &block->rows, tempo.inverse_substep);
+    store_field(joints, offsetof(Joint, reaction_x), w_mul(block->rows.common.total.x, step_rate));
+    store_field(joints, offsetof(Joint, reaction_y), w_mul(block->rows.common.total.y, step_rate));
+    store_field(joints, offsetof(Joint, reaction_torque),
+                is_bare_hinge(block) ? w_zero() : w_mul(block->total_angular, step_rate));
+  }
+}
+
+static void run(const Workspace *work, const Bundle *first, const Bundle *end, Pass pass) {
+  switch (pass) {
+  case PASS_PREPARE: prepare(work, first, end); break;
+  case PASS_WARM: warm(work, first, end); break;
+  case PASS_BIASED: solve_biased(work, first, end); break;
+  case PASS_RELAX: relax(work, first, end); break;
+  case PASS_STORE: store(work, first, end); break;
+  }
+}
+
+JointKernel KERNEL(JOINT_KERNEL)(void) {
+  return (JointKernel){(sizeof(Block) + sizeof(Lanes) - 1) / sizeof(Lanes), run};
+}

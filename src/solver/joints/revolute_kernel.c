@@ -1,0 +1,44 @@
+/* A hinge: the anchors stay together, and the drive acts on the turn about them. */
+#include "solver/joints/load.h"
+#include "solver/joints/point.h"
+
+#define JOINT_KERNEL r2i_revolute
+enum { TYPE = R2_REVOLUTE, LOCKS = 2, DRIVE_PARTS = 0 };
+
+typedef struct Rows {
+  Common common;
+  Point point;
+  Row turn; /* from the angle at which the step began */
+  Drive drive;
+} Rows;
+
+KERNEL_PART void load(Rows *rows, const Source *source) {
+  if (!source->parts) return;
+  double angle = start_angle(source);
+  load_limit(&rows->drive.limit, source, angle);
+  load_motor(&rows->drive.motor, source, MAX_ANGULAR_SPEED);
+  load_spring(&rows->drive.spring, source, summed_inverse_inertia(source), angle, 0);
+}
+
+KERNEL_PART void aim(Rows *rows, const Pair *pair, const Stance *stance) {
+  rows->point = pinned(pair, stance);
+  if (rows->common.parts) rows->turn = turn_about_point(pair, &rows->point, w_sub(stance->turn_b, stance->turn_a));
+}
+
+KERNEL_PART Push given(const Rows *rows) {
+  Push push = point_push(&rows->point, vector_of(rows->common.locks));
+  if (!rows->common.parts) return push;
+  return push_sum(push, row_push(&rows->turn, drive_impulse(&rows->drive, rows->common.parts)));
+}
+
+KERNEL_PART void solve(Rows *rows, const Tempo *tempo, Pair *pair) {
+  solve_drive(tempo, pair, &rows->turn, &rows->drive, rows->common.parts);
+  solve_point(tempo, pair, &rows->point, rows->common.locks);
+}
+
+KERNEL_PART Wide settle(Rows *rows, const Tempo *tempo, const Pair *pair, Wide reach) {
+  return w_max(point_stretch(tempo, pair, &rows->point, rows->common.locks),
+               w_mul(reach, settle_drive(tempo, &rows->turn, &rows->drive, rows->common.parts)));
+}
+
+#include "solver/joints/passes.h"
