@@ -81,7 +81,8 @@ static int get_type(lua_State *L) {
   return 1;
 }
 
-SETTER(body, type, r2_body_type, last_type)
+SELF_AND(type, r2_body_type)
+SETTER(body, type, r2_body_type, type)
 PROPERTY(body, position, r2_vec, vec)
 PROPERTY(body, angle, double, number)
 PROPERTY(body, scale, double, number)
@@ -122,10 +123,10 @@ OPTIONAL_SETTER(body, local_center, r2_vec, last_vec)
     return push_vec(L, result); \
   }
 
-COMMAND(add_force, body, add_force, r2_vec, last_vec, "force")
-COMMAND(add_torque, body, add_torque, double, last_number, "torque")
-COMMAND(add_impulse, body, add_impulse, r2_vec, last_vec, "impulse")
-COMMAND(add_angular_impulse, body, add_angular_impulse, double, last_number, "impulse")
+COMMAND(add_force, body, add_force, r2_vec, vec, "force")
+COMMAND(add_torque, body, add_torque, double, number, "torque")
+COMMAND(add_impulse, body, add_impulse, r2_vec, vec, "impulse")
+COMMAND(add_angular_impulse, body, add_angular_impulse, double, number, "impulse")
 COMMAND_AT(add_force_at_pos, "force", "pos")
 COMMAND_AT(add_force_at_world_point, "force", "point")
 COMMAND_AT(add_impulse_at_pos, "impulse", "pos")

@@ -115,15 +115,15 @@ Fill r2l_fill_world_bodies, r2l_fill_world_joints, r2l_fill_world_characters;
     return push(L, value); \
   }
 
-#define COMMAND(function, type, name, Value, read, argument) \
+#define COMMAND(function, type, name, Value, kind, argument) \
   static int function(lua_State *L) { \
-    const Handle *self = check_self(L); \
-    Value value = read(L, 2, argument); \
+    Value value; \
+    const Handle *self = self_and_##kind(L, argument, &value); \
     check_handle(L, self, r2_##type##_##name(as_##type(L, self), value)); \
     return 0; \
   }
 
-#define SETTER(type, name, Value, read) COMMAND(set_##name, type, set_##name, Value, read, #name)
+#define SETTER(type, name, Value, kind) COMMAND(set_##name, type, set_##name, Value, kind, #name)
 
 /* For an option that nil turns off. */
 #define OPTIONAL_SETTER(type, name, Value, read) \
@@ -139,7 +139,7 @@ Fill r2l_fill_world_bodies, r2l_fill_world_joints, r2l_fill_world_characters;
     return 0; \
   }
 
-#define PROPERTY(type, name, Value, kind) GETTER(type, name, Value, push_##kind) SETTER(type, name, Value, last_##kind)
+#define PROPERTY(type, name, Value, kind) GETTER(type, name, Value, push_##kind) SETTER(type, name, Value, kind)
 
 // clang-format off
 #define GET(name) {#name, get_##name}

@@ -243,7 +243,7 @@ static int get_type(lua_State *L) {
 GETTER(joint, angle, double, push_number)
 GETTER(joint, translation, double, push_number)
 GETTER(joint, speed, double, push_number)
-COMMAND(set_motor_speed, joint, set_motor_speed, double, last_number, "speed")
+COMMAND(set_motor_speed, joint, set_motor_speed, double, number, "speed")
 
 static int reaction(lua_State *L) {
   const Handle *self = check_only_self(L);
