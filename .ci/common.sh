@@ -6,6 +6,7 @@ work=$root/build/ci
 mkdir -p "$work"
 jobs=$(getconf _NPROCESSORS_ONLN)
 export CMAKE_BUILD_PARALLEL_LEVEL=$jobs
+export CFLAGS=-Werror # the same in every build, ./run and luarocks included, so that ccache can share their objects
 if command -v ccache >/dev/null; then export CMAKE_C_COMPILER_LAUNCHER=ccache; fi
 
 fail() { echo "$1" >&2 && exit 1; }
@@ -27,7 +28,7 @@ need_from_conda() {
 }
 
 # Usage: configure NAME [CMAKE_OPTION...], then compile NAME [TARGET...]
-configure() { quietly cmake -S "$root" -B "$work/$1" -DRIGID2D_WERROR=ON "${@:2}"; }
+configure() { quietly cmake -S "$root" -B "$work/$1" "${@:2}"; }
 compile() { quietly cmake --build "$work/$1" ${2:+--target} "${@:2}"; }
 
 # Usage: with_module NAME COMMAND...
