@@ -9,33 +9,40 @@
 
 enum { MOST_SPOTS = 5 };
 
-/* Lines from spots on the ground's surface to the visitor's centre. They run inside the visitor nearly all the way, so
-   only a neighbour that lies between the two can cut them: a thick one, a thin one or a chain alike. */
+/* Lines from spots on the ground's surface, straight out across any crack, and on to the visitor's centre. They run
+   inside the visitor nearly all the way, so only a neighbour between the two can cut them, be it thick or a chain. */
 typedef struct Sight {
-  Ray lines[MOST_SPOTS];
+  Vec lines[MOST_SPOTS][3];
   unsigned open; /* a bit for each line that is not yet cut */
   r2_aabb bounds;
 } Sight;
 
 static void add_line(Sight *sight, int index, const Seam *seam, Vec spot, Vec normal) {
-  Vec start = vec_add_scaled(spot, normal, PROUD * seam->tolerance), eye = placed_center(seam->visitor);
-  if (vec_dot(vec_sub(eye, spot), normal) <= 0) eye = spot;
-  eye = vec_add_scaled(eye, normal, seam->tolerance);
-  r2_aabb bounds = {vec_min(start, eye), vec_max(start, eye)};
-  sight->lines[index] = (Ray){start, vec_sub(eye, start)};
+  Vec center = placed_center(seam->visitor), *line = sight->lines[index];
+  line[0] = vec_add_scaled(spot, normal, PROUD * seam->tolerance);
+  line[1] = vec_add_scaled(spot, normal, seam->tolerance);
+  line[2] = vec_dot(vec_sub(center, spot), normal) > 0 ? vec_add_scaled(center, normal, seam->tolerance) : line[1];
+  r2_aabb bounds = {vec_min(vec_min(line[0], line[1]), line[2]), vec_max(vec_max(line[0], line[1]), line[2])};
   sight->bounds = sight->open ? aabb_union(sight->bounds, bounds) : bounds;
   sight->open |= 1U << index;
 }
 
+static bool cuts(PlacedPiece neighbour, const Vec line[3]) {
+  Vec start = to_local(neighbour.frame, line[0]);
+  for (int i = 1; i < 3; i++) {
+    Vec end = to_local(neighbour.frame, line[i]);
+    RayHit hit;
+    if (ray_hits_piece(neighbour.piece, (Ray){start, vec_sub(end, start)}, 1, &hit)) return true;
+    if (r2i_piece_contains(neighbour.piece, start)) return true;
+    start = end;
+  }
+  return false;
+}
+
 static bool cuts_last_line(void *context, PlacedPiece neighbour) {
   Sight *sight = context;
-  for (unsigned open = sight->open; open; open &= open - 1) {
-    Ray line = sight->lines[lowest_bit(open)];
-    Ray local = {to_local(neighbour.frame, line.origin), unrotate(neighbour.frame.rotation, line.motion)};
-    RayHit hit;
-    if (r2i_piece_contains(neighbour.piece, local.origin) || ray_hits_piece(neighbour.piece, local, 1, &hit))
-      sight->open &= ~(1U << lowest_bit(open));
-  }
+  for (unsigned open = sight->open; open; open &= open - 1)
+    if (cuts(neighbour, sight->lines[lowest_bit(open)])) sight->open &= ~(1U << lowest_bit(open));
   return sight->open == 0;
 }
 
@@ -78,20 +85,11 @@ static bool corner_is_hidden(const Seam *seam, const Touch *touch) {
   return seam->find_neighbour(seam, aabb_grown(corner.sight.bounds, seam->tolerance), hides_corner, &corner);
 }
 
-/* A visitor that lightly touches the middle of a face cannot have got there through a neighbour. */
-static bool lies_squarely_on(const Seam *seam, const PlacedFace *face, const Touch *touch) {
-  if (touch->clearance > 0 || touch->clearance < -seam->tolerance) return false;
-  Vec center = placed_center(seam->visitor);
-  double low = min_d(along_face(face, center), along_face(face, touch->points[0]));
-  double high = max_d(along_face(face, center), along_face(face, touch->points[touch->count - 1]));
-  return low > seam->margin && high < face->length - seam->margin && above_face(face, center) > 0;
-}
-
 static bool is_hidden(const Seam *seam, const Touch *touch) {
   int index = r2i_face_with_normal(seam->ground, touch->normal);
   if (index == NONE) return corner_is_hidden(seam, touch);
   PlacedFace face = r2i_placed_face(seam->ground, index);
-  return !lies_squarely_on(seam, &face, touch) && face_is_hidden(seam, &face, touch);
+  return face_is_hidden(seam, &face, touch);
 }
 
 /* Of those with a clearance above `least`, the one that the visitor is least deep behind. */
@@ -137,7 +135,7 @@ SeamVerdict r2i_smooth_seam(const Seam *seam, Touch *touch) {
   if (!is_hidden(seam, touch)) return SEAM_EXPOSED;
   if (touch->clearance < 0 && holds_center(seam->ground, seam->visitor)) {
     *touch = r2i_way_out(seam);
-    return SEAM_MOVED;
+    return SEAM_OVERRULED;
   }
   if (find_exposed_face(seam, min_d(touch->clearance, 0) - seam->tolerance, touch)) return SEAM_MOVED;
   if (can_leave_to_neighbour(seam, touch)) return SEAM_HIDDEN;

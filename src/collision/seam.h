@@ -18,9 +18,13 @@ typedef struct Seam {
   bool (*find_neighbour)(const struct Seam *seam, r2_aabb bounds, NeighbourTest *test, void *context);
 } Seam;
 
-typedef enum SeamVerdict { SEAM_EXPOSED, SEAM_MOVED, SEAM_HIDDEN } SeamVerdict;
+typedef enum SeamVerdict {
+  SEAM_EXPOSED,   /* the touch stands */
+  SEAM_MOVED,     /* it is now on an exposed face */
+  SEAM_OVERRULED, /* it now pushes the whole visitor out, whatever the surfaces */
+  SEAM_HIDDEN
+} SeamVerdict;
 
-/* Changes the touch only for SEAM_MOVED. */
 SeamVerdict r2i_smooth_seam(const Seam *seam, Touch *touch);
 
 /* ---- burial.c ---- */

@@ -46,6 +46,15 @@ int r2i_face_with_normal(PlacedPiece placed, Vec normal) {
   return NONE;
 }
 
+bool r2i_is_squarely_before(PlacedPiece placed, Vec normal, Vec point) {
+  int face = r2i_face_with_normal(placed, normal);
+  if (face == NONE) return false;
+  const Piece *piece = placed.piece;
+  Vec start = piece->corners[face], edge = vec_sub(piece->corners[next_corner(piece, face)], start);
+  Vec way = vec_sub(to_local(placed.frame, point), start);
+  return vec_cross(way, edge) > 0 && vec_dot(way, edge) > 0 && vec_dot(way, edge) < vec_dot(edge, edge);
+}
+
 Vec r2i_farthest_point(PlacedPiece placed, Vec direction) {
   const Piece *piece = placed.piece;
   Vec corner = piece->corners[farthest_corner(piece, unrotate(placed.frame.rotation, direction))];

@@ -41,6 +41,8 @@ Manifold r2i_manifold_of(const Touch *touch, Vec origin, int ground);
 PlacedFace r2i_placed_face(PlacedPiece placed, int face);
 /* The face that has this normal, or NONE where it is that of a corner. */
 int r2i_face_with_normal(PlacedPiece placed, Vec normal);
+/* Whether this is the normal of a face, and the point lies in front of that face and between its ends. */
+bool r2i_is_squarely_before(PlacedPiece placed, Vec normal, Vec point);
 /* A point of the surface that lies farthest along a unit direction. */
 Vec r2i_farthest_point(PlacedPiece placed, Vec direction);
 /* The point itself, if it is inside. */

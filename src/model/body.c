@@ -124,7 +124,10 @@ static void end_contacts_where(r2_world *world, int body, ContactTest *ends, int
     edge = 2 * r2i_wake_contact(world, edge_owner(edge)) + edge_side(edge);
     for (int side = 0; side < 2; side++) {
       int touched = link_at(world, edge_owner(edge))->bodies[side];
-      if (is_dynamic(body_at(world, touched))) r2i_wake(world, touched);
+      if (!is_dynamic(body_at(world, touched))) continue;
+      r2i_wake(world, touched);
+      /* What was a join in the ground under it may now be an edge. */
+      if (record->type == R2_STATIC) r2i_void_manifolds(world, touched);
     }
   }
   int edge = record->first_contact;

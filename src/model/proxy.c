@@ -117,7 +117,8 @@ void r2i_add_proxies(r2_world *world, int collider) {
   if (!(body->flags & BODY_ENABLED)) return;
   const r2_shape *shape = record->shape;
   int count = r2i_proxies_needed(shape, body->type, record->flags & COLLIDER_SENSOR);
-  bool screened = body->type == R2_STATIC || shape->piece_count > 1 || (record->flags & COLLIDER_ONE_WAY);
+  bool screened =
+      body->type == R2_STATIC || shape->piece_count > 1 || shape->area == 0 || (record->flags & COLLIDER_ONE_WAY);
   unsigned flags = (count < shape->piece_count ? PROXY_WHOLE : 0) | (screened ? PROXY_SCREENED : 0);
   if (count == 0) r2i_end_overlaps(world, collider);
   for (int i = 0; i < count; i++) add_proxy(world, collider, &shape->pieces[i], flags);

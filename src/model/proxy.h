@@ -24,7 +24,7 @@ enum ProxyFlag {
   PROXY_FRESH = 1 << 4,    /* made, destroyed, edited, woken or put to sleep: its near pairs are void */
   PROXY_GUEST = 1 << 5,    /* listed in `guests` */
   PROXY_SCREENED =
-      1 << 6 /* its contacts may need more than the manifold: it is static, one-way or one of several pieces */
+      1 << 6 /* its contacts may need more than the manifold: it is static, one-way, a segment or one of several */
 };
 
 typedef struct Proxy {

@@ -7,6 +7,8 @@
 #include "world/screen.h"
 #include "world/step.h"
 
+#include <string.h>
+
 enum { PAIR_GRAIN = 128 };
 
 /* How far a pair may move on one manifold: a share of the margin, and of the smaller piece. */
@@ -18,6 +20,8 @@ enum { PAIR_GRAIN = 128 };
 #define SAME_NORMAL 0.9F
 /* The share of a near pair's clearance that is trusted. The rest covers rounding. */
 #define TRUSTED_CLEARANCE 0.9F
+/* The slack of a near pair whose contact is to be a passing one. */
+#define MET_IN_PASSING (-INFINITY)
 
 /* What a new manifold asks of the world, which threads may not do themselves. */
 enum Outcome { OUTCOME_GONE = 1, OUTCOME_PARTED = 2, OUTCOME_PASSING = 4, OUTCOME_RESHAPED = 8 };
@@ -81,7 +85,7 @@ ALWAYS_INLINE void take_for_contact(r2_world *world, void *context, const Queued
   int contact = pair->item;
   ContactRows *old = rows_at(world, contact);
   ContactTag *tag = tag_at(world, contact);
-  bool is_new = old->normal_x == 0 && old->normal_y == 0;
+  bool is_new = old->normal_x == 0 && old->normal_y == 0 && !(tag->flags & CONTACT_PASSING);
   unsigned outcome = judge(world, pair, link_at(world, contact)->key, is_new ? NONE : contact, manifold);
   if (outcome != OUTCOME_GONE) {
     ContactRows rows = {.impulse = old->impulse, .friction = old->friction};
@@ -105,7 +109,9 @@ static void refresh_contacts(void *context, int begin, int end, int worker) {
 ALWAYS_INLINE void take_for_near_pair(r2_world *world, void *context, const QueuedPair *pair, Manifold *manifold) {
   NearPair *near = &world->near_pairs.items[pair->item];
   near->slack = TRUSTED_CLEARANCE * manifold->clearance - world->settings.tolerances.margin;
-  ((Work *)context)->outcomes[pair->item] = (uint8_t)judge(world, pair, near->key, NONE, manifold);
+  unsigned outcome = judge(world, pair, near->key, NONE, manifold);
+  if (outcome == OUTCOME_PASSING) near->slack = MET_IN_PASSING;
+  ((Work *)context)->outcomes[pair->item] = (uint8_t)outcome;
 }
 
 static void test_near_pairs(void *context, int begin, int end, int worker) {
@@ -187,34 +193,41 @@ static int find_meetings(r2_world *world) {
   return world->near_pairs.count - end;
 }
 
-static void wake_sleepers(r2_world *world, PairKey key) {
+static void stir_bodies(r2_world *world, PairKey key) {
   for (int side = 0; side < 2; side++) {
     const Proxy *proxy = proxy_at(world, key.proxies[side]);
     if (proxy->tree == TREE_ASLEEP && is_dynamic(body_at(world, proxy->body))) r2i_wake(world, proxy->body);
+    /* New ground may cover a face that the body was leaning on. */
+    if (proxy->tree == TREE_STATIC) r2i_void_manifolds(world, proxy_at(world, key.proxies[!side])->body);
   }
 }
 
 /* They start stale, and without a normal. */
-static r2_status add_contacts(r2_world *world, int count) {
+static r2_status add_contacts(r2_world *world, NearPair *met, int count) {
   TRY(r2i_reserve_contacts(world, count));
   SortEntry *entries = r2i_arena(world, &world->work->solver, 2 * (size_t)count * sizeof *entries);
   if (!entries) return out_of_memory(&world->error);
-  world->near_pairs.count -= count;
-  const NearPair *met = world->near_pairs.items + world->near_pairs.count;
-  for (int i = 0; i < count; i++) wake_sleepers(world, met[i].key);
+  for (int i = 0; i < count; i++) stir_bodies(world, met[i].key);
   for (int i = 0; i < count; i++)
-    entries[i].index = r2i_add_contact(world, met[i].key, &(ContactRows){.gaps = {NO_GAP, NO_GAP}}, CONTACT_STALE);
+    entries[i].index = r2i_add_contact(world, met[i].key, &(ContactRows){.gaps = {NO_GAP, NO_GAP}},
+                                       CONTACT_STALE | (met[i].slack == MET_IN_PASSING ? CONTACT_PASSING : 0));
   r2i_sort_pairs(world, &link_at(world, 0)->key, sizeof(ContactLink), entries, entries + count, count);
-  for (int i = 0; i < count; i++)
-    tag_at(world, entries[i].index)->color = take_color(world, link_at(world, entries[i].index)->bodies);
+  for (int i = 0; i < count; i++) {
+    ContactTag *tag = tag_at(world, entries[i].index);
+    if (!(tag->flags & CONTACT_PASSING)) tag->color = take_color(world, link_at(world, entries[i].index)->bodies);
+  }
+  world->near_pairs.count -= count;
+  memmove(met, met + count, (size_t)(world->near_pairs.items + world->near_pairs.count - met) * sizeof *met);
   return R2_OK;
 }
 
+/* Meetings are judged before any contact is removed: a body goes on to a one-way as it left the piece before. */
 r2_status r2i_update_contacts(r2_world *world) {
-  TRY(refresh_stale_contacts(world, 0));
-  int meetings = find_meetings(world), first_new = world->contacts.awake;
+  int meetings = find_meetings(world), first_met = world->near_pairs.count - meetings;
   if (meetings == NONE) return out_of_memory(&world->error);
+  TRY(refresh_stale_contacts(world, 0));
   if (meetings == 0) return R2_OK;
-  TRY(add_contacts(world, meetings));
+  int first_new = world->contacts.awake;
+  TRY(add_contacts(world, world->near_pairs.items + first_met, meetings));
   return refresh_stale_contacts(world, first_new);
 }

@@ -69,29 +69,42 @@ static bool is_inside_shape(const Meeting *meeting, const Touch *touch) {
   return true;
 }
 
-typedef enum Precedent { NO_PRECEDENT, WAS_PASSING, WAS_SOLID } Precedent;
+/* What the body's other contacts say, from the weakest to the strongest. It passes with all of its pieces, and goes on
+   to the next piece of a floor as it left the last, however deep it lies. */
+typedef enum Precedent { NO_PRECEDENT, BESIDE_SOLID, LAY_PASSING, LAY_SOLID, PART_PASSING, OWN_SOLID } Precedent;
 
-/* What the body's other contacts say. It passes with all of its pieces, and goes on to the next piece of a floor as it
-   left the last, however deep it lies. */
-static Precedent find_precedent(const Meeting *meeting, const Touch *touch) {
+/* Whether the other piece is level with the platform, and the visitor's centre above both. */
+static bool is_level_with(const Meeting *meeting, PlacedPiece other, Vec normal) {
+  Vec top = r2i_farthest_point(meeting->platform.placed, normal);
+  return fabs(vec_dot(vec_sub(r2i_farthest_point(other, normal), top), normal)) <= meeting->slop &&
+         vec_dot(vec_sub(placed_center(meeting->visitor.placed), top), normal) > 0;
+}
+
+static Precedent precedent_of(const Meeting *meeting, const Touch *touch, int edge) {
   const r2_world *world = meeting->world;
-  Precedent precedent = NO_PRECEDENT;
+  PairKey key = link_at(world, edge_owner(edge))->key;
+  Party other = pair_party(world, key, !edge_side(edge));
+  bool passing = tag_at(world, edge_owner(edge))->color == NO_COLOR;
+  bool same_visitor = same_party(pair_party(world, key, edge_side(edge)), meeting->visitor);
+  if (same_party(other, meeting->platform)) return passing ? PART_PASSING : same_visitor ? OWN_SOLID : NO_PRECEDENT;
+  if (!same_visitor) return NO_PRECEDENT;
   double separation = max_d(separation_before(meeting, touch->normal), touch->clearance);
-  FOR_EACH_CONTACT(world, meeting->visitor.body, edge) {
-    PairKey key = link_at(world, edge_owner(edge))->key;
-    Party own = pair_party(world, key, edge_side(edge)), other = pair_party(world, key, !edge_side(edge));
-    bool passing = tag_at(world, edge_owner(edge))->color == NO_COLOR;
-    if (passing && same_party(other, meeting->platform)) return WAS_PASSING;
-    if (!same_party(own, meeting->visitor)) continue;
-    Gap gap = placed_gap(before_last_step(other), meeting->visitor_before);
-    bool alike = vec_dot(gap.normal, touch->normal) > MUCH_THE_SAME;
-    if (alike && !passing && gap.distance <= separation + meeting->slop && separation < -meeting->slop)
-      precedent = WAS_SOLID;
-    else if (alike && passing && precedent == NO_PRECEDENT &&
-             fabs(gap.distance - separation) <= world->settings.tolerances.margin)
-      precedent = WAS_PASSING;
+  Gap gap = placed_gap(before_last_step(other), meeting->visitor_before);
+  bool alike = vec_dot(gap.normal, touch->normal) > MUCH_THE_SAME;
+  if (passing)
+    return alike && fabs(gap.distance - separation) <= world->settings.tolerances.margin ? LAY_PASSING : NO_PRECEDENT;
+  if (separation >= -meeting->slop) return NO_PRECEDENT;
+  if (alike && gap.distance <= separation + meeting->slop) return LAY_SOLID;
+  return is_level_with(meeting, other.placed, touch->normal) ? BESIDE_SOLID : NO_PRECEDENT;
+}
+
+static Precedent find_precedent(const Meeting *meeting, const Touch *touch) {
+  Precedent strongest = NO_PRECEDENT;
+  FOR_EACH_CONTACT(meeting->world, meeting->visitor.body, edge) {
+    Precedent precedent = precedent_of(meeting, touch, edge);
+    if (precedent > strongest) strongest = precedent;
   }
-  return precedent;
+  return strongest;
 }
 
 static bool came_from_outside(const Meeting *meeting, const Touch *touch) {
@@ -104,8 +117,8 @@ static bool came_from_outside(const Meeting *meeting, const Touch *touch) {
 static Verdict judge(const Meeting *meeting, const Touch *touch) {
   if (!stops(meeting, touch->normal) || is_inside_shape(meeting, touch)) return VERDICT_DROP;
   Precedent precedent = find_precedent(meeting, touch);
-  if (precedent == WAS_PASSING) return VERDICT_PASS;
-  return precedent == WAS_SOLID || came_from_outside(meeting, touch) ? VERDICT_KEEP : VERDICT_DROP;
+  if (precedent == LAY_PASSING || precedent == PART_PASSING) return VERDICT_PASS;
+  return precedent != NO_PRECEDENT || came_from_outside(meeting, touch) ? VERDICT_KEEP : VERDICT_DROP;
 }
 
 /* After a hard landing the shortest way out may be through an end, or even the back. */

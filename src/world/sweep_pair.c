@@ -112,8 +112,33 @@ static bool one_ways_let_through(const r2_world *world, const Leg *leg, const Sw
   return false;
 }
 
+/* A body pressed past the middle of a segment is pushed back through it by their contact. */
+static bool is_being_put_back(const r2_world *world, const Leg *leg, const SweptPair *pair) {
+  int contact = pair->pieces[1]->thickness == 0 ? contact_of(world, leg, pair) : NONE;
+  if (contact == NONE) return false;
+  double sign = link_at(world, contact)->bodies[0] == body_slot(leg->body) ? 1 : -1;
+  Gap gap = gap_at(leg, pair, 0);
+  return gap.distance < 0 && sign * vec_dot(contact_normal(rows_at(world, contact)), gap.normal) < 0;
+}
+
+/* A piece buried in terrain may go on into the terrain's next piece, on its way out. */
+static bool crosses_a_join(const r2_world *world, const Leg *leg, const SweptPair *pair) {
+  Vec middle = to_world(path_frame(&leg->path, 0), pair->pieces[0]->origin);
+  PlacedPiece ahead = {pair->pieces[1], path_frame(&pair->other_path, 0)};
+  FOR_EACH_CONTACT(world, leg->body, edge) {
+    Party ground = pair_party(world, link_at(world, edge_owner(edge))->key, !edge_side(edge));
+    if (ground.body->type != R2_STATIC || is_one_way(ground.collider)) continue;
+    if (r2i_piece_contains(ground.placed.piece, to_local(ground.placed.frame, middle)) &&
+        body_at(world, pair->colliders[1]->body)->type == R2_STATIC &&
+        placed_gap(ground.placed, ahead).distance <= world->settings.tolerances.slop)
+      return true;
+  }
+  return false;
+}
+
 bool r2i_pair_sinks(const r2_world *world, const Leg *leg, const SweptPair *pair, double limit, Impact *impact) {
-  return gets_too_deep(world, leg, pair, limit, impact) && !one_ways_let_through(world, leg, pair, *impact);
+  return gets_too_deep(world, leg, pair, limit, impact) && !one_ways_let_through(world, leg, pair, *impact) &&
+         !is_being_put_back(world, leg, pair) && !crosses_a_join(world, leg, pair);
 }
 
 double r2i_depth_at_start(const r2_world *world, const Leg *leg) {
