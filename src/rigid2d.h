@@ -417,7 +417,7 @@ r2_status r2_body_character(r2_body body, r2_character *character);
 
 /* ---- Colliders ---- */
 
-void r2_collider_destroy(r2_collider collider);
+void r2_collider_destroy(r2_collider collider); /* a character's first collider goes only with the character */
 bool r2_collider_valid(r2_collider collider);
 
 r2_status r2_collider_id(r2_collider collider, uint64_t *id);

@@ -75,9 +75,21 @@ static void destroy_in_core(lua_State *L, const Handle *self) {
   }
 }
 
+static void refuse_characters_collider(lua_State *L, const Handle *self) {
+  r2_body body = {0};
+  r2_character character = {0};
+  r2_collider first = {0};
+  r2_collider_body(as_collider(L, self), &body);
+  r2_body_character(body, &character);
+  r2_body_collider(body, &first);
+  if (character.key && first.key == self->key)
+    r2l_fail(L, "the collider is a character's shape, and cannot go alone: destroy the character");
+}
+
 int r2l_destroy(lua_State *L) {
   const Handle *self = check_self(L);
   if (!r2l_is_alive(self)) return 0;
+  if (self->type == TYPE_COLLIDER) refuse_characters_collider(L, self);
   lua_settop(L, 1);
   int world_index = push_own_world(L);
   r2l_note_steps(L, world_index, true);

@@ -12,6 +12,14 @@ typedef struct Surface {
   Vec normal;   /* out of the surface */
 } Surface;
 
+/* How it stood when the step began. It lasts only within the step. */
+typedef struct Ride {
+  Vec start;
+  int collider;      /* the ground, or NONE */
+  Vec point, normal; /* on the ground */
+  Vec velocity;      /* that the ground is expected to give it */
+} Ride;
+
 typedef struct Character {
   uint64_t id; /* the body's */
   int body;
@@ -22,7 +30,9 @@ typedef struct Character {
   uint64_t crusher;                /* a key, or 0 */
   uint64_t dropped;                /* the key of the one-way that it is dropping through, or 0 */
   int dropped_piece;
-  Vec intent; /* the sum of the moves asked for since the last step */
+  Vec intent;  /* the sum of the moves asked for since the last step */
+  double push; /* the force with which it pushed in the last step */
+  Ride ride;
   /* These serve only interpolated(), and like update's leftover time are no part of the state: how far moves have taken
      it since the last step or the start of an update, and how far they did just before the last step. */
   Vec walked, lag;

@@ -42,8 +42,7 @@ static void carve_workspace(const Group *group, Workspace *workspace, Impacts *i
   impacts->next_round = CARVE(carver, int, group->contact_count);
 }
 
-/* Gives each body with a target the velocity that takes it there, so that it carries what rides on it. */
-static void aim_kinematic_bodies(r2_world *world, double dt) {
+void r2i_aim_kinematic_bodies(r2_world *world, double dt) {
   for (const Load *load = world->loads.items; load && load < world->loads.items + world->loads.count; load++) {
     if (!load->has_target) continue;
     Body *body = body_at(world, load->body);
@@ -148,7 +147,6 @@ static void solve_unshared_groups(void *context, int begin, int end, int worker)
 }
 
 void r2i_solve(r2_world *world, Solver *solver) {
-  aim_kinematic_bodies(world, solver->dt);
   const Plan *plan = &solver->plan;
   for (int i = 0; i < plan->groups.count; i++)
     if (plan->groups.items[i].is_shared) solve_group(world, solver, &plan->groups.items[i], world->team, 0);

@@ -121,6 +121,8 @@ typedef enum Pass { PASS_PREPARE, PASS_WARM, PASS_BIASED, PASS_RELAX, PASS_STORE
 
 /* Scratch of at least this size, in place of what the last phase had; NULL without memory. */
 void *r2i_arena(r2_world *world, Solver *solver, size_t size);
+/* Gives each body with a target the velocity that takes it there, so that it carries what rides on it. */
+void r2i_aim_kinematic_bodies(r2_world *world, double dt);
 /* Plans the step, and reserves all that r2i_solve needs. */
 r2_status r2i_prepare_solver(r2_world *world, Solver *solver);
 /* Moves every awake body, and fills the notes. */

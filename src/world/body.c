@@ -1,6 +1,7 @@
 /* A body's life, and the changes that remake it: its type, its scale, and whether it is enabled. */
 #include "base/trig.h"
 #include "model/colors.h"
+#include "world/characters.h"
 #include "world/colliders.h"
 #include "world/handles.h"
 
@@ -110,6 +111,7 @@ void r2_body_destroy(r2_body body) {
   int slot = slot_of_key(body.key);
   Body *record = body_at(world, slot);
   take_out_of_play(world, slot);
+  r2i_forget_character(world, record);
   while (record->first_joint != NONE) r2i_remove_joint(world, edge_owner(record->first_joint));
   while (record->first_collider != NONE) r2i_detach_collider(world, record->first_collider);
   world->movable_count -= record->type != R2_STATIC;
@@ -141,6 +143,7 @@ r2_status r2_body_set_type(r2_body body, r2_body_type type) {
   r2_world *world = body.world;
   TRY(check_body_type(world, type));
   if (type == record->type) return R2_OK;
+  TRY(check_not_character(world, record, "change its type"));
   TRY(reserve_movable(world));
   TRY(reserve_all_proxies(world, record, type));
   take_out_of_play(world, body_slot(record));

@@ -1,5 +1,6 @@
 /* Forces, impulses and targets. */
 #include "model/body.h"
+#include "world/characters.h"
 #include "world/handles.h"
 
 ALWAYS_INLINE r2_status add_load(r2_world *world, Body *body, Vec force, double torque) {
@@ -78,6 +79,7 @@ r2_status r2_body_move_to(r2_body body, r2_vec position, const double *angle) {
   r2_world *world = body.world;
   TRY(check_point(&world->error, "position", position));
   if (angle) TRY(check_angle(&world->error, "angle", *angle));
+  TRY(check_not_character(world, record, "be given a target"));
   if (record->type != R2_KINEMATIC)
     return FAIL(&world->error, R2_INVALID,
                 "the body is %s, but must be kinematic: change its type, or set its position",

@@ -1,6 +1,7 @@
 /* Reading a body. */
 #include "base/trig.h"
 #include "model/body.h"
+#include "world/characters.h"
 #include "world/handles.h"
 
 /* A static body's are worked out only when they are asked for. */
@@ -188,10 +189,12 @@ r2_status r2_body_interpolated(r2_body body, r2_pose *pose) {
   WITH_BODY(record, body);
   double blend = body.world->blend;
   *pose = (r2_pose){record->origin, record->angle};
-  if (blend == 1 || (vec_equal(record->previous_center, record->center) && record->previous_angle == record->angle))
-    return R2_OK;
-  pose->angle = record->previous_angle + (record->angle - record->previous_angle) * blend;
-  pose->position = vec_sub(vec_lerp(record->previous_center, record->center, blend),
-                           rotate(rotation_of(pose->angle), record->local_center));
+  if (blend < 1 && (!vec_equal(record->previous_center, record->center) || record->previous_angle != record->angle)) {
+    pose->angle = record->previous_angle + (record->angle - record->previous_angle) * blend;
+    pose->position = vec_sub(vec_lerp(record->previous_center, record->center, blend),
+                             rotate(rotation_of(pose->angle), record->local_center));
+  }
+  if (record->flags & BODY_CHARACTER)
+    pose->position = vec_add_scaled(pose->position, r2i_character_of(body.world, record)->lag, blend - 1);
   return R2_OK;
 }

@@ -1,4 +1,5 @@
 /* Changing a body's pose, velocity, mass and other plain options. */
+#include "world/characters.h"
 #include "world/colliders.h"
 #include "world/handles.h"
 
@@ -23,6 +24,7 @@ static r2_status teleport(r2_world *world, Body *body, r2_pose pose) {
 r2_status r2_body_set_position(r2_body body, r2_vec position) {
   WITH_BODY(record, body);
   TRY(check_point(&body.world->error, "position", position));
+  r2i_reset_character(body.world, record);
   return teleport(body.world, record, (r2_pose){position, record->angle});
 }
 
@@ -35,6 +37,7 @@ r2_status r2_body_set_angle(r2_body body, double angle) {
 r2_status r2_body_set_velocity(r2_body body, r2_vec velocity) {
   WITH_BODY(record, body);
   TRY(check_vec(&body.world->error, "velocity", velocity));
+  TRY(check_not_character(body.world, record, "be given a velocity"));
   r2i_set_velocity(body.world, record, velocity, record->velocity.angular);
   return R2_OK;
 }
@@ -42,6 +45,7 @@ r2_status r2_body_set_velocity(r2_body body, r2_vec velocity) {
 r2_status r2_body_set_angular_velocity(r2_body body, double angular_velocity) {
   WITH_BODY(record, body);
   TRY(check_number(&body.world->error, "angular_velocity", angular_velocity));
+  TRY(check_not_character(body.world, record, "be given a velocity"));
   r2i_set_velocity(body.world, record, vec(record->velocity.x, record->velocity.y), angular_velocity);
   return R2_OK;
 }

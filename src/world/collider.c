@@ -126,6 +126,7 @@ void r2_collider_destroy(r2_collider collider) {
   if (!r2_collider_valid(collider)) return;
   r2_world *world = collider.world;
   int slot = slot_of_key(collider.key), body = collider_at(world, slot)->body;
+  if ((body_at(world, body)->flags & BODY_CHARACTER) && body_at(world, body)->first_collider == slot) return;
   r2i_withdraw(world, body, slot);
   r2i_detach_collider(world, slot);
   r2i_update_mass(world, body);

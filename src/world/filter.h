@@ -40,6 +40,22 @@ static inline Solid collider_solid(const r2_world *world, const Collider *collid
   return (Solid){collider->shape, body_frame(body_at(world, collider->body))};
 }
 
+/* A length that is nothing beside the shape, and yet far more than a rounding error at `point`. */
+static inline double hair(Solid solid, Vec point) {
+  return 1e-12 * (taxicab_length(point) + taxicab_length(solid.frame.origin) + taxicab_length(solid.shape->bounds.min) +
+                  taxicab_length(solid.shape->bounds.max));
+}
+
+static inline bool has_joins(const r2_shape *shape) { return shape->piece_count > 1 && shape->area > 0; }
+
+/* Whether a face has more of the shape in front of it, a hair from `point` along `way`. */
+static inline bool is_buried(Solid solid, Vec point, Vec way) {
+  return has_joins(solid.shape) &&
+         r2i_shape_encloses(solid.shape, to_local(solid.frame, vec_add_scaled(point, way, hair(solid, point))));
+}
+
+static inline uint64_t collider_key(const Collider *collider) { return collider ? collider->identity.key : 0; }
+
 /* Whether `collider` at `measure` beats the best so far, which may be NULL: by less, or else by a lower id. */
 static inline bool ranks_before(const Collider *collider, double measure, const Collider *best, double best_measure) {
   return !best || measure < best_measure || (measure == best_measure && collider->identity.id < best->identity.id);

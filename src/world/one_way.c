@@ -2,6 +2,7 @@
 
 #include "base/trig.h"
 #include "model/body.h"
+#include "world/characters.h"
 #include "world/handles.h"
 
 /* Cosines. A face this near to edge-on is an end, and directions within 45 degrees are much the same. */
@@ -177,6 +178,7 @@ static int find_holding_contact(const r2_world *world, const Body *body) {
 r2_status r2_body_drop_through(r2_body body) {
   WITH_BODY(record, body);
   r2_world *world = body.world;
+  if (record->flags & BODY_CHARACTER) return r2_character_drop_through((r2_character){world, body.key});
   if (!is_dynamic(record)) return R2_OK;
   int count = 0;
   FOR_EACH_CONTACT(world, record, edge) { count += is_held_by_one_way(world, edge); }

@@ -30,20 +30,6 @@ ALWAYS_INLINE double offer(Cast *cast, const Collider *collider, Vec point, RayH
   return cast->hit.fraction;
 }
 
-/* A length that is nothing beside the shape, and yet far more than a rounding error at `point`. */
-static double hair(Solid solid, Vec point) {
-  return 1e-12 * (taxicab_length(point) + taxicab_length(solid.frame.origin) + taxicab_length(solid.shape->bounds.min) +
-                  taxicab_length(solid.shape->bounds.max));
-}
-
-static bool has_joins(const r2_shape *shape) { return shape->piece_count > 1 && shape->area > 0; }
-
-/* Whether a face has more of the shape in front of it, a hair from `point` along `way`. */
-static bool is_buried(Solid solid, Vec point, Vec way) {
-  return has_joins(solid.shape) &&
-         r2i_shape_encloses(solid.shape, to_local(solid.frame, vec_add_scaled(point, way, hair(solid, point))));
-}
-
 static bool faces_solid_side(const Collider *one_way, Solid solid, Vec point, Vec normal) {
   return vec_dot(normal, rotate(solid.frame.rotation, vec_unit(one_way->one_way))) > EDGE_ON &&
          !is_buried(solid, point, normal);

@@ -108,7 +108,6 @@ r2_status r2_world_nearest(r2_world *world, r2_vec point, double max_distance, c
   NearestSearch search = {.world = world, .point = r2i_probe(&probe, (r2_aabb){point, point})};
   TRY(start_query(world, filter, &search.filter));
   r2i_proxies_near(world, search.filter.trees, point, max_distance, try_nearest, &search);
-  *nearest =
-      (r2_nearest){{world, search.best ? search.best->identity.key : 0}, search.gap.point_b, search.gap.distance};
+  *nearest = (r2_nearest){{world, collider_key(search.best)}, search.gap.point_b, search.gap.distance};
   return R2_OK;
 }

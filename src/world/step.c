@@ -1,6 +1,7 @@
 #include "world/step.h"
 
 #include "base/platform.h"
+#include "world/characters.h"
 #include "world/events.h"
 #include "world/joints.h"
 #include "world/sensors.h"
@@ -47,6 +48,8 @@ static void trim_scratch(r2_world *world) {
 /* All that can fail comes before the solver, so a step that fails has moved nothing. */
 static r2_status run_phases(r2_world *world, Solver *solver) {
   double clock = r2i_milliseconds();
+  r2i_aim_kinematic_bodies(world, solver->dt);
+  TRY(r2i_prepare_characters(world, solver->dt));
   TRY(r2i_find_near_pairs(world));
   end_phase(world, PHASE_PAIRS, &clock);
   TRY(r2i_update_contacts(world));
@@ -58,11 +61,13 @@ static r2_status run_phases(r2_world *world, Solver *solver) {
   TRY(r2i_prepare_solver(world, solver));
   end_phase(world, PHASE_PLAN, &clock);
 
+  r2i_push_with_characters(world, solver->dt);
   r2i_solve(world, solver);
   r2i_report_contacts(world);
   r2i_adjust_hard_islands(world, solver);
   end_phase(world, PHASE_SOLVER, &clock);
   r2i_sweep(world, solver, &world->work->sweeper);
+  r2i_carry_characters(world, solver->dt);
   r2i_sense_step(world);
   end_phase(world, PHASE_SWEEPS, &clock);
   spend_loads(world, solver->dt * solver->bank_rate);

@@ -1,5 +1,6 @@
 /* Driving the steps: one by one, or as a game's frames make them due. */
 #include "base/platform.h"
+#include "world/characters.h"
 #include "world/events.h"
 #include "world/step.h"
 
@@ -42,6 +43,7 @@ r2_status r2_world_begin_update(r2_world *world, double elapsed, int *due) {
   if (waiting / dt + TIME_ROUNDING >= MOST_DUE_STEPS + 1) waiting = MOST_DUE_STEPS * dt;
   bank_forces(world, max_d(waiting - world->leftover_time, 0));
   world->leftover_time = waiting;
+  r2i_show_moves(world);
   r2i_clear_events(world);
   *due = (int)(waiting / dt + TIME_ROUNDING);
   return R2_OK;
