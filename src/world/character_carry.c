@@ -3,6 +3,7 @@
    Afterwards the character goes back, and makes its way by casts. */
 #include "model/body.h"
 #include "world/characters.h"
+#include "world/events.h"
 #include "world/sensors.h"
 #include "world/walker.h"
 
@@ -137,7 +138,8 @@ static void begin_new_touches(const Walker *walker) {
     BumpSearch search = {.walker = walker};
     r2i_visit_obstacles(walker, SOLID_TREES, vec(0, 0), walker->lip, try_new_touch, &search);
     const Bump *bump = &search.best;
-    if (!bump->obstacle.collider || r2i_reserve_overlaps(world, 1) != R2_OK) return;
+    if (!bump->obstacle.collider || r2i_reserve_overlaps(world, 1) != R2_OK || r2i_reserve_events(world, 1) != R2_OK)
+      return;
     const Body *other = obstacle_body(walker, &bump->obstacle), *own = body_at(world, walker->character->body);
     Vec velocity = vec_sub(velocity_at_arm(other->velocity, vec_sub(bump->point, other->center)),
                            vec(own->velocity.x, own->velocity.y));

@@ -1,5 +1,6 @@
 /* The events of solid contacts. They are by collider, so where two colliders have several contacts, the one that pushes
    hardest speaks for all. */
+#include "world/characters.h"
 #include "world/events.h"
 #include "world/step.h"
 
@@ -19,10 +20,20 @@ r2_status r2i_watch_contacts(r2_world *world) {
   return r2i_reserve_events(world, room);
 }
 
+/* A pushed body leaves the character behind in every step, and the next move catches up. */
+static bool is_pushed_by_character(const r2_world *world, int contact) {
+  for (int side = 0; side < 2 && world->characters.count > 0; side++) {
+    const Body *body = body_at(world, link_at(world, contact)->bodies[side]);
+    if (body->flags & BODY_CHARACTER) return r2i_character_of(world, body)->push > 0;
+  }
+  return false;
+}
+
 static bool touches(const r2_world *world, int contact) {
   const ContactRows *rows = rows_at(world, contact);
   return !(tag_at(world, contact)->flags & CONTACT_PASSING) &&
-         ((int)(rows->impulse > 0) | (least_gap(rows) <= world->settings.tolerances.slop));
+         ((int)(rows->impulse > 0) | (least_gap(rows) <= world->settings.tolerances.slop) ||
+          is_pushed_by_character(world, contact));
 }
 
 /* The side of the contact that this collider is on, or NONE. */
