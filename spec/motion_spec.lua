@@ -16,16 +16,20 @@ describe("free fall", function()
 end)
 
 describe("a bounce", function()
-  local function speed_after(bounce_threshold)
+  local function speed_after(bounce_threshold, gap)
     local world = r2.world { bounce_threshold = bounce_threshold }
-    world:add_body { type = "static", shape = r2.box(1, 10), position = { 1.1, 0 } }
+    world:add_body { type = "static", shape = r2.box(1, 10), position = { 1 + gap, 0 } }
     local ball = world:add_body { shape = r2.circle(0.5), restitution = 1, velocity = { 0.1, 0 } }
     run(world, 2)
     return ball:velocity()
   end
 
-  it("keeps even a slow speed when the threshold is 0", function() near(-0.1, 0.001, speed_after(0)) end)
-  it("does not happen below the threshold", function() near(0, 0.001, speed_after(nil)) end)
+  it("keeps even a slow speed when the threshold is 0, wherever in the step it falls", function()
+    for moment = 0, 28 do
+      near(-0.1, 0.001, speed_after(0, 0.1 + 0.1 / 60 * moment / 28))
+    end
+  end)
+  it("does not happen below the threshold", function() near(0, 0.001, speed_after(nil, 0.1)) end)
 
   it("keeps a fast ball in a room with thin walls, at its speed, for a minute", function()
     local world = r2.world { units_per_meter = 32 }

@@ -105,6 +105,9 @@ ALWAYS_INLINE void relax(const Workspace *workspace, ContactLanes *lanes, Pair *
     Row row = normal_row(lanes, i);
     Wide bias = w_mul(w_max(gaps[i], w_zero()), w_all(workspace->inverse_substep)), mass = w_get(&point->mass);
     Wide impulse = w_max(w_sub_mul(w_sub_mul(w_get(&point->impulse), mass, bias), mass, along(row, pair)), w_zero());
+    /* A point that has not met yet is left to the next substep: braking it now would take the speed from its bounce. */
+    impulse =
+        w_select(m_and(w_positive(gaps[i]), w_less(w_get(&point->impulse), w_all(LEAST_KEPT))), w_zero(), impulse);
     apply(lanes, row, pair, replace(&point->impulse, impulse));
     load = i ? w_add(load, impulse) : impulse;
   }
@@ -168,7 +171,8 @@ static void prepare_rich(const Workspace *workspace, const Bundle *bundle, Conta
         w_inverse_or_zero(w_add(w_get(&lanes->inverse_inertia_a), w_get(&lanes->inverse_inertia_b))));
 }
 
-/* The lanes with a point that may close faster than the bounce threshold, allowing for a step of gravity. */
+/* The lanes with a point that may close faster than the bounce threshold, allowing for a step of gravity and for
+   rounding. */
 ALWAYS_INLINE unsigned approaching_lanes(const Workspace *workspace, const ContactLanes *lanes, const Pair *pair,
                                          int kind) {
   const Settings *settings = &workspace->world->settings;
@@ -177,7 +181,7 @@ ALWAYS_INLINE unsigned approaching_lanes(const Workspace *workspace, const Conta
   UNROLL for (int i = 0; i < points_in(kind); i++) {
     Wide speed = w_sub(w_all((float)(vec_length(settings->gravity) * dt)), along(normal_row(lanes, i), pair));
     bits |= m_bits(m_and(w_greater(speed, w_all((float)settings->bounce_threshold)),
-                         w_less(w_get(&lanes->points[i].gap), w_mul(speed, w_all((float)dt)))));
+                         w_less(w_get(&lanes->points[i].gap), w_mul(speed, w_all((float)(1.01 * dt))))));
   }
   return bits;
 }

@@ -11,6 +11,8 @@ enum { MARK_SUSPECT = 1, MARK_QUEUED = 2 };
 
 /* As a share of the sleep speed: without it, a threshold of 0 would bounce what is at rest. */
 #define LEAST_BOUNCE 0.02F
+/* In substeps. An impact just at the end of one must not slip past by rounding, to be stopped dead by the solver. */
+#define HORIZON 1.01F
 
 /* A point's row. A side that is not dynamic has no slot, and its steady speed is in `offset`. */
 typedef struct Row {
@@ -85,7 +87,7 @@ static bool open_impact(const Workspace *workspace, int contact, Impact *impact)
   float threshold = max_f((float)world->settings.bounce_threshold, LEAST_BOUNCE * tolerances->sleep_speed);
   int count = point_count(*tag_at(world, contact));
   float approach[2];
-  impact->time = workspace->substep;
+  float horizon = impact->time = HORIZON * workspace->substep;
   for (int point = 0; point < count; point++) {
     const Row *row = &impact->rows[point];
     impact->rows[point] = normal_row(workspace, contact, point);
@@ -93,7 +95,7 @@ static bool open_impact(const Workspace *workspace, int contact, Impact *impact)
     approach[point] = speed - along(row, workspace->kicks);
     if (speed > threshold && approach[point] > 0) impact->time = min_f(impact->time, row->gap / approach[point]);
   }
-  if (!(impact->time < workspace->substep)) return false;
+  if (!(impact->time < horizon)) return false;
   /* Overlap under a load is not the trace of an impact that has been missed. */
   const float *forces = rows_at(world, contact)->normal_forces;
   impact->time = max_f(impact->time, forces[0] + forces[1] > 0 ? 0 : -(float)workspace->solver->dt);
