@@ -7,33 +7,33 @@
 /* ---- Values ---- */
 
 static inline double read_number(lua_State *L, int index, Name name) {
-  if (lua_type(L, index) != LUA_TNUMBER) r2l_fail_value(L, index, name, "a number");
+  if (lua_type(L, index) != LUA_TNUMBER) r2i_lua_fail_value(L, index, name, "a number");
   return lua_tonumber(L, index);
 }
 
 static inline bool read_flag(lua_State *L, int index, Name name) {
-  if (lua_type(L, index) != LUA_TBOOLEAN) r2l_fail_value(L, index, name, "true or false");
+  if (lua_type(L, index) != LUA_TBOOLEAN) r2i_lua_fail_value(L, index, name, "true or false");
   return lua_toboolean(L, index);
 }
 
-int r2l_read_int(lua_State *L, int index, Name name);
+int r2i_lua_read_int(lua_State *L, int index, Name name);
 /* A string without a zero byte. It lasts while the value is on the stack. */
-const char *r2l_read_word(lua_State *L, int index, Name name, const char *rule);
+const char *r2i_lua_read_word(lua_State *L, int index, Name name, const char *rule);
 /* The place of a word in a list that ends with NULL. */
-int r2l_read_choice(lua_State *L, int index, Name name, const char *const *choices);
+int r2i_lua_read_choice(lua_State *L, int index, Name name, const char *const *choices);
 /* The length of a table that has no keys but 1, 2, 3... */
-int r2l_read_length(lua_State *L, int index, Name name, const char *rule);
+int r2i_lua_read_length(lua_State *L, int index, Name name, const char *rule);
 /* Nil, or something that can be called. */
-void r2l_check_callback(lua_State *L, int index, Name name);
+void r2i_lua_check_callback(lua_State *L, int index, Name name);
 /* One value: { 3, 4 }, or anything with x and y. */
-r2_vec r2l_read_vec(lua_State *L, int index, Name name);
+r2_vec r2i_lua_read_vec(lua_State *L, int index, Name name);
 /* Nil is the identity. */
-r2_transform r2l_read_transform(lua_State *L, int index, const char *name);
+r2_transform r2i_lua_read_transform(lua_State *L, int index, const char *name);
 
 /* Two numbers or one value. It moves *next past them. */
 static inline r2_vec next_vec(lua_State *L, int *next, const char *name) {
   int index = (*next)++;
-  if (lua_type(L, index) != LUA_TNUMBER) return r2l_read_vec(L, index, named(name));
+  if (lua_type(L, index) != LUA_TNUMBER) return r2i_lua_read_vec(L, index, named(name));
   double y = read_number(L, (*next)++, (Name){name, "y", 0});
   return (r2_vec){lua_tonumber(L, index), y};
 }
@@ -58,7 +58,7 @@ static inline bool last_flag(lua_State *L, int index, const char *name) {
 }
 
 static inline int last_int(lua_State *L, int index, const char *name) {
-  int value = r2l_read_int(L, index, named(name));
+  int value = r2i_lua_read_int(L, index, named(name));
   no_more_arguments(L, index);
   return value;
 }
@@ -122,17 +122,17 @@ static inline bool has_option(const Option *option, unsigned variant) {
 }
 
 /* Fails unless the value is a table with known keys only. */
-void r2l_check_keys(lua_State *L, int table, const Schema *schema);
+void r2i_lua_check_keys(lua_State *L, int table, const Schema *schema);
 /* Gives a bit for each option that was given and is not an OPTION_OTHER, by its place in the list. */
-uint32_t r2l_read_fields(lua_State *L, int table, const Schema *schema, void *def);
+uint32_t r2i_lua_read_fields(lua_State *L, int table, const Schema *schema, void *def);
 /* A setter's arguments, from index 2, into the option's field. */
-void r2l_read_setting(lua_State *L, const Option *option, void *def);
-void r2l_copy_option(const Option *option, const void *from, void *to);
-int r2l_push_option(lua_State *L, const Option *option, const void *def);
+void r2i_lua_read_setting(lua_State *L, const Option *option, void *def);
+void r2i_lua_copy_option(const Option *option, const void *from, void *to);
+int r2i_lua_push_option(lua_State *L, const Option *option, const void *def);
 
 static inline uint32_t read_options(lua_State *L, int table, const Schema *schema, void *def) {
-  r2l_check_keys(L, table, schema);
-  return r2l_read_fields(L, table, schema, def);
+  r2i_lua_check_keys(L, table, schema);
+  return r2i_lua_read_fields(L, table, schema, def);
 }
 
 /* ---- Results. Each gives the number of values that it pushed. ---- */
@@ -159,7 +159,7 @@ static inline int push_aabb(lua_State *L, r2_aabb bounds) {
 }
 
 /* A flat list. */
-int r2l_push_points(lua_State *L, const r2_vec *points, int count);
+int r2i_lua_push_points(lua_State *L, const r2_vec *points, int count);
 
 static inline void set_number_field(lua_State *L, const char *key, double value) {
   lua_pushnumber(L, value);

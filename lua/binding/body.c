@@ -34,12 +34,12 @@ static bool has_field(lua_State *L, int table, const char *key) {
 }
 
 static void refuse_collider_options(lua_State *L, int table) {
-  for (const Option *option = r2l_collider_options() + 1; option->name; option++)
+  for (const Option *option = r2i_lua_collider_options() + 1; option->name; option++)
     if (strcmp(option->name, "data") != 0 && has_field(L, table, option->name))
-      r2l_fail(L, "%s is given, but it is a collider's option and needs a shape", option->name);
+      r2i_lua_fail(L, "%s is given, but it is a collider's option and needs a shape", option->name);
 }
 
-int r2l_add_body(lua_State *L) {
+int r2i_lua_add_body(lua_State *L) {
   enum { WORLD = 1, OPTIONS, DATA };
   const World *world = check_self(L);
   live_world(L, world);
@@ -49,20 +49,20 @@ int r2l_add_body(lua_State *L) {
     lua_replace(L, OPTIONS);
   }
   r2_body_def def = r2_default_body_def();
-  read_options(L, OPTIONS, &(Schema){.options = options, .more_options = r2l_collider_options()}, &def);
+  read_options(L, OPTIONS, &(Schema){.options = options, .more_options = r2i_lua_collider_options()}, &def);
   lua_getfield(L, OPTIONS, "data");
   if (get_field(L, OPTIONS, "type") != LUA_TNIL)
-    def.type = (r2_body_type)r2l_read_choice(L, -1, named("type"), type_names);
+    def.type = (r2_body_type)r2i_lua_read_choice(L, -1, named("type"), type_names);
   r2_collider_def collider;
-  const Shape *shape = has_field(L, OPTIONS, "shape") ? r2l_read_collider(L, OPTIONS, world, &collider) : NULL;
+  const Shape *shape = has_field(L, OPTIONS, "shape") ? r2i_lua_read_collider(L, OPTIONS, world, &collider) : NULL;
   if (!shape) refuse_collider_options(L, OPTIONS);
-  r2l_tidy(L, WORLD);
-  r2l_new_handle(L, WORLD, TYPE_BODY);
-  r2l_reserve_records(L, WORLD);
+  r2i_lua_tidy(L, WORLD);
+  r2i_lua_new_handle(L, WORLD, TYPE_BODY);
+  r2i_lua_reserve_records(L, WORLD);
   if (shape) collider.shape = live_shape(L, shape);
   r2_body body;
   check_world(L, world, r2_world_add_body(live_world(L, world), &def, shape ? &collider : NULL, &body));
-  r2l_adopt(L, WORLD, body.key, DATA);
+  r2i_lua_adopt(L, WORLD, body.key, DATA);
   return 1;
 }
 
@@ -70,7 +70,7 @@ int r2l_add_body(lua_State *L) {
 
 static r2_body_type last_type(lua_State *L, int index, const char *name) {
   no_more_arguments(L, index);
-  return (r2_body_type)r2l_read_choice(L, index, named(name), type_names);
+  return (r2_body_type)r2i_lua_read_choice(L, index, named(name), type_names);
 }
 
 static int get_type(lua_State *L) {
@@ -165,7 +165,7 @@ static int drop_through(lua_State *L) {
     const Handle *self = check_only_self(L); \
     r2_##name part; \
     check_handle(L, self, r2_body_##name(as_body(L, self), &part)); \
-    return r2l_push_handle(L, push_own_world(L), type, r2l_refer(part.world, type, part.key)); \
+    return r2i_lua_push_handle(L, push_own_world(L), type, r2i_lua_refer(part.world, type, part.key)); \
   }
 
 PART_GETTER(collider, TYPE_COLLIDER)
@@ -174,13 +174,13 @@ PART_GETTER(character, TYPE_CHARACTER)
 static int push_parts(lua_State *L, Type type, Fill *fill) {
   Handle *self = check_only_self(L);
   int world_index = push_own_world(L);
-  return r2l_push_handles(L, world_index, type, r2l_gather(L, world_index, fill, self));
+  return r2i_lua_push_handles(L, world_index, type, r2i_lua_gather(L, world_index, fill, self));
 }
 
-static int colliders(lua_State *L) { return push_parts(L, TYPE_COLLIDER, r2l_fill_colliders); }
-static int joints(lua_State *L) { return push_parts(L, TYPE_JOINT, r2l_fill_joints); }
+static int colliders(lua_State *L) { return push_parts(L, TYPE_COLLIDER, r2i_lua_fill_colliders); }
+static int joints(lua_State *L) { return push_parts(L, TYPE_JOINT, r2i_lua_fill_joints); }
 
-void r2l_define_body(lua_State *L, Type type) {
+void r2i_lua_define_body(lua_State *L, Type type) {
   static const luaL_Reg methods[] = {
       GET_AND_SET(type),
       GET_AND_SET(position),
@@ -218,15 +218,15 @@ void r2l_define_body(lua_State *L, Type type) {
       GET(interpolated),
       METHOD(move_to),
       METHOD(drop_through),
-      {"add_collider", r2l_add_collider},
+      {"add_collider", r2i_lua_add_collider},
       GET(collider),
       METHOD(colliders),
       METHOD(joints),
       GET(character),
-      {"contacts", r2l_contacts},
-      {"touching", r2l_touching},
+      {"contacts", r2i_lua_contacts},
+      {"touching", r2i_lua_touching},
       {0},
   };
-  r2l_add_handle_methods(L, type);
-  r2l_add_methods(L, type, methods);
+  r2i_lua_add_handle_methods(L, type);
+  r2i_lua_add_methods(L, type, methods);
 }

@@ -9,18 +9,18 @@ enum { LEAST_CAPACITY = 512 };
 #define LOOP_BUFFER lua_upvalueindex(3)
 #define LOOP_TICKET lua_upvalueindex(4)
 
-void *r2l_extend(Buffer *buffer, size_t size) {
+void *r2i_lua_extend(Buffer *buffer, size_t size) {
   size_t start = buffer->size;
   buffer->size += size;
   return buffer->size <= buffer->capacity ? (char *)buffer->bytes + start : NULL;
 }
 
-void r2l_append(Buffer *buffer, const void *bytes, size_t size) {
-  void *room = r2l_extend(buffer, size);
+void r2i_lua_append(Buffer *buffer, const void *bytes, size_t size) {
+  void *room = r2i_lua_extend(buffer, size);
   if (room && size > 0) memcpy(room, bytes, size);
 }
 
-const void *r2l_take(Buffer *buffer, size_t size) {
+const void *r2i_lua_take(Buffer *buffer, size_t size) {
   if (buffer->position + size > buffer->size) {
     buffer->lent = false;
     return NULL;
@@ -30,7 +30,7 @@ const void *r2l_take(Buffer *buffer, size_t size) {
 }
 
 static Buffer *new_buffer(lua_State *L, size_t capacity) {
-  Buffer *buffer = r2l_new(L, TYPE_BUFFER, sizeof(Buffer) + capacity, 0);
+  Buffer *buffer = r2i_lua_new(L, TYPE_BUFFER, sizeof(Buffer) + capacity, 0);
   buffer->capacity = capacity;
   return buffer;
 }
@@ -61,7 +61,7 @@ static Buffer *push_buffer(lua_State *L, int world_index, size_t capacity) {
   return buffer;
 }
 
-Buffer *r2l_gather(lua_State *L, int world_index, Fill *fill, void *context) {
+Buffer *r2i_lua_gather(lua_State *L, int world_index, Fill *fill, void *context) {
   for (size_t capacity = LEAST_CAPACITY;; lua_pop(L, 1)) {
     Buffer *buffer = push_buffer(L, world_index, capacity);
     buffer->size = buffer->position = 0;
@@ -74,7 +74,7 @@ Buffer *r2l_gather(lua_State *L, int world_index, Fill *fill, void *context) {
   }
 }
 
-int r2l_return_loop(lua_State *L, int world_index, lua_CFunction next) {
+int r2i_lua_return_loop(lua_State *L, int world_index, lua_CFunction next) {
   int index = lua_gettop(L);
   Buffer *buffer = lua_touserdata(L, index);
   buffer->in_loop = true;
@@ -89,7 +89,7 @@ int r2l_return_loop(lua_State *L, int world_index, lua_CFunction next) {
   return 4;
 }
 
-Buffer *r2l_loop_buffer(lua_State *L) {
+Buffer *r2i_lua_loop_buffer(lua_State *L) {
   lua_settop(L, 0);
   lua_pushvalue(L, LOOP_WORLD);
   Buffer *buffer = lua_touserdata(L, LOOP_BUFFER);
@@ -102,4 +102,4 @@ static int close_buffer(lua_State *L) {
   return 0;
 }
 
-void r2l_define_buffer(lua_State *L, Type type) { r2l_add_method(L, type, "__close", close_buffer, 0); }
+void r2i_lua_define_buffer(lua_State *L, Type type) { r2i_lua_add_method(L, type, "__close", close_buffer, 0); }

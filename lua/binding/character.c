@@ -19,13 +19,13 @@ static const Option options[] = {
 
 /* Pushes the character's handle and then its body's, each linked to the other. */
 static Handle *push_handles(lua_State *L, int world_index, int layer_index) {
-  Handle *character = r2l_new_handle(L, world_index, TYPE_CHARACTER);
+  Handle *character = r2i_lua_new_handle(L, world_index, TYPE_CHARACTER);
   if (lua_isnil(L, layer_index))
     lua_pushliteral(L, "default");
   else
     lua_pushvalue(L, layer_index);
   set_slot(L, -2, HANDLE_LAYER);
-  r2l_new_handle(L, world_index, TYPE_BODY);
+  r2i_lua_new_handle(L, world_index, TYPE_BODY);
   lua_pushvalue(L, -1);
   set_slot(L, -3, HANDLE_BODY);
   lua_pushvalue(L, -2);
@@ -33,7 +33,7 @@ static Handle *push_handles(lua_State *L, int world_index, int layer_index) {
   return character;
 }
 
-int r2l_add_character(lua_State *L) {
+int r2i_lua_add_character(lua_State *L) {
   enum { WORLD = 1, OPTIONS, DATA, LAYER, SHAPE };
   const World *world = check_self(L);
   live_world(L, world);
@@ -41,20 +41,20 @@ int r2l_add_character(lua_State *L) {
   read_options(L, OPTIONS, &(Schema){.options = options}, &def);
   fix_arguments(L, OPTIONS);
   lua_getfield(L, OPTIONS, "data");
-  if (get_field(L, OPTIONS, "layer") != LUA_TNIL) def.layer = r2l_read_layer(L, LAYER, named("layer"), world);
+  if (get_field(L, OPTIONS, "layer") != LUA_TNIL) def.layer = r2i_lua_read_layer(L, LAYER, named("layer"), world);
   lua_getfield(L, OPTIONS, "shape");
-  const Shape *shape = r2l_read_shape(L, SHAPE, "shape");
-  r2l_tidy(L, WORLD);
+  const Shape *shape = r2i_lua_read_shape(L, SHAPE, "shape");
+  r2i_lua_tidy(L, WORLD);
   Handle *handle = push_handles(L, WORLD, LAYER);
-  r2l_reserve_records(L, WORLD);
+  r2i_lua_reserve_records(L, WORLD);
   def.shape = live_shape(L, shape);
   r2_character character;
   check_world(L, world, r2_world_add_character(live_world(L, world), &def, &character));
   r2_body body = {0};
   r2_character_body(character, &body);
-  r2l_adopt(L, WORLD, body.key, DATA);
+  r2i_lua_adopt(L, WORLD, body.key, DATA);
   handle->key = character.key;
-  handle->id = r2l_refer(body.world, TYPE_BODY, body.key).id;
+  handle->id = r2i_lua_refer(body.world, TYPE_BODY, body.key).id;
   lua_pop(L, 1);
   return 1;
 }
@@ -74,33 +74,33 @@ static int apply(lua_State *L, const Handle *self, const r2_character_def *def) 
 
 static int get_option(lua_State *L) {
   r2_character_def def = options_of(L, check_only_self(L));
-  return r2l_push_option(L, &options[lua_tointeger(L, OWN_VARIANT)], &def);
+  return r2i_lua_push_option(L, &options[lua_tointeger(L, OWN_VARIANT)], &def);
 }
 
 static int set_option(lua_State *L) {
   const Handle *self = check_self(L);
   const Option *option = &options[lua_tointeger(L, OWN_VARIANT)];
   r2_character_def given = r2_default_character_def();
-  r2l_read_setting(L, option, &given);
+  r2i_lua_read_setting(L, option, &given);
   r2_character_def def = options_of(L, self);
-  r2l_copy_option(option, &given, &def);
+  r2i_lua_copy_option(option, &given, &def);
   return apply(L, self, &def);
 }
 
 static const r2_shape *find_shape(lua_State *L, const void *self) { return options_of(L, self).shape; }
-static int get_shape(lua_State *L) { return r2l_push_shape(L, find_shape, check_only_self(L)); }
+static int get_shape(lua_State *L) { return r2i_lua_push_shape(L, find_shape, check_only_self(L)); }
 
 static int set_shape(lua_State *L) {
   const Handle *self = check_self(L);
   r2_character_def def = options_of(L, self);
-  def.shape = live_shape(L, r2l_read_shape(L, 2, "shape"));
+  def.shape = live_shape(L, r2i_lua_read_shape(L, 2, "shape"));
   return apply(L, self, &def);
 }
 
 static int set_layer(lua_State *L) {
   const Handle *self = check_self(L);
   r2_character_def def = options_of(L, self);
-  def.layer = r2l_read_layer(L, 2, named("layer"), self->world);
+  def.layer = r2i_lua_read_layer(L, 2, named("layer"), self->world);
   fix_arguments(L, 2);
   apply(L, self, &def);
   set_slot(L, 1, HANDLE_LAYER);
@@ -118,7 +118,8 @@ static int move(lua_State *L) {
 }
 
 static int push_collider(lua_State *L, r2_collider collider) {
-  return r2l_push_handle(L, push_own_world(L), TYPE_COLLIDER, r2l_refer(collider.world, TYPE_COLLIDER, collider.key));
+  return r2i_lua_push_handle(L, push_own_world(L), TYPE_COLLIDER,
+                             r2i_lua_refer(collider.world, TYPE_COLLIDER, collider.key));
 }
 
 static int push_surface(lua_State *L, r2_surface surface) {
@@ -133,7 +134,7 @@ GETTER(character, crushed, r2_collider, push_collider)
 
 static int fits(lua_State *L) {
   const Handle *self = check_self(L);
-  const r2_shape *shape = live_shape(L, r2l_read_shape(L, 2, "shape"));
+  const r2_shape *shape = live_shape(L, r2i_lua_read_shape(L, 2, "shape"));
   bool has_room = false;
   check_handle(L, self, r2_character_fits(as_character(L, self), shape, &has_room));
   return push_flag(L, has_room);
@@ -154,18 +155,18 @@ static int interpolated(lua_State *L) {
   return push_pose(L, pose);
 }
 
-void r2l_define_character(lua_State *L, Type type) {
+void r2i_lua_define_character(lua_State *L, Type type) {
   static const luaL_Reg methods[] = {
-      GET_AND_SET(shape),   {"layer", r2l_get_layer},
+      GET_AND_SET(shape),   {"layer", r2i_lua_get_layer},
       METHOD(set_layer),    METHOD(move),
       GET(on_ground),       GET(on_wall),
       GET(on_ceiling),      GET(crushed),
       METHOD(fits),         METHOD(drop_through),
       METHOD(interpolated), {0},
   };
-  r2l_add_handle_methods(L, type);
-  r2l_add_methods(L, type, methods);
-  r2l_add_method(L, type, "body", r2l_get_link, HANDLE_BODY);
+  r2i_lua_add_handle_methods(L, type);
+  r2i_lua_add_methods(L, type, methods);
+  r2i_lua_add_method(L, type, "body", r2i_lua_get_link, HANDLE_BODY);
   for (int option = 0; option < PLAIN_OPTIONS; option++)
-    r2l_add_property(L, type, options[option].name, get_option, set_option, option);
+    r2i_lua_add_property(L, type, options[option].name, get_option, set_option, option);
 }

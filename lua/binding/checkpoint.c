@@ -10,12 +10,13 @@ enum { CHECKPOINT_WORLD = WORLD_VERSION_SLOTS + 1, CHECKPOINT_SLOTS = CHECKPOINT
 enum { WORLD = 1, CHECKPOINT };
 
 static Checkpoint *read_checkpoint(lua_State *L, const char *name) {
-  Checkpoint *checkpoint = r2l_test(L, CHECKPOINT, TYPE_CHECKPOINT);
-  if (!checkpoint) r2l_fail_value(L, CHECKPOINT, named(name), "a checkpoint");
+  Checkpoint *checkpoint = r2i_lua_test(L, CHECKPOINT, TYPE_CHECKPOINT);
+  if (!checkpoint) r2i_lua_fail_value(L, CHECKPOINT, named(name), "a checkpoint");
   get_slot(L, CHECKPOINT, CHECKPOINT_WORLD);
-  if (!lua_rawequal(L, -1, WORLD)) r2l_fail(L, "%s is a checkpoint of another world, but must be of this one", name);
+  if (!lua_rawequal(L, -1, WORLD))
+    r2i_lua_fail(L, "%s is a checkpoint of another world, but must be of this one", name);
   lua_pop(L, 1);
-  if (!checkpoint->core) r2l_fail(L, "%s has been destroyed by the collector", name);
+  if (!checkpoint->core) r2i_lua_fail(L, "%s has been destroyed by the collector", name);
   return checkpoint;
 }
 
@@ -30,17 +31,17 @@ static void share_slots(lua_State *L, World *world, int from, int to) {
 
 static Checkpoint *new_checkpoint(lua_State *L) {
   lua_settop(L, WORLD);
-  Checkpoint *checkpoint = r2l_new_owner(L, TYPE_CHECKPOINT, sizeof(Checkpoint), CHECKPOINT_SLOTS);
+  Checkpoint *checkpoint = r2i_lua_new_owner(L, TYPE_CHECKPOINT, sizeof(Checkpoint), CHECKPOINT_SLOTS);
   lua_pushvalue(L, WORLD);
   set_slot(L, CHECKPOINT, CHECKPOINT_WORLD);
   return checkpoint;
 }
 
-int r2l_checkpoint(lua_State *L) {
+int r2i_lua_checkpoint(lua_State *L) {
   World *world = check_self(L);
   live_world(L, world);
   fix_arguments(L, CHECKPOINT);
-  r2l_tidy(L, WORLD);
+  r2i_lua_tidy(L, WORLD);
   Checkpoint *checkpoint = lua_isnil(L, CHECKPOINT) ? new_checkpoint(L) : read_checkpoint(L, "old");
   check_world(L, world, r2_world_checkpoint(live_world(L, world), &checkpoint->core));
   checkpoint->version = world->version;
@@ -48,7 +49,7 @@ int r2l_checkpoint(lua_State *L) {
   return 1;
 }
 
-int r2l_restore(lua_State *L) {
+int r2i_lua_restore(lua_State *L) {
   World *world = check_self(L);
   r2_world *core = live_world(L, world);
   const Checkpoint *checkpoint = read_checkpoint(L, "checkpoint");
@@ -61,7 +62,7 @@ int r2l_restore(lua_State *L) {
 
 static int collect(lua_State *L) {
   Checkpoint *self = check_self(L);
-  r2l_heap(L);
+  r2i_lua_heap(L);
   r2_checkpoint_destroy(self->core);
   self->core = NULL;
   return 0;
@@ -72,7 +73,7 @@ static int to_string(lua_State *L) {
   return 1;
 }
 
-void r2l_define_checkpoint(lua_State *L, Type type) {
-  r2l_add_method(L, type, "__gc", collect, 0);
-  r2l_add_method(L, type, "__tostring", to_string, 0);
+void r2i_lua_define_checkpoint(lua_State *L, Type type) {
+  r2i_lua_add_method(L, type, "__gc", collect, 0);
+  r2i_lua_add_method(L, type, "__tostring", to_string, 0);
 }

@@ -1,6 +1,6 @@
 #include "collider.h"
 
-const Option *r2l_collider_options(void) {
+const Option *r2i_lua_collider_options(void) {
   static const Option options[] = {
       {.name = "shape"},
       {FIELD(r2_collider_def, density, NUMBER)},
@@ -19,26 +19,26 @@ const Option *r2l_collider_options(void) {
   return options;
 }
 
-const Shape *r2l_read_collider(lua_State *L, int table, const World *world, r2_collider_def *def) {
+const Shape *r2i_lua_read_collider(lua_State *L, int table, const World *world, r2_collider_def *def) {
   *def = r2_default_collider_def();
-  r2l_read_fields(L, table, &(Schema){.options = r2l_collider_options()}, def);
-  if (get_field(L, table, "layer") != LUA_TNIL) def->layer = r2l_read_layer(L, -1, named("layer"), world);
+  r2i_lua_read_fields(L, table, &(Schema){.options = r2i_lua_collider_options()}, def);
+  if (get_field(L, table, "layer") != LUA_TNIL) def->layer = r2i_lua_read_layer(L, -1, named("layer"), world);
   lua_getfield(L, table, "shape");
-  return r2l_read_shape(L, -1, "shape");
+  return r2i_lua_read_shape(L, -1, "shape");
 }
 
-int r2l_add_collider(lua_State *L) {
+int r2i_lua_add_collider(lua_State *L) {
   enum { BODY = 1, OPTIONS, WORLD, DATA, LAYER };
   const Handle *body = check_self(L);
   check_alive(L, body);
-  r2l_check_keys(L, OPTIONS, &(Schema){.options = r2l_collider_options()});
+  r2i_lua_check_keys(L, OPTIONS, &(Schema){.options = r2i_lua_collider_options()});
   fix_arguments(L, OPTIONS);
   push_own_world(L);
   lua_getfield(L, OPTIONS, "data");
   r2_collider_def def;
-  const Shape *shape = r2l_read_collider(L, OPTIONS, body->world, &def);
-  r2l_tidy(L, WORLD);
-  r2l_new_handle(L, WORLD, TYPE_COLLIDER);
+  const Shape *shape = r2i_lua_read_collider(L, OPTIONS, body->world, &def);
+  r2i_lua_tidy(L, WORLD);
+  r2i_lua_new_handle(L, WORLD, TYPE_COLLIDER);
   lua_pushvalue(L, BODY);
   set_slot(L, -2, HANDLE_BODY);
   if (lua_isnil(L, LAYER))
@@ -46,11 +46,11 @@ int r2l_add_collider(lua_State *L) {
   else
     lua_pushvalue(L, LAYER);
   set_slot(L, -2, HANDLE_LAYER);
-  r2l_reserve_records(L, WORLD);
+  r2i_lua_reserve_records(L, WORLD);
   def.shape = live_shape(L, shape);
   r2_collider collider;
   check_handle(L, body, r2_body_add_collider(as_body(L, body), &def, &collider));
-  r2l_adopt(L, WORLD, collider.key, DATA);
+  r2i_lua_adopt(L, WORLD, collider.key, DATA);
   return 1;
 }
 
@@ -87,11 +87,11 @@ static const r2_shape *find_shape(lua_State *L, const void *self) {
   return shape;
 }
 
-static int get_shape(lua_State *L) { return r2l_push_shape(L, find_shape, check_only_self(L)); }
+static int get_shape(lua_State *L) { return r2i_lua_push_shape(L, find_shape, check_only_self(L)); }
 
 static int set_shape(lua_State *L) {
   const Handle *self = check_self(L);
-  const r2_shape *shape = live_shape(L, r2l_read_shape(L, 2, "shape"));
+  const r2_shape *shape = live_shape(L, r2i_lua_read_shape(L, 2, "shape"));
   check_handle(L, self, r2_collider_set_shape(as_collider(L, self), shape));
   return 0;
 }
@@ -99,7 +99,7 @@ static int set_shape(lua_State *L) {
 static int set_layer(lua_State *L) {
   const Handle *self = check_self(L);
   check_alive(L, self);
-  int layer = r2l_read_layer(L, 2, named("layer"), self->world);
+  int layer = r2i_lua_read_layer(L, 2, named("layer"), self->world);
   fix_arguments(L, 2);
   check_handle(L, self, r2_collider_set_layer(as_collider(L, self), layer));
   set_slot(L, 1, HANDLE_LAYER);
@@ -110,13 +110,13 @@ static void fill_vertices(lua_State *L, Buffer *buffer, void *self) {
   const r2_vec *points = NULL;
   int count = 0;
   check_handle(L, self, r2_collider_vertices(as_collider(L, self), &points, &count));
-  r2l_append(buffer, points, (size_t)count * sizeof *points);
+  r2i_lua_append(buffer, points, (size_t)count * sizeof *points);
 }
 
 static int vertices(lua_State *L) {
   Handle *self = check_only_self(L);
-  Buffer *buffer = r2l_gather(L, push_own_world(L), fill_vertices, self);
-  r2l_push_points(L, r2l_take(buffer, buffer->size), (int)(buffer->size / sizeof(r2_vec)));
+  Buffer *buffer = r2i_lua_gather(L, push_own_world(L), fill_vertices, self);
+  r2i_lua_push_points(L, r2i_lua_take(buffer, buffer->size), (int)(buffer->size / sizeof(r2_vec)));
   buffer->lent = false;
   return 1;
 }
@@ -129,7 +129,7 @@ static int contains(lua_State *L) {
   return push_flag(L, inside);
 }
 
-void r2l_define_collider(lua_State *L, Type type) {
+void r2i_lua_define_collider(lua_State *L, Type type) {
   static const luaL_Reg methods[] = {
       GET_AND_SET(shape),
       GET_AND_SET(density),
@@ -141,16 +141,16 @@ void r2l_define_collider(lua_State *L, Type type) {
       GET_AND_SET(one_way),
       GET_AND_SET(hit_threshold),
       GET_AND_SET(group),
-      {"layer", r2l_get_layer},
+      {"layer", r2i_lua_get_layer},
       METHOD(set_layer),
       METHOD(vertices),
       GET(aabb),
       METHOD(contains),
-      {"contacts", r2l_contacts},
-      {"touching", r2l_touching},
+      {"contacts", r2i_lua_contacts},
+      {"touching", r2i_lua_touching},
       {0},
   };
-  r2l_add_handle_methods(L, type);
-  r2l_add_methods(L, type, methods);
-  r2l_add_method(L, type, "body", r2l_get_link, HANDLE_BODY);
+  r2i_lua_add_handle_methods(L, type);
+  r2i_lua_add_methods(L, type, methods);
+  r2i_lua_add_method(L, type, "body", r2i_lua_get_link, HANDLE_BODY);
 }

@@ -4,7 +4,7 @@
 #include "handle.h"
 #include "shape.h"
 
-const Option *r2l_collider_options(void);
+const Option *r2i_lua_collider_options(void);
 /* Reads all but the data and the keys' spelling. It pushes the layer's name, or nil, and then the shape. */
-const Shape *r2l_read_collider(lua_State *L, int table, const World *world, r2_collider_def *def);
-int r2l_add_collider(lua_State *L);
+const Shape *r2i_lua_read_collider(lua_State *L, int table, const World *world, r2_collider_def *def);
+int r2i_lua_add_collider(lua_State *L);

@@ -3,14 +3,14 @@
 
 static bool is_fresh(const Handle *handle) { return handle->id >= handle->world->version.fresh_id; }
 
-void r2l_fill_colliders(lua_State *L, Buffer *buffer, void *context) {
+void r2i_lua_fill_colliders(lua_State *L, Buffer *buffer, void *context) {
   const r2_collider *colliders = NULL;
   int count = 0;
   check_handle(L, context, r2_body_colliders(as_body(L, context), &colliders, &count));
   APPEND_REFERENCES(buffer, TYPE_COLLIDER, colliders, count)
 }
 
-void r2l_fill_joints(lua_State *L, Buffer *buffer, void *context) {
+void r2i_lua_fill_joints(lua_State *L, Buffer *buffer, void *context) {
   const r2_joint *joints = NULL;
   int count = 0;
   check_handle(L, context, r2_body_joints(as_body(L, context), &joints, &count));
@@ -19,14 +19,14 @@ void r2l_fill_joints(lua_State *L, Buffer *buffer, void *context) {
 
 /* The colliders, a reference to nothing, then the joints. A finalizer may have destroyed the body by now. */
 static void fill_parts(lua_State *L, Buffer *buffer, void *context) {
-  if (!r2l_is_alive(context)) return;
-  r2l_fill_colliders(L, buffer, context);
-  r2l_append(buffer, &(Reference){0}, sizeof(Reference));
-  r2l_fill_joints(L, buffer, context);
+  if (!r2i_lua_is_alive(context)) return;
+  r2i_lua_fill_colliders(L, buffer, context);
+  r2i_lua_append(buffer, &(Reference){0}, sizeof(Reference));
+  r2i_lua_fill_joints(L, buffer, context);
 }
 
 static void remember_layer(lua_State *L, int handle_index) {
-  r2l_push_layer(L, handle_index);
+  r2i_lua_push_layer(L, handle_index);
   lua_pop(L, 1);
 }
 
@@ -34,17 +34,17 @@ static void remember_layer(lua_State *L, int handle_index) {
 static void push_parts(lua_State *L, int world_index, int body_index) {
   Handle *body = lua_touserdata(L, body_index);
   if (get_slot(L, body_index, BODY_CHARACTER) != LUA_TNIL) remember_layer(L, -1);
-  Buffer *parts = r2l_gather(L, world_index, fill_parts, body);
-  r2l_new_batch(L, (int)(parts->size / sizeof(Reference)));
+  Buffer *parts = r2i_lua_gather(L, world_index, fill_parts, body);
+  r2i_lua_new_batch(L, (int)(parts->size / sizeof(Reference)));
   bool is_collider = true;
-  for (const Reference *part; (part = r2l_take(parts, sizeof *part));) {
+  for (const Reference *part; (part = r2i_lua_take(parts, sizeof *part));) {
     if (!part->id) {
       is_collider = false;
       continue;
     }
-    r2l_add_to_batch(L, part->id);
+    r2i_lua_add_to_batch(L, part->id);
     if (!is_collider || is_fresh(body)) continue;
-    r2l_push_handle(L, world_index, TYPE_COLLIDER, *part);
+    r2i_lua_push_handle(L, world_index, TYPE_COLLIDER, *part);
     remember_layer(L, -1);
     lua_pop(L, 1);
   }
@@ -58,12 +58,12 @@ static void push_doomed(lua_State *L, int world_index, const Handle *self) {
     get_slot(L, 1, HANDLE_BODY);
     push_parts(L, world_index, lua_gettop(L));
   } else {
-    r2l_push_handle(L, world_index, self->type,
-                    (Reference){self->key, self->id}); /* a restore may have unrecorded it */
+    r2i_lua_push_handle(L, world_index, self->type,
+                        (Reference){self->key, self->id}); /* a restore may have unrecorded it */
     if (self->type == TYPE_COLLIDER) remember_layer(L, 1);
-    r2l_new_batch(L, 1);
+    r2i_lua_new_batch(L, 1);
   }
-  r2l_add_to_batch(L, self->id);
+  r2i_lua_add_to_batch(L, self->id);
 }
 
 static void destroy_in_core(lua_State *L, const Handle *self) {
@@ -83,21 +83,21 @@ static void refuse_characters_collider(lua_State *L, const Handle *self) {
   r2_body_character(body, &character);
   r2_body_collider(body, &first);
   if (character.key && first.key == self->key)
-    r2l_fail(L, "the collider is a character's shape, and cannot go alone: destroy the character");
+    r2i_lua_fail(L, "the collider is a character's shape, and cannot go alone: destroy the character");
 }
 
-int r2l_destroy(lua_State *L) {
+int r2i_lua_destroy(lua_State *L) {
   const Handle *self = check_self(L);
-  if (!r2l_is_alive(self)) return 0;
+  if (!r2i_lua_is_alive(self)) return 0;
   if (self->type == TYPE_COLLIDER) refuse_characters_collider(L, self);
   lua_settop(L, 1);
   int world_index = push_own_world(L);
-  r2l_note_steps(L, world_index, true);
+  r2i_lua_note_steps(L, world_index, true);
   push_doomed(L, world_index, self);
-  r2l_reserve_records(L, world_index);
-  if (!r2l_is_alive(self)) return 0;
+  r2i_lua_reserve_records(L, world_index);
+  if (!r2i_lua_is_alive(self)) return 0;
   destroy_in_core(L, self);
-  r2l_bury_batch(L, world_index, is_fresh(self) || self->type == TYPE_JOINT ? WORLD_EXPIRED : WORLD_BURIED);
-  r2l_forget_expired(L, world_index);
+  r2i_lua_bury_batch(L, world_index, is_fresh(self) || self->type == TYPE_JOINT ? WORLD_EXPIRED : WORLD_BURIED);
+  r2i_lua_forget_expired(L, world_index);
   return 0;
 }

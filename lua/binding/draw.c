@@ -19,8 +19,8 @@ enum { SELF = 1, DRAWER, OPTIONS, FUNCTIONS, COMMANDS = FUNCTIONS + FIGURE_COUNT
 /* ---- Recording ---- */
 
 static void record(Buffer *buffer, Command command, const r2_vec *points) {
-  r2l_append(buffer, &command, sizeof command);
-  r2l_append(buffer, points, (size_t)command.point_count * sizeof *points);
+  r2i_lua_append(buffer, &command, sizeof command);
+  r2i_lua_append(buffer, points, (size_t)command.point_count * sizeof *points);
 }
 
 static void record_circle(void *buffer, r2_vec center, double radius, double angle, r2_style style,
@@ -51,7 +51,7 @@ static r2_drawer recorder(lua_State *L, Buffer *buffer) {
 static void find_ids(r2_world *core, Buffer *buffer) {
   for (size_t position = 0; position < buffer->size;) {
     Command *command = (void *)((char *)buffer->bytes + position);
-    command->collider = r2l_refer(core, TYPE_COLLIDER, command->collider.key);
+    command->collider = r2i_lua_refer(core, TYPE_COLLIDER, command->collider.key);
     position += sizeof *command + (size_t)command->point_count * sizeof(r2_vec);
   }
 }
@@ -75,22 +75,22 @@ static void push_arguments(lua_State *L, const Command *command, const r2_vec *p
   static const char *const styles[] = {"static", "kinematic", "awake", "asleep", "sensor",
                                        "joint",  "contact",   "aabb",  "center"};
   if (command->figure == FIGURE_POLYGON)
-    r2l_push_points(L, points, command->point_count);
+    r2i_lua_push_points(L, points, command->point_count);
   else
     for (int i = 0; i < command->point_count; i++) push_vec(L, points[i]);
   if (command->figure != FIGURE_LINE) lua_pushnumber(L, command->radius);
   if (command->figure == FIGURE_CIRCLE) lua_pushnumber(L, command->angle);
   lua_pushstring(L, styles[command->style]);
-  r2l_push_handle(L, SELF, TYPE_COLLIDER, command->collider); /* nil for all of a shape's commands */
+  r2i_lua_push_handle(L, SELF, TYPE_COLLIDER, command->collider); /* nil for all of a shape's commands */
 }
 
 /* A drawer may yield, and the playing then goes on from here. */
 static int play(lua_State *L, int status, lua_KContext context) {
   (void)status;
   Buffer *buffer = lua_touserdata(L, COMMANDS);
-  for (const Command *command; (command = r2l_take(buffer, sizeof *command));) {
+  for (const Command *command; (command = r2i_lua_take(buffer, sizeof *command));) {
     lua_pushvalue(L, FUNCTIONS + (int)command->figure);
-    push_arguments(L, command, r2l_take(buffer, (size_t)command->point_count * sizeof(r2_vec)));
+    push_arguments(L, command, r2i_lua_take(buffer, (size_t)command->point_count * sizeof(r2_vec)));
     call_resumable(L, lua_gettop(L) - COMMANDS - 1, context, play);
   }
   return 0;
@@ -101,20 +101,20 @@ static int play(lua_State *L, int status, lua_KContext context) {
 static void push_functions(lua_State *L) {
   static const char *const names[FIGURE_COUNT] = {"circle", "polygon", "line"};
   static const char rule[] = "a table with the functions circle, polygon and line";
-  if (!lua_istable(L, DRAWER)) r2l_fail_value(L, DRAWER, named("drawer"), rule);
+  if (!lua_istable(L, DRAWER)) r2i_lua_fail_value(L, DRAWER, named("drawer"), rule);
   fix_arguments(L, OPTIONS);
   bool draws = false;
   for (int figure = 0; figure < FIGURE_COUNT; figure++) {
     draws |= get_field(L, DRAWER, names[figure]) != LUA_TNIL;
-    r2l_check_callback(L, -1, (Name){"drawer", names[figure], 0});
+    r2i_lua_check_callback(L, -1, (Name){"drawer", names[figure], 0});
   }
-  if (!draws) r2l_fail(L, "drawer has no function to draw with, but must be %s", rule);
+  if (!draws) r2i_lua_fail(L, "drawer has no function to draw with, but must be %s", rule);
 }
 
 static r2_aabb read_view(lua_State *L, int index) {
   Name name = named("view");
-  int length = r2l_read_length(L, index, name, "{ x1, y1, x2, y2 }");
-  if (length != 4) r2l_fail(L, "view has %d values, but must be { x1, y1, x2, y2 }", length);
+  int length = r2i_lua_read_length(L, index, name, "{ x1, y1, x2, y2 }");
+  if (length != 4) r2i_lua_fail(L, "view has %d values, but must be { x1, y1, x2, y2 }", length);
   double numbers[4];
   for (int i = 0; i < 4; i++) {
     lua_rawgeti(L, index, i + 1);
@@ -142,18 +142,18 @@ static r2_draw_def read_def(lua_State *L) {
   return def;
 }
 
-int r2l_draw_world(lua_State *L) {
+int r2i_lua_draw_world(lua_State *L) {
   live_world(L, check_self(L));
   push_functions(L);
   r2_draw_def def = read_def(L);
-  r2l_gather(L, SELF, fill_with_world, &def);
+  r2i_lua_gather(L, SELF, fill_with_world, &def);
   return play(L, 0, 0);
 }
 
-int r2l_draw_shape(lua_State *L) {
+int r2i_lua_draw_shape(lua_State *L) {
   check_self(L);
   push_functions(L);
-  r2_transform transform = r2l_read_transform(L, OPTIONS, "transform");
-  r2l_gather(L, 0, fill_with_shape, &transform);
+  r2_transform transform = r2i_lua_read_transform(L, OPTIONS, "transform");
+  r2i_lua_gather(L, 0, fill_with_shape, &transform);
   return play(L, 0, 0);
 }

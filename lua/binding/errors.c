@@ -17,7 +17,7 @@ static FORMATS(1) Text format_text(const char *format, ...) {
   return result;
 }
 
-Text r2l_spell(Name name) {
+Text r2i_lua_spell(Name name) {
   Text path = name.owner ? format_text("%s.%s", name.owner, name.key) : format_text("%s", name.key);
   return name.item ? format_text("%s[%d]", path.text, name.item) : path;
 }
@@ -67,7 +67,7 @@ static Text describe_userdata(lua_State *L, int index) {
   return format_text("a %s", type.text[0] ? type.text : "userdata");
 }
 
-Text r2l_describe(lua_State *L, int index) {
+Text r2i_lua_describe(lua_State *L, int index) {
   switch (lua_type(L, index)) {
   case LUA_TNONE: return (Text){"missing"};
   case LUA_TNIL: return (Text){"nil"};
@@ -79,7 +79,7 @@ Text r2l_describe(lua_State *L, int index) {
   }
 }
 
-void r2l_fail(lua_State *L, const char *format, ...) {
+void r2i_lua_fail(lua_State *L, const char *format, ...) {
   char message[640];
   va_list arguments;
   va_start(arguments, format);
@@ -90,14 +90,14 @@ void r2l_fail(lua_State *L, const char *format, ...) {
   abort(); /* not reached, but Lua's headers do not say so */
 }
 
-void r2l_fail_value(lua_State *L, int index, Name name, const char *rule) {
-  r2l_fail(L, "%s is %s, but must be %s", r2l_spell(name).text, r2l_describe(L, index).text, rule);
+void r2i_lua_fail_value(lua_State *L, int index, Name name, const char *rule) {
+  r2i_lua_fail(L, "%s is %s, but must be %s", r2i_lua_spell(name).text, r2i_lua_describe(L, index).text, rule);
 }
 
-void r2l_fail_self(lua_State *L) {
-  Text given = r2l_describe(L, 1);
-  r2l_fail(L, "self is %s, but must be a %s; call it with ':' and not '.'", given.text,
-           type_in_metatable(L, OWN_METATABLE).text);
+void r2i_lua_fail_self(lua_State *L) {
+  Text given = r2i_lua_describe(L, 1);
+  r2i_lua_fail(L, "self is %s, but must be a %s; call it with ':' and not '.'", given.text,
+               type_in_metatable(L, OWN_METATABLE).text);
 }
 
 /* For a getter that was given a value: where its setter is. */
@@ -107,16 +107,16 @@ static Text setter_hint(lua_State *L, const char *method) {
   return exists ? format_text("; to change it, call %s", setter.text) : (Text){""};
 }
 
-void r2l_refuse_extras(lua_State *L, int last) {
+void r2i_lua_refuse_extras(lua_State *L, int last) {
   for (int index = last + 1; index <= lua_gettop(L); index++) {
     if (lua_isnil(L, index)) continue;
     const char *colon = strchr(lua_tostring(L, OWN_NAME), ':');
     int self = colon ? 1 : 0;
-    Text given = r2l_describe(L, index);
+    Text given = r2i_lua_describe(L, index);
     if (last > self)
-      r2l_fail(L, "argument %d is %s, but nothing may follow argument %d", index - self, given.text, last - self);
-    r2l_fail(L, "argument %d is %s, but it takes no arguments%s", index - self, given.text,
-             colon ? setter_hint(L, colon + 1).text : "");
+      r2i_lua_fail(L, "argument %d is %s, but nothing may follow argument %d", index - self, given.text, last - self);
+    r2i_lua_fail(L, "argument %d is %s, but it takes no arguments%s", index - self, given.text,
+                 colon ? setter_hint(L, colon + 1).text : "");
   }
 }
 
@@ -137,7 +137,7 @@ static int edit_distance(const char *a, const char *b) {
   return row[length];
 }
 
-void r2l_offer(Suggestion *suggestion, const char *known) {
+void r2i_lua_offer(Suggestion *suggestion, const char *known) {
   int distance = 4 * edit_distance(suggestion->word, known);
   /* "pos" is fewer edits from "mass" than from "position", but means the second. */
   if (strlen(suggestion->word) >= 3 && strlen(known) >= 3 &&

@@ -22,16 +22,16 @@ typedef struct Text {
   char text[160];
 } Text;
 
-Text r2l_spell(Name name);
+Text r2i_lua_spell(Name name);
 /* A value as a message shows it, the same in every locale. It runs no Lua code. */
-Text r2l_describe(lua_State *L, int index);
+Text r2i_lua_describe(lua_State *L, int index);
 
-RAISES FORMATS(2) void r2l_fail(lua_State *L, const char *format, ...);
+RAISES FORMATS(2) void r2i_lua_fail(lua_State *L, const char *format, ...);
 /* "NAME is VALUE, but must be RULE". */
-RAISES void r2l_fail_value(lua_State *L, int index, Name name, const char *rule);
-RAISES void r2l_fail_self(lua_State *L);
+RAISES void r2i_lua_fail_value(lua_State *L, int index, Name name, const char *rule);
+RAISES void r2i_lua_fail_self(lua_State *L);
 /* Fails on the first value after index `last` that is not nil. */
-void r2l_refuse_extras(lua_State *L, int last);
+void r2i_lua_refuse_extras(lua_State *L, int last);
 
 /* Finds the known word that is nearest to a wrong one: start from {word}, and offer each in turn. */
 typedef struct Suggestion {
@@ -39,21 +39,21 @@ typedef struct Suggestion {
   int distance;
 } Suggestion;
 
-void r2l_offer(Suggestion *suggestion, const char *known);
+void r2i_lua_offer(Suggestion *suggestion, const char *known);
 
 static inline void check_error(lua_State *L, r2_status status, const r2_error *error) {
-  if (status != R2_OK) r2l_fail(L, "%s", error->message);
+  if (status != R2_OK) r2i_lua_fail(L, "%s", error->message);
 }
 
 static inline void no_more_arguments(lua_State *L, int last) {
-  if (lua_gettop(L) > last) r2l_refuse_extras(L, last);
+  if (lua_gettop(L) > last) r2i_lua_refuse_extras(L, last);
 }
 
 /* The userdata that a method was called on. It leaves the metatable on the stack: in the smallest methods even a pop
    shows in the time. */
 static inline void *check_self_and_push(lua_State *L) {
   void *self = lua_touserdata(L, 1);
-  if (!self || !lua_getmetatable(L, 1) || !lua_rawequal(L, -1, OWN_METATABLE)) r2l_fail_self(L);
+  if (!self || !lua_getmetatable(L, 1) || !lua_rawequal(L, -1, OWN_METATABLE)) r2i_lua_fail_self(L);
   return self;
 }
 
@@ -67,6 +67,6 @@ static inline void *check_self(lua_State *L) {
 static inline void *check_only_self(lua_State *L) {
   if (lua_gettop(L) == 1) return check_self_and_push(L);
   void *self = check_self(L);
-  r2l_refuse_extras(L, 1);
+  r2i_lua_refuse_extras(L, 1);
   return self;
 }

@@ -39,15 +39,15 @@ static void fill_events(lua_State *L, Buffer *buffer, void *context) {
     bool swapped = !is_on_layers(selection, &event.a, &event.b);
     if (swapped && !is_on_layers(selection, &event.b, &event.a)) continue;
     EventRow row = row_of(&event, swapped);
-    r2l_append(buffer, &row, sizeof row);
+    r2i_lua_append(buffer, &row, sizeof row);
   }
 }
 
 /* The world is at index 1. */
 static int push_row(lua_State *L, EventRow row) {
-  if (row.kind == R2_BREAK) return r2l_push_handle(L, 1, TYPE_JOINT, row.a);
-  r2l_push_handle(L, 1, TYPE_COLLIDER, row.a);
-  r2l_push_handle(L, 1, TYPE_COLLIDER, row.b);
+  if (row.kind == R2_BREAK) return r2i_lua_push_handle(L, 1, TYPE_JOINT, row.a);
+  r2i_lua_push_handle(L, 1, TYPE_COLLIDER, row.a);
+  r2i_lua_push_handle(L, 1, TYPE_COLLIDER, row.b);
   if (row.kind == R2_END) return 2;
   push_vec(L, row.point);
   push_vec(L, row.normal);
@@ -56,19 +56,19 @@ static int push_row(lua_State *L, EventRow row) {
 
 static bool is_stale(const World *world, const EventRow *row) {
   if (row->kind == R2_END || row->kind == R2_BREAK) return false;
-  return !r2l_exists(world, TYPE_COLLIDER, row->a.key) || !r2l_exists(world, TYPE_COLLIDER, row->b.key);
+  return !r2i_lua_exists(world, TYPE_COLLIDER, row->a.key) || !r2i_lua_exists(world, TYPE_COLLIDER, row->b.key);
 }
 
 static int next_of_kind(lua_State *L) {
-  Buffer *buffer = r2l_loop_buffer(L);
-  for (const EventRow *row; buffer && (row = r2l_take(buffer, sizeof *row));)
+  Buffer *buffer = r2i_lua_loop_buffer(L);
+  for (const EventRow *row; buffer && (row = r2i_lua_take(buffer, sizeof *row));)
     if (!is_stale(lua_touserdata(L, 1), row)) return push_row(L, *row);
   return push_nil(L);
 }
 
 static int next_of_all(lua_State *L) {
-  Buffer *buffer = r2l_loop_buffer(L);
-  const EventRow *next = buffer ? r2l_take(buffer, sizeof *next) : NULL;
+  Buffer *buffer = r2i_lua_loop_buffer(L);
+  const EventRow *next = buffer ? r2i_lua_take(buffer, sizeof *next) : NULL;
   if (!next) return push_nil(L);
   EventRow row = *next;
   lua_pushstring(L, kind_names[row.kind]);
@@ -77,18 +77,18 @@ static int next_of_all(lua_State *L) {
 
 static int optional_layer(lua_State *L, int index, const char *name, const Selection *selection) {
   if (lua_isnil(L, index)) return ANY;
-  if (selection->kind == ANY) r2l_fail_value(L, index, named(name), "nil unless a kind is given");
-  if (selection->kind == R2_BREAK) r2l_fail_value(L, index, named(name), "nil for \"break\": a joint has no layer");
-  return r2l_read_layer(L, index, named(name), selection->world);
+  if (selection->kind == ANY) r2i_lua_fail_value(L, index, named(name), "nil unless a kind is given");
+  if (selection->kind == R2_BREAK) r2i_lua_fail_value(L, index, named(name), "nil for \"break\": a joint has no layer");
+  return r2i_lua_read_layer(L, index, named(name), selection->world);
 }
 
-int r2l_events(lua_State *L) {
+int r2i_lua_events(lua_State *L) {
   Selection selection = {.world = check_self(L), .kind = ANY};
   fix_arguments(L, 4);
-  if (!lua_isnil(L, 2)) selection.kind = r2l_read_choice(L, 2, named("kind"), kind_names);
+  if (!lua_isnil(L, 2)) selection.kind = r2i_lua_read_choice(L, 2, named("kind"), kind_names);
   selection.layer_a = optional_layer(L, 3, "layer_a", &selection);
   selection.layer_b = optional_layer(L, 4, "layer_b", &selection);
-  r2l_tidy(L, 1);
-  r2l_gather(L, 1, fill_events, &selection);
-  return r2l_return_loop(L, 1, selection.kind == ANY ? next_of_all : next_of_kind);
+  r2i_lua_tidy(L, 1);
+  r2i_lua_gather(L, 1, fill_events, &selection);
+  return r2i_lua_return_loop(L, 1, selection.kind == ANY ? next_of_all : next_of_kind);
 }

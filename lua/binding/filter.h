@@ -12,4 +12,4 @@ typedef struct Filter {
 } Filter;
 
 /* The filter is the last argument, and may be left out. */
-void r2l_read_filter(lua_State *L, int index, const World *world, Filter *filter);
+void r2i_lua_read_filter(lua_State *L, int index, const World *world, Filter *filter);

@@ -4,19 +4,19 @@
 
 enum { BATCH_NEXT = 1, BATCH_IDS };
 
-void r2l_new_batch(lua_State *L, int room) {
+void r2i_lua_new_batch(lua_State *L, int room) {
   lua_createtable(L, BATCH_NEXT + room, 0);
   lua_pushboolean(L, false);
   lua_rawseti(L, -2, BATCH_NEXT);
 }
 
-void r2l_add_to_batch(lua_State *L, uint64_t id) {
+void r2i_lua_add_to_batch(lua_State *L, uint64_t id) {
   int item = (int)lua_rawlen(L, -1) + 1;
   push_int64(L, (int64_t)id);
   lua_rawseti(L, -2, item);
 }
 
-void r2l_bury_batch(lua_State *L, int world_index, int list) {
+void r2i_lua_bury_batch(lua_State *L, int world_index, int list) {
   World *world = lua_touserdata(L, world_index);
   get_slot(L, world_index, list);
   lua_rawseti(L, -2, BATCH_NEXT);
@@ -27,12 +27,12 @@ void r2l_bury_batch(lua_State *L, int world_index, int list) {
 /* From here on the handle itself keeps the data. */
 static bool forget(lua_State *L, int world_index, uint64_t id) {
   bool done = true;
-  r2l_get_record(L, world_index, id, RECORD_HANDLE);
+  r2i_lua_get_record(L, world_index, id, RECORD_HANDLE);
   const Handle *handle = lua_touserdata(L, -1);
-  if (handle && !r2l_is_alive(handle)) {
-    r2l_get_record(L, world_index, id, RECORD_DATA);
+  if (handle && !r2i_lua_is_alive(handle)) {
+    r2i_lua_get_record(L, world_index, id, RECORD_DATA);
     set_slot(L, -2, HANDLE_DATA);
-    done = r2l_remove_record(L, world_index, id);
+    done = r2i_lua_remove_record(L, world_index, id);
   }
   lua_pop(L, 1);
   return done;
@@ -48,7 +48,7 @@ static bool forget_batch(lua_State *L, int world_index, Version *version) {
   }
 }
 
-bool r2l_forget_expired(lua_State *L, int world_index) {
+bool r2i_lua_forget_expired(lua_State *L, int world_index) {
   World *world = lua_touserdata(L, world_index);
   while (get_slot(L, world_index, WORLD_EXPIRED) != LUA_TNIL && forget_batch(L, world_index, &world->version)) {
     lua_rawgeti(L, -1, BATCH_NEXT);
@@ -71,26 +71,26 @@ static int find_break(const World *world, int index, r2_event *event) {
 static void bury_broken_joints(lua_State *L, int world_index, World *world) {
   r2_event event;
   if (find_break(world, 0, &event) >= 0) {
-    r2l_new_batch(L, 1);
+    r2i_lua_new_batch(L, 1);
     for (int i = find_break(world, 0, &event); i >= 0; i = find_break(world, i + 1, &event))
-      r2l_add_to_batch(L, event.joint_id);
-    r2l_bury_batch(L, world_index, WORLD_NAMED);
+      r2i_lua_add_to_batch(L, event.joint_id);
+    r2i_lua_bury_batch(L, world_index, WORLD_NAMED);
   }
   world->version.breaks_buried = true;
 }
 
 static void age_graves(lua_State *L, int world_index) {
-  if (!r2l_forget_expired(L, world_index)) return;
+  if (!r2i_lua_forget_expired(L, world_index)) return;
   for (int list = WORLD_EXPIRED; list > WORLD_BURIED; list--) {
     get_slot(L, world_index, list - 1);
     set_slot(L, world_index, list);
   }
   lua_pushnil(L);
   set_slot(L, world_index, WORLD_BURIED);
-  r2l_forget_expired(L, world_index);
+  r2i_lua_forget_expired(L, world_index);
 }
 
-void r2l_note_steps(lua_State *L, int world_index, bool events_replaced) {
+void r2i_lua_note_steps(lua_State *L, int world_index, bool events_replaced) {
   World *world = lua_touserdata(L, world_index);
   if (!world->core || world->version.steps == r2_world_step_count(world->core)) return;
   world->version.steps = r2_world_step_count(world->core);
@@ -99,10 +99,10 @@ void r2l_note_steps(lua_State *L, int world_index, bool events_replaced) {
   if (events_replaced) age_graves(L, world_index);
 }
 
-void r2l_tidy(lua_State *L, int world_index) {
+void r2i_lua_tidy(lua_State *L, int world_index) {
   World *world = lua_touserdata(L, world_index);
-  r2l_tell_collector(L, world->heap);
-  r2l_note_steps(L, world_index, true);
+  r2i_lua_tell_collector(L, world->heap);
+  r2i_lua_note_steps(L, world_index, true);
   if (world->has_joints && !world->version.breaks_buried) bury_broken_joints(L, world_index, world);
-  while (!r2l_forget_expired(L, world_index)) r2l_reserve_records(L, world_index);
+  while (!r2i_lua_forget_expired(L, world_index)) r2i_lua_reserve_records(L, world_index);
 }

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-bool r2l_exists(const World *world, Type type, uint64_t key) {
+bool r2i_lua_exists(const World *world, Type type, uint64_t key) {
   if (!world->core || !key) return false;
   switch (type) {
   case TYPE_BODY: return r2_body_valid((r2_body){world->core, key});
@@ -20,7 +20,7 @@ static r2_body body_of_character(r2_world *core, uint64_t key) {
   return body;
 }
 
-Reference r2l_refer(r2_world *core, Type type, uint64_t key) {
+Reference r2i_lua_refer(r2_world *core, Type type, uint64_t key) {
   Reference object = {key, 0};
   if (!key) return object;
   switch (type) {
@@ -32,7 +32,7 @@ Reference r2l_refer(r2_world *core, Type type, uint64_t key) {
   return object;
 }
 
-uint64_t r2l_key_of_id(r2_world *core, Type type, uint64_t id) {
+uint64_t r2i_lua_key_of_id(r2_world *core, Type type, uint64_t id) {
   switch (type) {
   case TYPE_BODY: return r2_world_body(core, id).key;
   case TYPE_COLLIDER: return r2_world_collider(core, id).key;
@@ -44,32 +44,32 @@ uint64_t r2l_key_of_id(r2_world *core, Type type, uint64_t id) {
 /* "body 12". */
 static Text title(const Handle *handle) {
   Text title;
-  (void)snprintf(title.text, sizeof title.text, "%s %.0f", r2l_type_name(handle->type), (double)handle->id);
+  (void)snprintf(title.text, sizeof title.text, "%s %.0f", r2i_lua_type_name(handle->type), (double)handle->id);
   return title;
 }
 
-void r2l_fail_handle(lua_State *L, const Handle *handle) {
-  if (!handle->world->core) r2l_fail(L, "%s has been destroyed with its world", title(handle).text);
-  if (!r2l_is_alive(handle)) r2l_fail(L, "%s has been destroyed", title(handle).text);
-  r2l_fail(L, "%s", r2_world_error(handle->world->core));
+void r2i_lua_fail_handle(lua_State *L, const Handle *handle) {
+  if (!handle->world->core) r2i_lua_fail(L, "%s has been destroyed with its world", title(handle).text);
+  if (!r2i_lua_is_alive(handle)) r2i_lua_fail(L, "%s has been destroyed", title(handle).text);
+  r2i_lua_fail(L, "%s", r2_world_error(handle->world->core));
 }
 
-r2_body r2l_read_body(lua_State *L, int index, Name name, const World *world) {
-  const Handle *handle = r2l_test(L, index, TYPE_BODY);
-  if (!handle) handle = r2l_test(L, index, TYPE_CHARACTER);
-  if (!handle) r2l_fail_value(L, index, name, "a body");
+r2_body r2i_lua_read_body(lua_State *L, int index, Name name, const World *world) {
+  const Handle *handle = r2i_lua_test(L, index, TYPE_BODY);
+  if (!handle) handle = r2i_lua_test(L, index, TYPE_CHARACTER);
+  if (!handle) r2i_lua_fail_value(L, index, name, "a body");
   r2_world *core = live_world(L, world);
-  if (!r2l_is_alive(handle))
-    r2l_fail(L, "%s is %s, which has been destroyed", r2l_spell(name).text, title(handle).text);
+  if (!r2i_lua_is_alive(handle))
+    r2i_lua_fail(L, "%s is %s, which has been destroyed", r2i_lua_spell(name).text, title(handle).text);
   if (handle->world != world)
-    r2l_fail(L, "%s is %s of another world, but must be of this one", r2l_spell(name).text, title(handle).text);
+    r2i_lua_fail(L, "%s is %s of another world, but must be of this one", r2i_lua_spell(name).text, title(handle).text);
   return handle->type == TYPE_BODY ? (r2_body){core, handle->key} : body_of_character(core, handle->key);
 }
 
 /* ---- Making handles ---- */
 
-Handle *r2l_new_handle(lua_State *L, int world_index, Type type) {
-  Handle *handle = r2l_new(L, type, sizeof(Handle), HANDLE_SLOTS);
+Handle *r2i_lua_new_handle(lua_State *L, int world_index, Type type) {
+  Handle *handle = r2i_lua_new(L, type, sizeof(Handle), HANDLE_SLOTS);
   handle->world = lua_touserdata(L, world_index);
   handle->type = type;
   handle->world->has_joints |= type == TYPE_JOINT;
@@ -78,27 +78,27 @@ Handle *r2l_new_handle(lua_State *L, int world_index, Type type) {
   return handle;
 }
 
-void r2l_store_data(lua_State *L, int world_index) {
+void r2i_lua_store_data(lua_State *L, int world_index) {
   const Handle *handle = lua_touserdata(L, -2);
   lua_pushvalue(L, -2);
   lua_pushvalue(L, -2);
-  r2l_set_record(L, world_index, handle->id);
+  r2i_lua_set_record(L, world_index, handle->id);
   set_slot(L, -2, HANDLE_DATA);
 }
 
-void r2l_adopt(lua_State *L, int world_index, uint64_t key, int data_index) {
+void r2i_lua_adopt(lua_State *L, int world_index, uint64_t key, int data_index) {
   Handle *handle = lua_touserdata(L, -1);
   Version *version = &handle->world->version;
   handle->key = key;
-  handle->id = r2l_refer(handle->world->core, handle->type, key).id;
+  handle->id = r2i_lua_refer(handle->world->core, handle->type, key).id;
   if (handle->id < version->fresh_id) version->fresh_id = handle->id;
   lua_pushvalue(L, data_index);
-  r2l_store_data(L, world_index);
+  r2i_lua_store_data(L, world_index);
 }
 
 /* NULL unless the object lives. */
 static const char *layer_name(const Handle *handle) {
-  if (!r2l_is_alive(handle)) return NULL;
+  if (!r2i_lua_is_alive(handle)) return NULL;
   r2_world *core = handle->world->core;
   r2_character_def options = {0};
   if (handle->type == TYPE_COLLIDER)
@@ -108,7 +108,7 @@ static const char *layer_name(const Handle *handle) {
   return r2_world_layer_name(core, options.layer);
 }
 
-int r2l_push_layer(lua_State *L, int handle_index) {
+int r2i_lua_push_layer(lua_State *L, int handle_index) {
   handle_index = lua_absindex(L, handle_index);
   const char *name = layer_name(lua_touserdata(L, handle_index));
   bool known = get_slot(L, handle_index, HANDLE_LAYER) == LUA_TSTRING;
@@ -126,19 +126,19 @@ int r2l_push_layer(lua_State *L, int handle_index) {
 static bool keep_if_handle_of(lua_State *L, Type type, Reference object) {
   const Handle *handle = lua_touserdata(L, -1);
   if (handle && handle->type == type && handle->id == object.id &&
-      (handle->key == object.key || (!handle->key && !r2l_exists(handle->world, type, object.key))))
+      (handle->key == object.key || (!handle->key && !r2i_lua_exists(handle->world, type, object.key))))
     return true;
   lua_pop(L, 1);
   return false;
 }
 
 static bool push_recorded(lua_State *L, int world_index, Type type, Reference object) {
-  r2l_get_record(L, world_index, object.id, RECORD_HANDLE);
+  r2i_lua_get_record(L, world_index, object.id, RECORD_HANDLE);
   return keep_if_handle_of(L, type, object);
 }
 
 static Handle *push_unrecorded(lua_State *L, int world_index, Type type, Reference object) {
-  Handle *handle = r2l_new_handle(L, world_index, type);
+  Handle *handle = r2i_lua_new_handle(L, world_index, type);
   handle->key = object.key;
   handle->id = object.id;
   return handle;
@@ -146,12 +146,12 @@ static Handle *push_unrecorded(lua_State *L, int world_index, Type type, Referen
 
 /* Gives the handle on top its record. A finalizer may have got there first, or destroyed the object. */
 static void record(lua_State *L, int world_index, Handle *handle) {
-  r2l_reserve_records(L, world_index);
+  r2i_lua_reserve_records(L, world_index);
   if (push_recorded(L, world_index, handle->type, (Reference){handle->key, handle->id})) {
     lua_replace(L, -2);
-  } else if (r2l_is_alive(handle)) {
+  } else if (r2i_lua_is_alive(handle)) {
     lua_pushnil(L);
-    r2l_store_data(L, world_index);
+    r2i_lua_store_data(L, world_index);
   }
 }
 
@@ -165,7 +165,7 @@ static void push_body(lua_State *L, int world_index, Reference body) {
 static void make_joint(lua_State *L, int world_index, r2_world *core, Reference joint) {
   r2_joint_def options = {0};
   r2_joint_options((r2_joint){core, joint.key}, &options);
-  Reference a = r2l_refer(core, TYPE_BODY, options.a.key), b = r2l_refer(core, TYPE_BODY, options.b.key);
+  Reference a = r2i_lua_refer(core, TYPE_BODY, options.a.key), b = r2i_lua_refer(core, TYPE_BODY, options.b.key);
   Handle *handle = push_unrecorded(L, world_index, TYPE_JOINT, joint);
   push_body(L, world_index, a);
   set_slot(L, -2, JOINT_A);
@@ -182,7 +182,7 @@ static void replace_with_part(lua_State *L, int world_index, Type type, Referenc
     push_unrecorded(L, world_index, type, part);
     lua_pushvalue(L, body);
     set_slot(L, -2, HANDLE_BODY);
-    r2l_push_layer(L, -1);
+    r2i_lua_push_layer(L, -1);
     lua_pop(L, 1);
     if (slot && get_slot(L, body, slot) == LUA_TNIL) {
       lua_pop(L, 1);
@@ -201,7 +201,7 @@ static void make_collider(lua_State *L, int world_index, r2_world *core, Referen
   r2_collider first = {0};
   r2_collider_body((r2_collider){core, collider.key}, &body);
   r2_body_collider(body, &first);
-  push_body(L, world_index, r2l_refer(core, TYPE_BODY, body.key));
+  push_body(L, world_index, r2i_lua_refer(core, TYPE_BODY, body.key));
   replace_with_part(L, world_index, TYPE_COLLIDER, collider, first.key == collider.key ? BODY_FIRST_COLLIDER : 0);
   record(L, world_index, lua_touserdata(L, -1));
 }
@@ -211,12 +211,12 @@ static void make_character(lua_State *L, int world_index, r2_world *core, Refere
   replace_with_part(L, world_index, TYPE_CHARACTER, character, BODY_CHARACTER);
 }
 
-int r2l_push_handle(lua_State *L, int world_index, Type type, Reference object) {
+int r2i_lua_push_handle(lua_State *L, int world_index, Type type, Reference object) {
   if (!object.id) return push_nil(L);
   if (push_recorded(L, world_index, type, object)) return 1;
   luaL_checkstack(L, LUA_MINSTACK, "rigid2d");
   const World *world = lua_touserdata(L, world_index);
-  if (!r2l_exists(world, type, object.key))
+  if (!r2i_lua_exists(world, type, object.key))
     push_unrecorded(L, world_index, type, (Reference){0, object.id});
   else if (type == TYPE_BODY)
     push_body(L, world_index, object);
@@ -229,11 +229,11 @@ int r2l_push_handle(lua_State *L, int world_index, Type type, Reference object) 
   return 1;
 }
 
-int r2l_push_handles(lua_State *L, int world_index, Type type, Buffer *buffer) {
+int r2i_lua_push_handles(lua_State *L, int world_index, Type type, Buffer *buffer) {
   lua_createtable(L, (int)(buffer->size / sizeof(Reference)), 0);
   int count = 0;
-  for (const Reference *object; (object = r2l_take(buffer, sizeof *object));) {
-    r2l_push_handle(L, world_index, type, *object);
+  for (const Reference *object; (object = r2i_lua_take(buffer, sizeof *object));) {
+    r2i_lua_push_handle(L, world_index, type, *object);
     lua_rawseti(L, -2, ++count);
   }
   return 1;
@@ -241,7 +241,7 @@ int r2l_push_handles(lua_State *L, int world_index, Type type, Buffer *buffer) {
 
 /* ---- Methods ---- */
 
-static int valid(lua_State *L) { return push_flag(L, r2l_is_alive(check_only_self(L))); }
+static int valid(lua_State *L) { return push_flag(L, r2i_lua_is_alive(check_only_self(L))); }
 
 static int get_id(lua_State *L) {
   const Handle *self = check_only_self(L);
@@ -255,22 +255,22 @@ static int get_world(lua_State *L) {
   return 1;
 }
 
-int r2l_get_link(lua_State *L) {
+int r2i_lua_get_link(lua_State *L) {
   check_only_self(L);
   get_slot(L, 1, (int)lua_tointeger(L, OWN_VARIANT));
   return 1;
 }
 
-int r2l_get_layer(lua_State *L) {
+int r2i_lua_get_layer(lua_State *L) {
   check_only_self(L);
-  return r2l_push_layer(L, 1);
+  return r2i_lua_push_layer(L, 1);
 }
 
 static int push_own_data(lua_State *L, int world_index, int index) {
   const Handle *handle = lua_touserdata(L, index);
-  r2l_get_record(L, world_index, handle->id, RECORD_HANDLE);
-  if (lua_touserdata(L, -1) == handle) return r2l_get_record(L, world_index, handle->id, RECORD_DATA);
-  if (r2l_is_alive(handle)) return lua_pushnil(L), LUA_TNIL;
+  r2i_lua_get_record(L, world_index, handle->id, RECORD_HANDLE);
+  if (lua_touserdata(L, -1) == handle) return r2i_lua_get_record(L, world_index, handle->id, RECORD_DATA);
+  if (r2i_lua_is_alive(handle)) return lua_pushnil(L), LUA_TNIL;
   return get_slot(L, index, HANDLE_DATA);
 }
 
@@ -287,26 +287,27 @@ static int set_data(lua_State *L) {
   const Handle *self = check_self(L);
   lua_settop(L, 2);
   int world_index = push_own_world(L);
-  r2l_reserve_records(L, world_index);
+  r2i_lua_reserve_records(L, world_index);
   check_alive(L, self);
   if (self->type == TYPE_CHARACTER)
     get_slot(L, 1, HANDLE_BODY);
   else
     lua_pushvalue(L, 1);
   lua_pushvalue(L, 2);
-  r2l_store_data(L, world_index);
+  r2i_lua_store_data(L, world_index);
   return 0;
 }
 
 static int to_string(lua_State *L) {
   const Handle *self = check_self(L);
-  lua_pushfstring(L, "%s%s", title(self).text, r2l_is_alive(self) ? "" : " (destroyed)");
+  lua_pushfstring(L, "%s%s", title(self).text, r2i_lua_is_alive(self) ? "" : " (destroyed)");
   return 1;
 }
 
-void r2l_add_handle_methods(lua_State *L, Type type) {
+void r2i_lua_add_handle_methods(lua_State *L, Type type) {
   static const luaL_Reg methods[] = {
-      METHOD(valid), GET(id), GET(world), GET_AND_SET(data), {"destroy", r2l_destroy}, {"__tostring", to_string}, {0},
+      METHOD(valid), GET(id), GET(world), GET_AND_SET(data), {"destroy", r2i_lua_destroy}, {"__tostring", to_string},
+      {0},
   };
-  r2l_add_methods(L, type, methods);
+  r2i_lua_add_methods(L, type, methods);
 }

@@ -29,28 +29,30 @@ typedef struct Reference {
 } Reference;
 
 /* The key may be 0, or that of a destroyed object. */
-Reference r2l_refer(r2_world *core, Type type, uint64_t key);
+Reference r2i_lua_refer(r2_world *core, Type type, uint64_t key);
 /* 0 if there is none. */
-uint64_t r2l_key_of_id(r2_world *core, Type type, uint64_t id);
-bool r2l_exists(const World *world, Type type, uint64_t key);
-static inline bool r2l_is_alive(const Handle *handle) { return r2l_exists(handle->world, handle->type, handle->key); }
+uint64_t r2i_lua_key_of_id(r2_world *core, Type type, uint64_t id);
+bool r2i_lua_exists(const World *world, Type type, uint64_t key);
+static inline bool r2i_lua_is_alive(const Handle *handle) {
+  return r2i_lua_exists(handle->world, handle->type, handle->key);
+}
 
 /* ---- Checks ---- */
 
 /* Says that the object has been destroyed if it has, and otherwise gives the core's message. */
-RAISES void r2l_fail_handle(lua_State *L, const Handle *handle);
+RAISES void r2i_lua_fail_handle(lua_State *L, const Handle *handle);
 
 static inline r2_world *world_of(lua_State *L, const Handle *handle) {
-  if (!handle->world->core) r2l_fail_handle(L, handle);
+  if (!handle->world->core) r2i_lua_fail_handle(L, handle);
   return handle->world->core;
 }
 
 static inline void check_handle(lua_State *L, const Handle *handle, r2_status status) {
-  if (status != R2_OK) r2l_fail_handle(L, handle);
+  if (status != R2_OK) r2i_lua_fail_handle(L, handle);
 }
 
 static inline void check_alive(lua_State *L, const Handle *handle) {
-  if (!r2l_is_alive(handle)) r2l_fail_handle(L, handle);
+  if (!r2i_lua_is_alive(handle)) r2i_lua_fail_handle(L, handle);
 }
 
 static inline r2_body as_body(lua_State *L, const Handle *h) { return (r2_body){world_of(L, h), h->key}; }
@@ -61,7 +63,7 @@ static inline r2_character as_character(lua_State *L, const Handle *h) {
 }
 
 /* A living body of this world, or a character that stands for its body. */
-r2_body r2l_read_body(lua_State *L, int index, Name name, const World *world);
+r2_body r2i_lua_read_body(lua_State *L, int index, Name name, const World *world);
 
 /* ---- Making and finding handles ---- */
 
@@ -71,40 +73,40 @@ static inline int push_own_world(lua_State *L) {
   return lua_gettop(L);
 }
 
-/* Pushes a handle of nothing yet. To add an object: make this, reserve records, call the core, then r2l_adopt. */
-Handle *r2l_new_handle(lua_State *L, int world_index, Type type);
+/* Pushes a handle of nothing yet. To add an object: make this, reserve records, call the core, then r2i_lua_adopt. */
+Handle *r2i_lua_new_handle(lua_State *L, int world_index, Type type);
 /* Binds the handle on top to a new object, with the data at `data_index`. It does not allocate. */
-void r2l_adopt(lua_State *L, int world_index, uint64_t key, int data_index);
-/* Pops data for the handle below it, after r2l_reserve_records. */
-void r2l_store_data(lua_State *L, int world_index);
+void r2i_lua_adopt(lua_State *L, int world_index, uint64_t key, int data_index);
+/* Pops data for the handle below it, after r2i_lua_reserve_records. */
+void r2i_lua_store_data(lua_State *L, int world_index);
 /* Pushes an object's one handle, or nil for an id of 0. */
-int r2l_push_handle(lua_State *L, int world_index, Type type, Reference object);
+int r2i_lua_push_handle(lua_State *L, int world_index, Type type, Reference object);
 /* Pushes a list of the references that are left in the buffer. */
-int r2l_push_handles(lua_State *L, int world_index, Type type, Buffer *buffer);
+int r2i_lua_push_handles(lua_State *L, int world_index, Type type, Buffer *buffer);
 /* Pushes the layer's name from HANDLE_LAYER, which it first brings up to date if the object lives. */
-int r2l_push_layer(lua_State *L, int handle_index);
+int r2i_lua_push_layer(lua_State *L, int handle_index);
 
 /* Appends a reference to each of an array of r2_body, r2_collider, r2_joint or r2_character. */
 #define APPEND_REFERENCES(buffer, type, items, count) \
   for (int item = 0; item < (count); item++) { \
-    Reference reference = r2l_refer((items)[item].world, type, (items)[item].key); \
-    r2l_append(buffer, &reference, sizeof reference); \
+    Reference reference = r2i_lua_refer((items)[item].world, type, (items)[item].key); \
+    r2i_lua_append(buffer, &reference, sizeof reference); \
   }
 
 /* ---- Methods ---- */
 
-void r2l_add_handle_methods(lua_State *L, Type type);
+void r2i_lua_add_handle_methods(lua_State *L, Type type);
 /* A getter for the slot that is its variant. */
-int r2l_get_link(lua_State *L);
-int r2l_get_layer(lua_State *L);
-int r2l_destroy(lua_State *L);
+int r2i_lua_get_link(lua_State *L);
+int r2i_lua_get_layer(lua_State *L);
+int r2i_lua_destroy(lua_State *L);
 /* For bodies and colliders alike. */
-int r2l_contacts(lua_State *L);
-int r2l_touching(lua_State *L);
+int r2i_lua_contacts(lua_State *L);
+int r2i_lua_touching(lua_State *L);
 /* Fills with the colliders or the joints of the body whose Handle is the context. */
-Fill r2l_fill_colliders, r2l_fill_joints;
+Fill r2i_lua_fill_colliders, r2i_lua_fill_joints;
 /* The context is the World. */
-Fill r2l_fill_world_bodies, r2l_fill_world_joints, r2l_fill_world_characters;
+Fill r2i_lua_fill_world_bodies, r2i_lua_fill_world_joints, r2i_lua_fill_world_characters;
 
 /* get_NAME and set_NAME, over r2_TYPE_NAME and r2_TYPE_set_NAME. */
 #define GETTER(type, name, Value, push) \

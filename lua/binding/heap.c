@@ -19,9 +19,9 @@ static void release(void *context, void *block, size_t size) {
   heap->untold -= size < heap->untold ? size : heap->untold;
 }
 
-r2_allocator r2l_allocator(Heap *heap) { return (r2_allocator){allocate, release, heap}; }
+r2_allocator r2i_lua_allocator(Heap *heap) { return (r2_allocator){allocate, release, heap}; }
 
-Heap *r2l_heap(lua_State *L) {
+Heap *r2i_lua_heap(lua_State *L) {
   lua_getfield(L, LUA_REGISTRYINDEX, HEAP_KEY);
   Heap *heap = lua_touserdata(L, -1);
   lua_pop(L, 1);
@@ -35,9 +35,9 @@ static void push_heap_slot(lua_State *L, int slot) {
   lua_remove(L, -2);
 }
 
-void r2l_push_shape_index(lua_State *L) { push_heap_slot(L, HEAP_SHAPES); }
+void r2i_lua_push_shape_index(lua_State *L) { push_heap_slot(L, HEAP_SHAPES); }
 
-void r2l_tell_collector(lua_State *L, Heap *heap) {
+void r2i_lua_tell_collector(lua_State *L, Heap *heap) {
   heap->allocate = lua_getallocf(L, &heap->context);
   if (heap->untold < LEAST_BYTES_TOLD) return;
   size_t bytes = heap->untold < MOST_BYTES_TOLD ? heap->untold : MOST_BYTES_TOLD;
@@ -45,11 +45,11 @@ void r2l_tell_collector(lua_State *L, Heap *heap) {
   press_collector(L, bytes);
 }
 
-void *r2l_new_owner(lua_State *L, Type type, size_t size, int slots) {
-  Heap *heap = r2l_heap(L);
-  if (heap->closed) r2l_fail(L, "the Lua state is closing, so a %s cannot be made", r2l_type_name(type));
-  r2l_tell_collector(L, heap);
-  void *owner = r2l_new(L, type, size, slots);
+void *r2i_lua_new_owner(lua_State *L, Type type, size_t size, int slots) {
+  Heap *heap = r2i_lua_heap(L);
+  if (heap->closed) r2i_lua_fail(L, "the Lua state is closing, so a %s cannot be made", r2i_lua_type_name(type));
+  r2i_lua_tell_collector(L, heap);
+  void *owner = r2i_lua_new(L, type, size, slots);
   push_heap_slot(L, HEAP_OWNERS);
   lua_pushvalue(L, -2);
   lua_pushboolean(L, true);
@@ -61,7 +61,7 @@ void *r2l_new_owner(lua_State *L, Type type, size_t size, int slots) {
 /* Lua does not finalize what other finalizers make during lua_close. The heap is older than every owner and younger
    than the loaded library, so it goes between the two, and frees those as well: no worker outlives its code. */
 static int close_heap(lua_State *L) {
-  r2l_heap(L)->closed = true;
+  r2i_lua_heap(L)->closed = true;
   push_heap_slot(L, HEAP_OWNERS);
   int owners = lua_gettop(L);
   for (lua_pushnil(L); lua_next(L, owners); lua_settop(L, owners + 1)) luaL_callmeta(L, -2, "__gc");
@@ -76,7 +76,7 @@ static void push_weak_table(lua_State *L, const char *mode) {
   lua_setmetatable(L, -2);
 }
 
-void r2l_open_heap(lua_State *L) {
+void r2i_lua_open_heap(lua_State *L) {
   int top = lua_gettop(L);
   if (get_field(L, LUA_REGISTRYINDEX, HEAP_KEY) == LUA_TNIL) {
     *(Heap *)new_userdata(L, sizeof(Heap), HEAP_SLOTS) = (Heap){0};

@@ -69,8 +69,8 @@ static const char *title(r2_joint_type type) {
 
 static r2_limits read_limits(lua_State *L, int index) {
   Name name = named("limits");
-  int length = r2l_read_length(L, index, name, "{ low, high }");
-  if (length != 2) r2l_fail(L, "limits has %d values, but must be { low, high }", length);
+  int length = r2i_lua_read_length(L, index, name, "{ low, high }");
+  if (length != 2) r2i_lua_fail(L, "limits has %d values, but must be { low, high }", length);
   lua_rawgeti(L, index, 1);
   lua_rawgeti(L, index, 2);
   double low = read_number(L, -2, item_of(name, 1)), high = read_number(L, -1, item_of(name, 2));
@@ -102,8 +102,8 @@ static r2_spring read_spring(lua_State *L, int index, r2_joint_type type) {
   uint32_t given = read_options(L, index, &(Schema){.name = "spring", .options = fields}, &spring);
   spring.by_stiffness = given & (STIFFNESS | DAMPING);
   if (spring.by_stiffness && (given & (HERTZ | DAMPING_RATIO)))
-    r2l_fail(L, "spring mixes two kinds, but must have either hertz and damping_ratio, or stiffness and damping");
-  if (!(given & (HERTZ | STIFFNESS | DAMPING))) r2l_fail(L, "spring has no rate, but must have hertz or stiffness");
+    r2i_lua_fail(L, "spring mixes two kinds, but must have either hertz and damping_ratio, or stiffness and damping");
+  if (!(given & (HERTZ | STIFFNESS | DAMPING))) r2i_lua_fail(L, "spring has no rate, but must have hertz or stiffness");
   return spring;
 }
 
@@ -114,7 +114,7 @@ static void read_table_option(lua_State *L, int index, int option, r2_joint_def 
 }
 
 static int push_table_option(lua_State *L, int option, const r2_joint_def *def) {
-  if (option == LIMITS) return r2l_push_points(L, &(r2_vec){def->limits.low, def->limits.high}, 1);
+  if (option == LIMITS) return r2i_lua_push_points(L, &(r2_vec){def->limits.low, def->limits.high}, 1);
   lua_createtable(L, 0, 3);
   if (option == MOTOR_TABLE) {
     set_number_field(L, "speed", def->motor.speed);
@@ -132,8 +132,9 @@ static int push_table_option(lua_State *L, int option, const r2_joint_def *def) 
 /* ---- Making one ---- */
 
 static r2_joint_def read_def(lua_State *L, int table) {
-  if (get_field(L, table, "type") == LUA_TNIL) r2l_check_keys(L, table, &(Schema){.options = options, .variant = ANY});
-  r2_joint_type type = (r2_joint_type)r2l_read_choice(L, -1, named("type"), type_names);
+  if (get_field(L, table, "type") == LUA_TNIL)
+    r2i_lua_check_keys(L, table, &(Schema){.options = options, .variant = ANY});
+  r2_joint_type type = (r2_joint_type)r2i_lua_read_choice(L, -1, named("type"), type_names);
   lua_pop(L, 1);
   r2_joint_def def = r2_default_joint_def(type);
   Schema schema = {.options = options, .variant = 1U << type, .variant_name = title(type)};
@@ -151,32 +152,32 @@ static r2_joint_def read_def(lua_State *L, int table) {
 /* Pushes the body that the key names, or nil. */
 static r2_body read_end(lua_State *L, int table, const char *key, bool required, const World *world) {
   if (get_field(L, table, key) == LUA_TNIL && !required) return (r2_body){0};
-  r2_body body = r2l_read_body(L, -1, named(key), world);
-  if (r2l_test(L, -1, TYPE_CHARACTER)) {
+  r2_body body = r2i_lua_read_body(L, -1, named(key), world);
+  if (r2i_lua_test(L, -1, TYPE_CHARACTER)) {
     get_slot(L, -1, HANDLE_BODY);
     lua_replace(L, -2);
   }
   return body;
 }
 
-int r2l_add_joint(lua_State *L) {
+int r2i_lua_add_joint(lua_State *L) {
   enum { WORLD = 1, OPTIONS, DATA };
   const World *world = check_self(L);
   live_world(L, world);
-  if (!lua_istable(L, OPTIONS)) r2l_fail_value(L, OPTIONS, named("options"), "a table");
+  if (!lua_istable(L, OPTIONS)) r2i_lua_fail_value(L, OPTIONS, named("options"), "a table");
   fix_arguments(L, OPTIONS);
   r2_joint_def def = read_def(L, OPTIONS);
   lua_getfield(L, OPTIONS, "data");
-  r2l_tidy(L, WORLD);
-  r2l_new_handle(L, WORLD, TYPE_JOINT);
+  r2i_lua_tidy(L, WORLD);
+  r2i_lua_new_handle(L, WORLD, TYPE_JOINT);
   def.a = read_end(L, OPTIONS, "a", false, world);
   set_slot(L, -2, JOINT_A);
   def.b = read_end(L, OPTIONS, "b", true, world);
   set_slot(L, -2, JOINT_B);
-  r2l_reserve_records(L, WORLD);
+  r2i_lua_reserve_records(L, WORLD);
   r2_joint joint;
   check_world(L, world, r2_world_add_joint(live_world(L, world), &def, &joint));
-  r2l_adopt(L, WORLD, joint.key, DATA);
+  r2i_lua_adopt(L, WORLD, joint.key, DATA);
   return 1;
 }
 
@@ -190,7 +191,7 @@ static r2_joint_def options_of(lua_State *L, const Handle *self) {
 
 static int own_option(lua_State *L, r2_joint_type type) {
   int option = (int)lua_tointeger(L, OWN_VARIANT);
-  if (!has_option(&options[option], 1U << type)) r2l_fail(L, "%s has no %s", title(type), options[option].name);
+  if (!has_option(&options[option], 1U << type)) r2i_lua_fail(L, "%s has no %s", title(type), options[option].name);
   return option;
 }
 
@@ -198,7 +199,7 @@ static int get_option(lua_State *L) {
   r2_joint_def def = options_of(L, check_only_self(L));
   int option = own_option(L, def.type);
   if (part_bit(option) & ~def.parts) return push_nil(L);
-  return option <= SPRING ? push_table_option(L, option, &def) : r2l_push_option(L, &options[option], &def);
+  return option <= SPRING ? push_table_option(L, option, &def) : r2i_lua_push_option(L, &options[option], &def);
 }
 
 static void read_setting(lua_State *L, int option, r2_joint_def *def) {
@@ -206,7 +207,7 @@ static void read_setting(lua_State *L, int option, r2_joint_def *def) {
   bool turned_off = part_bit(option) && lua_isnoneornil(L, 2);
   if (!turned_off) def->parts |= part_bit(option);
   if (!turned_off && option > SPRING) {
-    r2l_read_setting(L, &options[option], def);
+    r2i_lua_read_setting(L, &options[option], def);
     return;
   }
   if (!turned_off) read_table_option(L, 2, option, def);
@@ -219,7 +220,7 @@ static void copy_option(int option, const r2_joint_def *from, r2_joint_def *to) 
   if (option == LIMITS) to->limits = from->limits;
   if (option == MOTOR_TABLE) to->motor = from->motor;
   if (option == SPRING) to->spring = from->spring;
-  r2l_copy_option(&options[option], from, to);
+  r2i_lua_copy_option(&options[option], from, to);
 }
 
 static int set_option(lua_State *L) {
@@ -262,16 +263,16 @@ static int anchors(lua_State *L) {
   return 2 + push_vec(L, b);
 }
 
-void r2l_define_joint(lua_State *L, Type type) {
+void r2i_lua_define_joint(lua_State *L, Type type) {
   static const luaL_Reg methods[] = {
       GET(type),       GET(angle), GET(translation), GET(speed), METHOD(set_motor_speed), METHOD(reaction),
       METHOD(anchors), {0},
   };
-  r2l_add_handle_methods(L, type);
-  r2l_add_methods(L, type, methods);
-  r2l_add_method(L, type, "a", r2l_get_link, JOINT_A);
-  r2l_add_method(L, type, "b", r2l_get_link, JOINT_B);
-  r2l_add_method(L, type, "axis", get_option, AXIS);
+  r2i_lua_add_handle_methods(L, type);
+  r2i_lua_add_methods(L, type, methods);
+  r2i_lua_add_method(L, type, "a", r2i_lua_get_link, JOINT_A);
+  r2i_lua_add_method(L, type, "b", r2i_lua_get_link, JOINT_B);
+  r2i_lua_add_method(L, type, "axis", get_option, AXIS);
   for (int option = 0; option < FIRST_FIXED; option++)
-    r2l_add_property(L, type, options[option].name, get_option, set_option, option);
+    r2i_lua_add_property(L, type, options[option].name, get_option, set_option, option);
 }

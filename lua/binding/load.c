@@ -13,7 +13,9 @@ typedef struct Reader {
   size_t left;
 } Reader;
 
-static RAISES void fail_damaged(lua_State *L, const char *how) { r2l_fail(L, "the save is damaged: its data %s", how); }
+static RAISES void fail_damaged(lua_State *L, const char *how) {
+  r2i_lua_fail(L, "the save is damaged: its data %s", how);
+}
 
 static const uint8_t *take_bytes(lua_State *L, Reader *reader, uint64_t size) {
   if (size > reader->left) fail_damaged(L, "is cut short");
@@ -57,7 +59,7 @@ static void push_value(lua_State *L, Reader *reader) {
 
 static bool is_in_use(r2_world *core, uint64_t id) {
   for (Type type = TYPE_BODY; type <= TYPE_JOINT; type++)
-    if (r2l_key_of_id(core, type, id)) return true;
+    if (r2i_lua_key_of_id(core, type, id)) return true;
   return false;
 }
 
@@ -65,7 +67,7 @@ static bool is_in_use(r2_world *core, uint64_t id) {
 static void read_link(lua_State *L, Reader *reader, int slot) {
   uint64_t id = take_number(L, reader, 8);
   if (id >= ID_LIMIT) fail_damaged(L, "has an id out of range");
-  r2l_get_record(L, WORLD, id, RECORD_HANDLE);
+  r2i_lua_get_record(L, WORLD, id, RECORD_HANDLE);
   const Handle *body = lua_touserdata(L, -1);
   if (body && body->type != TYPE_BODY) fail_damaged(L, "names a body that is something else");
   set_slot(L, -2, slot);
@@ -84,14 +86,14 @@ static void read_links(lua_State *L, Reader *reader, Type type) {
 
 static void push_grave(lua_State *L, r2_world *core, Type type, uint64_t id) {
   if (is_in_use(core, id)) fail_damaged(L, "calls a living object destroyed");
-  r2l_add_to_batch(L, id);
-  r2l_new_handle(L, WORLD, type)->id = id;
+  r2i_lua_add_to_batch(L, id);
+  r2i_lua_new_handle(L, WORLD, type)->id = id;
 }
 
 static void push_living(lua_State *L, r2_world *core, Type type, uint64_t id) {
-  uint64_t key = r2l_key_of_id(core, type, id);
+  uint64_t key = r2i_lua_key_of_id(core, type, id);
   if (!key) fail_damaged(L, "belongs to an object that is not there");
-  r2l_push_handle(L, WORLD, type, (Reference){key, id});
+  r2i_lua_push_handle(L, WORLD, type, (Reference){key, id});
 }
 
 static uint64_t read_record(lua_State *L, Reader *reader, r2_world *core, uint64_t previous_id) {
@@ -102,8 +104,8 @@ static uint64_t read_record(lua_State *L, Reader *reader, r2_world *core, uint64
   if (type > TYPE_JOINT) fail_damaged(L, "has an object of an unknown kind");
   (destroyed ? push_grave : push_living)(L, core, type, id);
   push_value(L, reader);
-  r2l_reserve_records(L, WORLD);
-  r2l_store_data(L, WORLD);
+  r2i_lua_reserve_records(L, WORLD);
+  r2i_lua_store_data(L, WORLD);
   if (destroyed) read_links(L, reader, type);
   lua_pop(L, 1);
   return id;
@@ -111,24 +113,25 @@ static uint64_t read_record(lua_State *L, Reader *reader, r2_world *core, uint64
 
 static void read_attachment(lua_State *L, Reader reader, r2_world *core) {
   if (reader.left < 4 || memcmp(take_bytes(L, &reader, 4), ATTACHMENT_MAGIC, 4) != 0)
-    r2l_fail(L, "the save has another program's attachment, but must have been made by world:save, or have none");
+    r2i_lua_fail(L, "the save has another program's attachment, but must have been made by world:save, or have none");
   uint64_t version = take_number(L, &reader, 4);
   if (version != ATTACHMENT_VERSION)
-    r2l_fail(L, "the save's data has version %.0f, but must have version %d: it is damaged, or from a newer release",
-             (double)version, ATTACHMENT_VERSION);
+    r2i_lua_fail(L,
+                 "the save's data has version %.0f, but must have version %d: it is damaged, or from a newer release",
+                 (double)version, ATTACHMENT_VERSION);
   push_value(L, &reader);
   set_slot(L, WORLD, WORLD_DATA);
-  r2l_new_batch(L, 0);
+  r2i_lua_new_batch(L, 0);
   for (uint64_t id = 0; reader.left > 0;) id = read_record(L, &reader, core, id);
-  r2l_bury_batch(L, WORLD, WORLD_BURIED);
+  r2i_lua_bury_batch(L, WORLD, WORLD_BURIED);
 }
 
 /* Gives a handle to each of a list, from the one at `first` on. */
 static void make_handles(lua_State *L, Type type, Fill *fill, void *context, int first) {
-  Buffer *buffer = r2l_gather(L, WORLD, fill, context);
-  for (const Reference *object; (object = r2l_take(buffer, sizeof *object));) {
+  Buffer *buffer = r2i_lua_gather(L, WORLD, fill, context);
+  for (const Reference *object; (object = r2i_lua_take(buffer, sizeof *object));) {
     if (first-- > 0) continue;
-    r2l_push_handle(L, WORLD, type, *object);
+    r2i_lua_push_handle(L, WORLD, type, *object);
     lua_pop(L, 1);
   }
   lua_pop(L, 1);
@@ -136,26 +139,26 @@ static void make_handles(lua_State *L, Type type, Fill *fill, void *context, int
 
 /* As in a world built by a script, all but each body's first collider have handles before any checkpoint is made. */
 static void make_all_handles(lua_State *L, World *world) {
-  Buffer *bodies = r2l_gather(L, WORLD, r2l_fill_world_bodies, world);
-  for (const Reference *body; (body = r2l_take(bodies, sizeof *body));) {
-    r2l_push_handle(L, WORLD, TYPE_BODY, *body);
-    make_handles(L, TYPE_COLLIDER, r2l_fill_colliders, lua_touserdata(L, -1), 1);
-    make_handles(L, TYPE_JOINT, r2l_fill_joints, lua_touserdata(L, -1), 0);
+  Buffer *bodies = r2i_lua_gather(L, WORLD, r2i_lua_fill_world_bodies, world);
+  for (const Reference *body; (body = r2i_lua_take(bodies, sizeof *body));) {
+    r2i_lua_push_handle(L, WORLD, TYPE_BODY, *body);
+    make_handles(L, TYPE_COLLIDER, r2i_lua_fill_colliders, lua_touserdata(L, -1), 1);
+    make_handles(L, TYPE_JOINT, r2i_lua_fill_joints, lua_touserdata(L, -1), 0);
     lua_pop(L, 1);
   }
   lua_pop(L, 1);
 }
 
-int r2l_load(lua_State *L) {
+int r2i_lua_load(lua_State *L) {
   static const Option options[] = {{FIELD(r2_load_def, threads, INT)}, {0}};
-  if (lua_type(L, SAVE) != LUA_TSTRING) r2l_fail_value(L, SAVE, named("save"), "a string from world:save");
+  if (lua_type(L, SAVE) != LUA_TSTRING) r2i_lua_fail_value(L, SAVE, named("save"), "a string from world:save");
   fix_arguments(L, OPTIONS);
   r2_load_def def = r2_default_load_def();
   if (!lua_isnil(L, OPTIONS)) read_options(L, OPTIONS, &(Schema){.options = options}, &def);
   r2_bytes save, attachment = {0};
   save.data = lua_tolstring(L, SAVE, &save.size);
-  World *world = r2l_new_world(L);
-  def.allocator = r2l_allocator(world->heap);
+  World *world = r2i_lua_new_world(L);
+  def.allocator = r2i_lua_allocator(world->heap);
   r2_error error;
   check_error(L, r2_world_load(save, &def, &world->core, &attachment, &error), &error);
   world->version.steps = r2_world_step_count(world->core);

@@ -7,7 +7,7 @@
 
 static double finite_number(lua_State *L, int index, const char *name) {
   double value = read_number(L, index, named(name));
-  if (!isfinite(value)) r2l_fail_value(L, index, named(name), "a finite number");
+  if (!isfinite(value)) r2i_lua_fail_value(L, index, named(name), "a finite number");
   return value;
 }
 
@@ -20,27 +20,27 @@ static int arc_tangent(lua_State *L) {
 }
 
 static void define_types(lua_State *L) {
-  r2l_define_type(L, TYPE_BODY, r2l_define_body);
-  r2l_define_type(L, TYPE_COLLIDER, r2l_define_collider);
-  r2l_define_type(L, TYPE_JOINT, r2l_define_joint);
-  r2l_define_type(L, TYPE_CHARACTER, r2l_define_character);
-  r2l_define_type(L, TYPE_WORLD, r2l_define_world);
-  r2l_define_type(L, TYPE_SHAPE, r2l_define_shape);
-  r2l_define_type(L, TYPE_CHECKPOINT, r2l_define_checkpoint);
-  r2l_define_type(L, TYPE_BUFFER, r2l_define_buffer);
+  r2i_lua_define_type(L, TYPE_BODY, r2i_lua_define_body);
+  r2i_lua_define_type(L, TYPE_COLLIDER, r2i_lua_define_collider);
+  r2i_lua_define_type(L, TYPE_JOINT, r2i_lua_define_joint);
+  r2i_lua_define_type(L, TYPE_CHARACTER, r2i_lua_define_character);
+  r2i_lua_define_type(L, TYPE_WORLD, r2i_lua_define_world);
+  r2i_lua_define_type(L, TYPE_SHAPE, r2i_lua_define_shape);
+  r2i_lua_define_type(L, TYPE_CHECKPOINT, r2i_lua_define_checkpoint);
+  r2i_lua_define_type(L, TYPE_BUFFER, r2i_lua_define_buffer);
 }
 
 ENTRY_POINT int luaopen_rigid2d(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"world", r2l_world}, {"load", r2l_load}, {"sin", sine}, {"cos", cosine}, {"atan2", arc_tangent}, {0},
+      {"world", r2i_lua_world}, {"load", r2i_lua_load}, {"sin", sine}, {"cos", cosine}, {"atan2", arc_tangent}, {0},
   };
-  r2l_open_heap(L);
+  r2i_lua_open_heap(L);
   define_types(L);
   lua_newtable(L);
   for (const luaL_Reg *function = functions; function->name; function++)
-    r2l_add_function(L, function->name, function->func, 0);
-  r2l_add_shape_constructors(L);
-  r2l_add_shape_functions(L);
+    r2i_lua_add_function(L, function->name, function->func, 0);
+  r2i_lua_add_shape_constructors(L);
+  r2i_lua_add_shape_functions(L);
   lua_pushstring(L, r2_version());
   lua_setfield(L, -2, "version");
   lua_pushstring(L, r2_simd());
@@ -49,19 +49,19 @@ ENTRY_POINT int luaopen_rigid2d(lua_State *L) {
 }
 
 ENTRY_POINT r2_world *r2_lua_to_world(lua_State *L, int index) {
-  const World *world = r2l_test(L, index, TYPE_WORLD);
+  const World *world = r2i_lua_test(L, index, TYPE_WORLD);
   return world ? world->core : NULL;
 }
 
 ENTRY_POINT const r2_shape *r2_lua_to_shape(lua_State *L, int index) {
-  const Shape *shape = r2l_test(L, index, TYPE_SHAPE);
+  const Shape *shape = r2i_lua_test(L, index, TYPE_SHAPE);
   return shape ? shape->core : NULL;
 }
 
 #define TO_HANDLE(name, type) \
   ENTRY_POINT r2_##name r2_lua_to_##name(lua_State *L, int index) { \
-    const Handle *handle = r2l_test(L, index, type); \
-    return handle && r2l_is_alive(handle) ? (r2_##name){handle->world->core, handle->key} : (r2_##name){0}; \
+    const Handle *handle = r2i_lua_test(L, index, type); \
+    return handle && r2i_lua_is_alive(handle) ? (r2_##name){handle->world->core, handle->key} : (r2_##name){0}; \
   }
 
 TO_HANDLE(body, TYPE_BODY)

@@ -14,7 +14,7 @@ static const Option *find_option(const Option *options, const char *key) {
 
 static void offer_options(Suggestion *suggestion, const Option *options, unsigned variant) {
   for (; options && options->name; options++)
-    if (has_option(options, variant)) r2l_offer(suggestion, options->name);
+    if (has_option(options, variant)) r2i_lua_offer(suggestion, options->name);
 }
 
 static Text list_keys(const Schema *schema) {
@@ -31,26 +31,26 @@ static Text list_keys(const Schema *schema) {
 /* The key is on top of the stack. */
 static void check_key(lua_State *L, const Schema *schema) {
   if (lua_type(L, -1) != LUA_TSTRING)
-    r2l_fail(L, "%s has the key %s, but its keys must be names: %s", table_name(schema), r2l_describe(L, -1).text,
-             list_keys(schema).text);
+    r2i_lua_fail(L, "%s has the key %s, but its keys must be names: %s", table_name(schema),
+                 r2i_lua_describe(L, -1).text, list_keys(schema).text);
   size_t size = 0;
   const char *key = lua_tolstring(L, -1, &size);
   const Option *option = find_option(schema->options, key);
   if (!option) option = find_option(schema->more_options, key);
   if (option && strlen(key) == size) {
     if (has_option(option, schema->variant)) return;
-    r2l_fail(L, "%s has no %s; the keys of %s are %s", schema->variant_name, key, table_name(schema),
-             list_keys(schema).text);
+    r2i_lua_fail(L, "%s has no %s; the keys of %s are %s", schema->variant_name, key, table_name(schema),
+                 list_keys(schema).text);
   }
   Suggestion suggestion = {.word = key};
   offer_options(&suggestion, schema->options, schema->variant);
   offer_options(&suggestion, schema->more_options, schema->variant);
-  r2l_fail(L, "%s has the unknown key %s; the nearest known one is \"%s\"", table_name(schema),
-           r2l_describe(L, -1).text, suggestion.nearest);
+  r2i_lua_fail(L, "%s has the unknown key %s; the nearest known one is \"%s\"", table_name(schema),
+               r2i_lua_describe(L, -1).text, suggestion.nearest);
 }
 
-void r2l_check_keys(lua_State *L, int table, const Schema *schema) {
-  if (!lua_istable(L, table)) r2l_fail_value(L, table, named(table_name(schema)), "a table");
+void r2i_lua_check_keys(lua_State *L, int table, const Schema *schema) {
+  if (!lua_istable(L, table)) r2i_lua_fail_value(L, table, named(table_name(schema)), "a table");
   table = lua_absindex(L, table);
   lua_pushnil(L);
   while (lua_next(L, table)) {
@@ -65,15 +65,15 @@ static void read_field(lua_State *L, int index, Name name, const Option *option,
   void *field = field_at(def, option->offset);
   switch (option->type) {
   case OPTION_NUMBER: *(double *)field = read_number(L, index, name); break;
-  case OPTION_INT: *(int *)field = r2l_read_int(L, index, name); break;
+  case OPTION_INT: *(int *)field = r2i_lua_read_int(L, index, name); break;
   case OPTION_FLAG: *(bool *)field = read_flag(L, index, name); break;
-  case OPTION_VEC: *(r2_vec *)field = r2l_read_vec(L, index, name); break;
+  case OPTION_VEC: *(r2_vec *)field = r2i_lua_read_vec(L, index, name); break;
   case OPTION_OTHER: break;
   }
   if (option->optional) *(bool *)field_at(def, option->given_offset) = true;
 }
 
-uint32_t r2l_read_fields(lua_State *L, int table, const Schema *schema, void *def) {
+uint32_t r2i_lua_read_fields(lua_State *L, int table, const Schema *schema, void *def) {
   table = lua_absindex(L, table);
   uint32_t given = 0;
   for (const Option *option = schema->options; option->name; option++) {
@@ -83,14 +83,14 @@ uint32_t r2l_read_fields(lua_State *L, int table, const Schema *schema, void *de
       read_field(L, -1, name, option, def);
       given |= 1U << (option - schema->options);
     } else if (option->needed_by & schema->variant) {
-      r2l_fail(L, "%s is missing, but %s needs it", r2l_spell(name).text, schema->variant_name);
+      r2i_lua_fail(L, "%s is missing, but %s needs it", r2i_lua_spell(name).text, schema->variant_name);
     }
     lua_pop(L, 1);
   }
   return given;
 }
 
-void r2l_read_setting(lua_State *L, const Option *option, void *def) {
+void r2i_lua_read_setting(lua_State *L, const Option *option, void *def) {
   bool given = !option->optional || !lua_isnoneornil(L, 2);
   if (given && option->type == OPTION_VEC) {
     *(r2_vec *)field_at(def, option->offset) = last_vec(L, 2, option->name);
@@ -101,7 +101,7 @@ void r2l_read_setting(lua_State *L, const Option *option, void *def) {
   if (option->optional) *(bool *)field_at(def, option->given_offset) = given;
 }
 
-void r2l_copy_option(const Option *option, const void *from, void *to) {
+void r2i_lua_copy_option(const Option *option, const void *from, void *to) {
   static const size_t sizes[] = {[OPTION_NUMBER] = sizeof(double),
                                  [OPTION_INT] = sizeof(int),
                                  [OPTION_FLAG] = sizeof(bool),
@@ -111,7 +111,7 @@ void r2l_copy_option(const Option *option, const void *from, void *to) {
     memcpy(field_at(to, option->given_offset), (const char *)from + option->given_offset, sizeof(bool));
 }
 
-int r2l_push_option(lua_State *L, const Option *option, const void *def) {
+int r2i_lua_push_option(lua_State *L, const Option *option, const void *def) {
   const void *field = (const char *)def + option->offset;
   if (option->optional && !*(const bool *)((const char *)def + option->given_offset)) return push_nil(L);
   switch (option->type) {

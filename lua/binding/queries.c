@@ -15,11 +15,11 @@ typedef struct HitRow {
   r2_hit hit;
 } HitRow;
 
-static Reference refer(r2_collider collider) { return r2l_refer(collider.world, TYPE_COLLIDER, collider.key); }
+static Reference refer(r2_collider collider) { return r2i_lua_refer(collider.world, TYPE_COLLIDER, collider.key); }
 
 static int push_hit(lua_State *L, r2_hit hit) {
   if (!hit.collider.key) return push_nil(L);
-  r2l_push_handle(L, 1, TYPE_COLLIDER, refer(hit.collider));
+  r2i_lua_push_handle(L, 1, TYPE_COLLIDER, refer(hit.collider));
   push_vec(L, hit.point);
   push_vec(L, hit.normal);
   return 5 + push_number(L, hit.fraction);
@@ -31,16 +31,16 @@ static void read_points(lua_State *L, Query *query, const char *first, const cha
   int next = 2;
   query->first = next_vec(L, &next, first);
   if (second) query->second = next_vec(L, &next, second);
-  r2l_read_filter(L, next, query->world, &query->filter);
+  r2i_lua_read_filter(L, next, query->world, &query->filter);
 }
 
 static void read_placed_shape(lua_State *L, Query *query, bool moves) {
   query->world = check_self(L);
-  query->shape = r2l_read_shape(L, 2, "shape");
-  query->transform = r2l_read_transform(L, 3, "transform");
+  query->shape = r2i_lua_read_shape(L, 2, "shape");
+  query->transform = r2i_lua_read_transform(L, 3, "transform");
   int next = 4;
   if (moves) query->first = next_vec(L, &next, "motion");
-  r2l_read_filter(L, next, query->world, &query->filter);
+  r2i_lua_read_filter(L, next, query->world, &query->filter);
 }
 
 static int raycast(lua_State *L) {
@@ -69,12 +69,12 @@ static void fill_hits(lua_State *L, Buffer *buffer, void *context) {
   r2_world *core = live_world(L, query->world);
   check_world(L, query->world,
               r2_world_raycast_all(core, query->first, query->second, &query->filter.core, &hits, &count));
-  for (int i = 0; i < count; i++) r2l_append(buffer, &(HitRow){refer(hits[i].collider), hits[i]}, sizeof(HitRow));
+  for (int i = 0; i < count; i++) r2i_lua_append(buffer, &(HitRow){refer(hits[i].collider), hits[i]}, sizeof(HitRow));
 }
 
 static void push_hit_record(lua_State *L, const HitRow *row) {
   lua_createtable(L, 0, 6);
-  r2l_push_handle(L, 1, TYPE_COLLIDER, row->collider);
+  r2i_lua_push_handle(L, 1, TYPE_COLLIDER, row->collider);
   lua_setfield(L, -2, "collider");
   set_number_field(L, "x", row->hit.point.x);
   set_number_field(L, "y", row->hit.point.y);
@@ -86,10 +86,10 @@ static void push_hit_record(lua_State *L, const HitRow *row) {
 static int raycast_all(lua_State *L) {
   Query query;
   read_points(L, &query, "from", "to");
-  Buffer *buffer = r2l_gather(L, 1, fill_hits, &query);
+  Buffer *buffer = r2i_lua_gather(L, 1, fill_hits, &query);
   lua_createtable(L, (int)(buffer->size / sizeof(HitRow)), 0);
   int count = 0;
-  for (const HitRow *row; (row = r2l_take(buffer, sizeof *row));) {
+  for (const HitRow *row; (row = r2i_lua_take(buffer, sizeof *row));) {
     push_hit_record(L, row);
     lua_rawseti(L, -2, ++count);
   }
@@ -124,7 +124,7 @@ static int query_region(lua_State *L) {
   case REGION_BOX: read_points(L, &query, "corner", "opposite_corner"); break;
   default: read_placed_shape(L, &query, false); break;
   }
-  return r2l_push_handles(L, 1, TYPE_COLLIDER, r2l_gather(L, 1, fill_overlaps, &query));
+  return r2i_lua_push_handles(L, 1, TYPE_COLLIDER, r2i_lua_gather(L, 1, fill_overlaps, &query));
 }
 
 static int nearest(lua_State *L) {
@@ -133,19 +133,19 @@ static int nearest(lua_State *L) {
   r2_vec point = next_vec(L, &next, "point");
   double max_distance = read_number(L, next, named("max_distance"));
   Filter filter;
-  r2l_read_filter(L, next + 1, self, &filter);
+  r2i_lua_read_filter(L, next + 1, self, &filter);
   r2_nearest found;
   check_world(L, self, r2_world_nearest(live_world(L, self), point, max_distance, &filter.core, &found));
   if (!found.collider.key) return push_nil(L);
-  r2l_push_handle(L, 1, TYPE_COLLIDER, refer(found.collider));
+  r2i_lua_push_handle(L, 1, TYPE_COLLIDER, refer(found.collider));
   push_vec(L, found.point);
   return 3 + push_number(L, found.distance);
 }
 
-void r2l_add_queries(lua_State *L) {
+void r2i_lua_add_queries(lua_State *L) {
   static const luaL_Reg methods[] = {METHOD(raycast), METHOD(raycast_all), METHOD(shapecast), METHOD(nearest), {0}};
-  r2l_add_methods(L, TYPE_WORLD, methods);
-  r2l_add_method(L, TYPE_WORLD, "query_point", query_region, REGION_POINT);
-  r2l_add_method(L, TYPE_WORLD, "query_box", query_region, REGION_BOX);
-  r2l_add_method(L, TYPE_WORLD, "query_shape", query_region, REGION_SHAPE);
+  r2i_lua_add_methods(L, TYPE_WORLD, methods);
+  r2i_lua_add_method(L, TYPE_WORLD, "query_point", query_region, REGION_POINT);
+  r2i_lua_add_method(L, TYPE_WORLD, "query_box", query_region, REGION_BOX);
+  r2i_lua_add_method(L, TYPE_WORLD, "query_shape", query_region, REGION_SHAPE);
 }

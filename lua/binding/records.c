@@ -61,7 +61,7 @@ static void push_spare(lua_State *L, int world_index, World *world) {
   set_node_number(L, NODE_COUNT, 0);
 }
 
-void r2l_reserve_records(lua_State *L, int world_index) {
+void r2i_lua_reserve_records(lua_State *L, int world_index) {
   World *world = lua_touserdata(L, world_index);
   luaL_checkstack(L, STACK_ROOM, "rigid2d");
   /* They wait on the stack, where a finalizer cannot use them up. */
@@ -70,7 +70,7 @@ void r2l_reserve_records(lua_State *L, int world_index) {
   while (made-- > 0) keep_spare(L, world_index, world);
 }
 
-int r2l_get_record(lua_State *L, int world_index, uint64_t id, RecordField field) {
+int r2i_lua_get_record(lua_State *L, int world_index, uint64_t id, RecordField field) {
   const World *world = lua_touserdata(L, world_index);
   uint64_t place = place_of(id, field);
   if (!within(world, place)) return lua_pushnil(L), LUA_TNIL;
@@ -125,7 +125,7 @@ static void deepen(lua_State *L, int world_index, World *world) {
   lua_pop(L, 1);
 }
 
-void r2l_set_record(lua_State *L, int world_index, uint64_t id) {
+void r2i_lua_set_record(lua_State *L, int world_index, uint64_t id) {
   World *world = lua_touserdata(L, world_index);
   uint64_t place = place_of(id, RECORD_HANDLE);
   int handle = lua_gettop(L) - 1, item = branch(place, 0);
@@ -141,7 +141,7 @@ void r2l_set_record(lua_State *L, int world_index, uint64_t id) {
   lua_settop(L, handle - 1);
 }
 
-bool r2l_remove_record(lua_State *L, int world_index, uint64_t id) {
+bool r2i_lua_remove_record(lua_State *L, int world_index, uint64_t id) {
   World *world = lua_touserdata(L, world_index);
   if (world->spare_nodes < world->version.depth || !lua_checkstack(L, STACK_ROOM)) return false;
   uint64_t place = place_of(id, RECORD_HANDLE);
@@ -173,7 +173,7 @@ static void visit_node(lua_State *L, int level, void (*visit)(lua_State *L, void
   }
 }
 
-void r2l_each_record(lua_State *L, int world_index, void (*visit)(lua_State *L, void *context), void *context) {
+void r2i_lua_each_record(lua_State *L, int world_index, void (*visit)(lua_State *L, void *context), void *context) {
   const World *world = lua_touserdata(L, world_index);
   luaL_checkstack(L, STACK_ROOM, "rigid2d");
   if (get_slot(L, world_index, WORLD_RECORDS) != LUA_TNIL) visit_node(L, world->version.depth - 1, visit, context);

@@ -9,7 +9,7 @@ typedef struct Writer {
 } Writer;
 
 static void put_number(Buffer *buffer, uint64_t value, int size) {
-  uint8_t *bytes = r2l_extend(buffer, (size_t)size);
+  uint8_t *bytes = r2i_lua_extend(buffer, (size_t)size);
   for (int i = 0; bytes && i < size; i++) bytes[i] = (uint8_t)(value >> 8 * i);
 }
 
@@ -17,7 +17,7 @@ static void put_string(lua_State *L, Buffer *buffer, int index) {
   size_t size = 0;
   const char *string = lua_tolstring(L, index, &size);
   put_number(buffer, size, 8);
-  r2l_append(buffer, string, size);
+  r2i_lua_append(buffer, string, size);
 }
 
 static Tag tag_of(lua_State *L, int index) {
@@ -46,9 +46,9 @@ static void put_value(lua_State *L, Buffer *buffer) {
 static void check_savable(lua_State *L, const Writer *writer, const Handle *owner) {
   static const char rule[] = "must be a string, a number or a boolean; save { drop_data = true } leaves it out";
   if (writer->drop_data || lua_isnil(L, -1) || tag_of(L, -1) != TAG_NIL) return;
-  if (!owner) r2l_fail(L, "the data of the world is %s, but %s", r2l_describe(L, -1).text, rule);
-  r2l_fail(L, "the data of %s %.0f is %s, but %s", r2l_type_name(owner->type), (double)owner->id,
-           r2l_describe(L, -1).text, rule);
+  if (!owner) r2i_lua_fail(L, "the data of the world is %s, but %s", r2i_lua_describe(L, -1).text, rule);
+  r2i_lua_fail(L, "the data of %s %.0f is %s, but %s", r2i_lua_type_name(owner->type), (double)owner->id,
+               r2i_lua_describe(L, -1).text, rule);
 }
 
 static void put_link(lua_State *L, Buffer *buffer, int handle_index, int slot) {
@@ -61,7 +61,7 @@ static void put_record(lua_State *L, void *context) {
   const Writer *writer = context;
   int index = lua_gettop(L) - 1;
   const Handle *handle = lua_touserdata(L, index);
-  bool alive = r2l_is_alive(handle);
+  bool alive = r2i_lua_is_alive(handle);
   if (alive) check_savable(L, writer, handle);
   if (alive && tag_of(L, -1) == TAG_NIL) return;
   put_number(writer->buffer, handle->id, 8);
@@ -83,28 +83,28 @@ static void fill_save(lua_State *L, Buffer *buffer, void *context) {
   r2_world *core = live_world(L, world);
   Writer *writer = context;
   writer->buffer = buffer;
-  r2l_append(buffer, ATTACHMENT_MAGIC, 4);
+  r2i_lua_append(buffer, ATTACHMENT_MAGIC, 4);
   put_number(buffer, ATTACHMENT_VERSION, 4);
   get_slot(L, 1, WORLD_DATA);
   check_savable(L, writer, NULL);
   put_value(L, buffer);
   lua_pop(L, 1);
-  r2l_each_record(L, 1, put_record, writer);
+  r2i_lua_each_record(L, 1, put_record, writer);
   writer->attachment_size = buffer->size;
   if (buffer->size > buffer->capacity) return;
   r2_bytes save;
   check_world(L, world, r2_world_save(core, (r2_bytes){buffer->bytes, buffer->size}, &save));
-  r2l_append(buffer, save.data, save.size);
+  r2i_lua_append(buffer, save.data, save.size);
 }
 
-int r2l_save(lua_State *L) {
+int r2i_lua_save(lua_State *L) {
   static const Option options[] = {{FIELD(Writer, drop_data, FLAG)}, {0}};
   live_world(L, check_self(L));
   fix_arguments(L, 2);
   Writer writer = {0};
   if (!lua_isnil(L, 2)) read_options(L, 2, &(Schema){.options = options}, &writer);
-  r2l_tidy(L, 1);
-  Buffer *buffer = r2l_gather(L, 1, fill_save, &writer);
+  r2i_lua_tidy(L, 1);
+  Buffer *buffer = r2i_lua_gather(L, 1, fill_save, &writer);
   lua_pushlstring(L, (const char *)buffer->bytes + writer.attachment_size, buffer->size - writer.attachment_size);
   buffer->lent = false;
   return 1;

@@ -2,17 +2,17 @@
 
 #include "handle.h"
 
-const Shape *r2l_read_shape(lua_State *L, int index, const char *name) {
-  const Shape *shape = r2l_test(L, index, TYPE_SHAPE);
-  if (!shape) r2l_fail_value(L, index, named(name), "a shape, such as r2.box(1, 1)");
+const Shape *r2i_lua_read_shape(lua_State *L, int index, const char *name) {
+  const Shape *shape = r2i_lua_test(L, index, TYPE_SHAPE);
+  if (!shape) r2i_lua_fail_value(L, index, named(name), "a shape, such as r2.box(1, 1)");
   return shape;
 }
 
-Shape *r2l_new_shape(lua_State *L) { return r2l_new_owner(L, TYPE_SHAPE, sizeof(Shape), 0); }
+Shape *r2i_lua_new_shape(lua_State *L) { return r2i_lua_new_owner(L, TYPE_SHAPE, sizeof(Shape), 0); }
 
-int r2l_index_shape(lua_State *L) {
+int r2i_lua_index_shape(lua_State *L) {
   const Shape *shape = lua_touserdata(L, -1);
-  r2l_push_shape_index(L);
+  r2i_lua_push_shape_index(L);
   lua_pushlightuserdata(L, shape->core);
   lua_pushvalue(L, -3);
   lua_rawset(L, -3);
@@ -21,26 +21,26 @@ int r2l_index_shape(lua_State *L) {
 }
 
 static bool push_indexed(lua_State *L, const r2_shape *core) {
-  r2l_push_shape_index(L);
+  r2i_lua_push_shape_index(L);
   lua_pushlightuserdata(L, (void *)core);
   lua_rawget(L, -2);
   const Shape *shape = lua_touserdata(L, -1);
   return shape && shape->core == core;
 }
 
-int r2l_push_shape(lua_State *L, const r2_shape *(*find)(lua_State *L, const void *context), const void *context) {
+int r2i_lua_push_shape(lua_State *L, const r2_shape *(*find)(lua_State *L, const void *context), const void *context) {
   if (push_indexed(L, find(L, context))) return 1;
-  Shape *shape = r2l_new_shape(L);
+  Shape *shape = r2i_lua_new_shape(L);
   const r2_shape *core = find(L, context);
   if (push_indexed(L, core)) return 1;
   lua_pop(L, 2);
   shape->core = r2_shape_retain(core);
-  return r2l_index_shape(L);
+  return r2i_lua_index_shape(L);
 }
 
 static int collect(lua_State *L) {
   Shape *self = check_self(L);
-  r2l_heap(L);
+  r2i_lua_heap(L);
   r2_shape_release(self->core);
   self->core = NULL;
   return 0;
@@ -50,11 +50,11 @@ static const r2_shape *only_self(lua_State *L) { return live_shape(L, check_only
 
 static r2_transform last_transform(lua_State *L, int index) {
   no_more_arguments(L, index);
-  return r2l_read_transform(L, index, "transform");
+  return r2i_lua_read_transform(L, index, "transform");
 }
 
 static int get_type(lua_State *L) {
-  lua_pushstring(L, r2l_shape_type_names()[r2_shape_get_type(only_self(L))]);
+  lua_pushstring(L, r2i_lua_shape_type_names()[r2_shape_get_type(only_self(L))]);
   return 1;
 }
 
@@ -84,22 +84,22 @@ static int mass_properties(lua_State *L) {
 
 static int centered(lua_State *L) {
   const Shape *self = check_only_self(L);
-  Shape *copy = r2l_new_shape(L);
+  Shape *copy = r2i_lua_new_shape(L);
   r2_vec centroid = r2_shape_centroid(live_shape(L, self));
   r2_error error;
   check_error(L, r2_shape_centered(self->core, &copy->core, &error), &error);
-  r2l_index_shape(L);
+  r2i_lua_index_shape(L);
   return 1 + push_vec(L, centroid);
 }
 
 static int transformed(lua_State *L) {
   const Shape *self = check_self(L);
-  if (lua_isnone(L, 2)) r2l_fail_value(L, 2, named("transform"), "a table");
+  if (lua_isnone(L, 2)) r2i_lua_fail_value(L, 2, named("transform"), "a table");
   r2_transform transform = last_transform(L, 2);
-  Shape *copy = r2l_new_shape(L);
+  Shape *copy = r2i_lua_new_shape(L);
   r2_error error;
   check_error(L, r2_shape_transformed(live_shape(L, self), &transform, &copy->core, &error), &error);
-  return r2l_index_shape(L);
+  return r2i_lua_index_shape(L);
 }
 
 static int vertices(lua_State *L) {
@@ -109,7 +109,7 @@ static int vertices(lua_State *L) {
   r2_vec *points = new_userdata(L, (size_t)count * sizeof *points, 0);
   r2_error error;
   check_error(L, r2_shape_vertices(live_shape(L, self), &transform, points, &error), &error);
-  return r2l_push_points(L, points, count);
+  return r2i_lua_push_points(L, points, count);
 }
 
 static int aabb(lua_State *L) {
@@ -134,12 +134,12 @@ static int contains(lua_State *L) {
 
 static int to_string(lua_State *L) {
   const Shape *self = check_self(L);
-  const char *type = self->core ? r2l_shape_type_names()[r2_shape_get_type(self->core)] : "destroyed";
+  const char *type = self->core ? r2i_lua_shape_type_names()[r2_shape_get_type(self->core)] : "destroyed";
   lua_pushfstring(L, "shape (%s): %p", type, (const void *)self);
   return 1;
 }
 
-void r2l_define_shape(lua_State *L, Type type) {
+void r2i_lua_define_shape(lua_State *L, Type type) {
   static const luaL_Reg methods[] = {
       GET(type),
       GET(area),
@@ -153,12 +153,12 @@ void r2l_define_shape(lua_State *L, Type type) {
       METHOD(vertices),
       METHOD(aabb),
       METHOD(contains),
-      {"draw", r2l_draw_shape},
+      {"draw", r2i_lua_draw_shape},
       {"__tostring", to_string},
       {"__gc", collect},
       {0},
   };
-  r2l_add_methods(L, type, methods);
+  r2i_lua_add_methods(L, type, methods);
 }
 
 /* ---- Two shapes, without a world ---- */
@@ -170,10 +170,10 @@ typedef struct PlacedPair {
 
 static PlacedPair read_pair(lua_State *L) {
   PlacedPair pair;
-  const Shape *a = r2l_read_shape(L, 1, "a");
-  pair.transform_a = r2l_read_transform(L, 2, "transform_a");
-  const Shape *b = r2l_read_shape(L, 3, "b");
-  pair.transform_b = r2l_read_transform(L, 4, "transform_b");
+  const Shape *a = r2i_lua_read_shape(L, 1, "a");
+  pair.transform_a = r2i_lua_read_transform(L, 2, "transform_a");
+  const Shape *b = r2i_lua_read_shape(L, 3, "b");
+  pair.transform_b = r2i_lua_read_transform(L, 4, "transform_b");
   no_more_arguments(L, 4);
   pair.a = live_shape(L, a);
   pair.b = live_shape(L, b);
@@ -202,7 +202,7 @@ static int distance(lua_State *L) {
   return 3 + push_vec(L, result.point_b);
 }
 
-void r2l_add_shape_functions(lua_State *L) {
-  r2l_add_function(L, "collide", collide, 0);
-  r2l_add_function(L, "distance", distance, 0);
+void r2i_lua_add_shape_functions(lua_State *L) {
+  r2i_lua_add_function(L, "collide", collide, 0);
+  r2i_lua_add_function(L, "distance", distance, 0);
 }

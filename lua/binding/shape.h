@@ -8,23 +8,23 @@ typedef struct Shape {
 } Shape;
 
 /* By r2_shape_type, then NULL. */
-const char *const *r2l_shape_type_names(void);
+const char *const *r2i_lua_shape_type_names(void);
 
 /* The value must stay on the stack while the result is in use. */
-const Shape *r2l_read_shape(lua_State *L, int index, const char *name);
+const Shape *r2i_lua_read_shape(lua_State *L, int index, const char *name);
 
 static inline const r2_shape *live_shape(lua_State *L, const Shape *shape) {
-  if (!shape->core) r2l_fail(L, "the shape has been destroyed by the collector");
+  if (!shape->core) r2i_lua_fail(L, "the shape has been destroyed by the collector");
   return shape->core;
 }
 
-/* Pushes a shape that has no core yet. Give it one, then call r2l_index_shape. */
-Shape *r2l_new_shape(lua_State *L);
+/* Pushes a shape that has no core yet. Give it one, then call r2i_lua_index_shape. */
+Shape *r2i_lua_new_shape(lua_State *L);
 /* Makes the shape on top the one that getters give for its core. */
-int r2l_index_shape(lua_State *L);
+int r2i_lua_index_shape(lua_State *L);
 /* Pushes the Lua value of a shape that `find` borrows from the core. */
-int r2l_push_shape(lua_State *L, const r2_shape *(*find)(lua_State *L, const void *context), const void *context);
+int r2i_lua_push_shape(lua_State *L, const r2_shape *(*find)(lua_State *L, const void *context), const void *context);
 
 /* Reads the rows and the solid values at these indices. The cells last while what it pushes is on the stack. */
-void r2l_read_tiles(lua_State *L, int rows, int solid, r2_shape_def *def);
-int r2l_draw_shape(lua_State *L);
+void r2i_lua_read_tiles(lua_State *L, int rows, int solid, r2_shape_def *def);
+int r2i_lua_draw_shape(lua_State *L);

@@ -21,7 +21,7 @@ static const Option parameters[][MOST_PARAMETERS + 2] = {
     [R2_TILES] = {{.name = "type"}, {.name = "rows"}, {.name = "width"}, {.name = "height"}, {.name = "solid"}},
 };
 
-const char *const *r2l_shape_type_names(void) {
+const char *const *r2i_lua_shape_type_names(void) {
   static const char *const names[] = {"circle",  "box",     "polygon", "hull",  "capsule",
                                       "segment", "outline", "chain",   "tiles", NULL};
   return names;
@@ -40,18 +40,18 @@ static double number_at(lua_State *L, int list, Name name, int item) {
 
 static r2_vec vec_at(lua_State *L, int list, Name name, int item) {
   lua_rawgeti(L, list, item);
-  r2_vec value = r2l_read_vec(L, -1, item_of(name, item));
+  r2_vec value = r2i_lua_read_vec(L, -1, item_of(name, item));
   lua_pop(L, 1);
   return value;
 }
 
 /* Pushes the memory that holds the points. */
 static r2_ring read_points(lua_State *L, int list, Name name) {
-  int length = r2l_read_length(L, list, name, POINTS_RULE);
+  int length = r2i_lua_read_length(L, list, name, POINTS_RULE);
   bool flat = get_item(L, list, 1) == LUA_TNUMBER;
   lua_pop(L, 1);
   if (flat && length % 2 != 0)
-    r2l_fail(L, "%s has %d numbers, an odd count, but each point needs an x and a y", name.key, length);
+    r2i_lua_fail(L, "%s has %d numbers, an odd count, but each point needs an x and a y", name.key, length);
   int count = flat ? length / 2 : length;
   r2_vec *points = new_userdata(L, (size_t)count * sizeof *points, 0);
   for (int i = 0; i < count && !flat; i++) points[i] = vec_at(L, list, name, i + 1);
@@ -64,7 +64,7 @@ static r2_ring read_points(lua_State *L, int list, Name name) {
 
 /* Pushes the memory that holds the holes. */
 static void read_holes(lua_State *L, int list, r2_shape_def *def) {
-  def->hole_count = r2l_read_length(L, list, named("holes"), "a list of point lists");
+  def->hole_count = r2i_lua_read_length(L, list, named("holes"), "a list of point lists");
   r2_ring *holes = new_userdata(L, (size_t)def->hole_count * sizeof *holes, 0);
   lua_createtable(L, def->hole_count, 0);
   for (int i = 0; i < def->hole_count; i++) {
@@ -104,11 +104,11 @@ static void read_tiles(lua_State *L, r2_shape_def *def) {
   def->width = read_number(L, 2, named("width"));
   def->height = optional_number(L, 3, "height", def->width);
   fix_arguments(L, 4);
-  r2l_read_tiles(L, 1, 4, def);
+  r2i_lua_read_tiles(L, 1, 4, def);
 }
 
 static void read_point_shape(lua_State *L, r2_shape_def *def) {
-  if (!lua_istable(L, 1)) r2l_fail_value(L, 1, named("points"), POINTS_RULE);
+  if (!lua_istable(L, 1)) r2i_lua_fail_value(L, 1, named("points"), POINTS_RULE);
   no_more_arguments(L, def->type == R2_HULL ? 1 : 2);
   lua_settop(L, 2);
   r2_ring ring = read_points(L, 1, named("points"));
@@ -130,30 +130,30 @@ static int construct(lua_State *L, r2_shape_type type) {
   case R2_TILES: read_tiles(L, &def); break;
   default: read_point_shape(L, &def); break;
   }
-  Shape *shape = r2l_new_shape(L);
-  def.allocator = r2l_allocator(r2l_heap(L));
+  Shape *shape = r2i_lua_new_shape(L);
+  def.allocator = r2i_lua_allocator(r2i_lua_heap(L));
   r2_error error;
   check_error(L, r2_shape_create(&def, &shape->core, &error), &error);
-  return r2l_index_shape(L);
+  return r2i_lua_index_shape(L);
 }
 
 static int constructor(lua_State *L) { return construct(L, (r2_shape_type)lua_tointeger(L, OWN_VARIANT)); }
 
 static int factory(lua_State *L) {
-  if (!lua_istable(L, 1)) r2l_fail_value(L, 1, named("options"), "a table");
+  if (!lua_istable(L, 1)) r2i_lua_fail_value(L, 1, named("options"), "a table");
   fix_arguments(L, 1);
   lua_getfield(L, 1, "type");
-  int type = r2l_read_choice(L, -1, named("type"), r2l_shape_type_names());
+  int type = r2i_lua_read_choice(L, -1, named("type"), r2i_lua_shape_type_names());
   lua_pop(L, 1);
-  r2l_check_keys(L, 1, &(Schema){.options = parameters[type]});
+  r2i_lua_check_keys(L, 1, &(Schema){.options = parameters[type]});
   for (const Option *parameter = parameters[type] + 1; parameter->name; parameter++)
     lua_getfield(L, 1, parameter->name);
   lua_remove(L, 1);
   return construct(L, (r2_shape_type)type);
 }
 
-void r2l_add_shape_constructors(lua_State *L) {
-  const char *const *names = r2l_shape_type_names();
-  for (int type = 0; names[type]; type++) r2l_add_function(L, names[type], constructor, type);
-  r2l_add_function(L, "shape", factory, 0);
+void r2i_lua_add_shape_constructors(lua_State *L) {
+  const char *const *names = r2i_lua_shape_type_names();
+  for (int type = 0; names[type]; type++) r2i_lua_add_function(L, names[type], constructor, type);
+  r2i_lua_add_function(L, "shape", factory, 0);
 }

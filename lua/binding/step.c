@@ -1,12 +1,12 @@
 /* step and update. The loop of an update runs here, so no Lua runs inside the core. */
 #include "world.h"
 
-int r2l_step(lua_State *L) {
+int r2i_lua_step(lua_State *L) {
   const World *self = check_self(L);
   double dt = last_number(L, 2, "dt");
-  r2l_tidy(L, 1);
+  r2i_lua_tidy(L, 1);
   check_world(L, self, r2_world_step(live_world(L, self), dt));
-  r2l_note_steps(L, 1, true);
+  r2i_lua_note_steps(L, 1, true);
   return 0;
 }
 
@@ -22,11 +22,11 @@ static void call_back(lua_State *L, const World *world, int callback, lua_KConte
 }
 
 static bool take_step(lua_State *L, World *world, bool is_first) {
-  r2l_tidy(L, 1);
+  r2i_lua_tidy(L, 1);
   if (!world->core) return false;
   check_world(L, world, r2_world_take_due_step(world->core));
   /* The events of all the steps come together at the end, so graves age once an update. */
-  r2l_note_steps(L, 1, is_first);
+  r2i_lua_note_steps(L, 1, is_first);
   return true;
 }
 
@@ -44,13 +44,13 @@ static int resume_update(lua_State *L, int status, lua_KContext stage) {
   return push_int(L, (int)(stage / 2));
 }
 
-int r2l_update(lua_State *L) {
+int r2i_lua_update(lua_State *L) {
   const World *self = check_self(L);
   double elapsed = read_number(L, 2, named("elapsed"));
   fix_arguments(L, AFTER_STEP);
-  r2l_check_callback(L, BEFORE_STEP, named("before_step"));
-  r2l_check_callback(L, AFTER_STEP, named("after_step"));
-  r2l_tidy(L, 1);
+  r2i_lua_check_callback(L, BEFORE_STEP, named("before_step"));
+  r2i_lua_check_callback(L, AFTER_STEP, named("after_step"));
+  r2i_lua_tidy(L, 1);
   int due = 0;
   check_world(L, self, r2_world_begin_update(live_world(L, self), elapsed, &due));
   lua_pushinteger(L, due);

@@ -60,11 +60,11 @@ static void read_legend(lua_State *L, int solid, Legend *legend) {
     }
     return;
   }
-  int count = r2l_read_length(L, solid, named("solid"), "a string or a list of values");
+  int count = r2i_lua_read_length(L, solid, named("solid"), "a string or a list of values");
   for (int i = 1; i <= count; i++) {
     lua_rawgeti(L, solid, i);
     if (!is_cell_value(L, -1))
-      r2l_fail_value(L, -1, item_of(named("solid"), i), "a finite number, a string or a boolean");
+      r2i_lua_fail_value(L, -1, item_of(named("solid"), i), "a finite number, a string or a boolean");
     add_solid(L, legend);
   }
 }
@@ -79,7 +79,7 @@ static bool pop_is_solid(lua_State *L, const Legend *legend) {
 
 /* The row is on top of the stack, in this function and the next two. */
 static size_t row_length(lua_State *L, int row) {
-  if (lua_type(L, -1) != LUA_TSTRING) return (size_t)r2l_read_length(L, -1, item_of(named("rows"), row), ROW_RULE);
+  if (lua_type(L, -1) != LUA_TSTRING) return (size_t)r2i_lua_read_length(L, -1, item_of(named("rows"), row), ROW_RULE);
   size_t length = 0;
   for (Characters text = characters_of(L, -1); text.next < text.end; text.next += character_size(text)) length++;
   return length;
@@ -99,7 +99,7 @@ static void read_list_row(lua_State *L, const Legend *legend, uint8_t *cells, in
   int length = (int)row_length(L, row);
   for (int column = 0; column < columns && column < length; column++) {
     if (get_item(L, -1, column + 1) == LUA_TNUMBER && !is_cell_value(L, -1))
-      r2l_fail(L, "rows[%d][%d] is %s, but must be finite", row, column + 1, r2l_describe(L, -1).text);
+      r2i_lua_fail(L, "rows[%d][%d] is %s, but must be finite", row, column + 1, r2i_lua_describe(L, -1).text);
     cells[column] = pop_is_solid(L, legend);
   }
 }
@@ -113,14 +113,14 @@ static int count_columns(lua_State *L, int rows, int row_count) {
     lua_pop(L, 1);
     if (length > columns) columns = length;
     if (columns > R2_MAX_CELLS / (size_t)row_count)
-      r2l_fail(L, "rows has %d rows of %.0f cells, but must have at most %d cells", row_count, (double)columns,
-               R2_MAX_CELLS);
+      r2i_lua_fail(L, "rows has %d rows of %.0f cells, but must have at most %d cells", row_count, (double)columns,
+                   R2_MAX_CELLS);
   }
   return (int)columns;
 }
 
-void r2l_read_tiles(lua_State *L, int rows, int solid, r2_shape_def *def) {
-  def->rows = r2l_read_length(L, rows, named("rows"), "a list of rows");
+void r2i_lua_read_tiles(lua_State *L, int rows, int solid, r2_shape_def *def) {
+  def->rows = r2i_lua_read_length(L, rows, named("rows"), "a list of rows");
   def->columns = count_columns(L, rows, def->rows);
   Legend legend = {0};
   read_legend(L, solid, &legend);

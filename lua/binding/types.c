@@ -20,16 +20,16 @@ static const struct {
     [TYPE_BUFFER] = TYPE_NAMED("buffer"),
 };
 
-const char *r2l_type_name(Type type) { return types[type].name; }
+const char *r2i_lua_type_name(Type type) { return types[type].name; }
 
-void *r2l_new(lua_State *L, Type type, size_t size, int slots) {
+void *r2i_lua_new(lua_State *L, Type type, size_t size, int slots) {
   void *block = memset(new_userdata(L, size, slots), 0, size);
   lua_getfield(L, LUA_REGISTRYINDEX, types[type].key);
   lua_setmetatable(L, -2);
   return block;
 }
 
-void *r2l_test(lua_State *L, int index, Type type) {
+void *r2i_lua_test(lua_State *L, int index, Type type) {
   void *block = lua_touserdata(L, index);
   if (!block || !lua_getmetatable(L, index)) return NULL;
   lua_getfield(L, LUA_REGISTRYINDEX, types[type].key);
@@ -38,7 +38,7 @@ void *r2l_test(lua_State *L, int index, Type type) {
   return matches ? block : NULL;
 }
 
-void r2l_define_type(lua_State *L, Type type, void (*define)(lua_State *L, Type type)) {
+void r2i_lua_define_type(lua_State *L, Type type, void (*define)(lua_State *L, Type type)) {
   if (get_field(L, LUA_REGISTRYINDEX, types[type].key) == LUA_TNIL) {
     lua_newtable(L);
     lua_pushfstring(L, "rigid2d.%s", types[type].name);
@@ -52,7 +52,7 @@ void r2l_define_type(lua_State *L, Type type, void (*define)(lua_State *L, Type 
   lua_pop(L, 1);
 }
 
-void r2l_add_method(lua_State *L, Type type, const char *name, lua_CFunction function, int variant) {
+void r2i_lua_add_method(lua_State *L, Type type, const char *name, lua_CFunction function, int variant) {
   if (strncmp(name, "__", 2) == 0)
     lua_pushvalue(L, -1);
   else
@@ -65,18 +65,19 @@ void r2l_add_method(lua_State *L, Type type, const char *name, lua_CFunction fun
   lua_pop(L, 1);
 }
 
-void r2l_add_methods(lua_State *L, Type type, const luaL_Reg *methods) {
-  for (; methods->name; methods++) r2l_add_method(L, type, methods->name, methods->func, 0);
+void r2i_lua_add_methods(lua_State *L, Type type, const luaL_Reg *methods) {
+  for (; methods->name; methods++) r2i_lua_add_method(L, type, methods->name, methods->func, 0);
 }
 
-void r2l_add_property(lua_State *L, Type type, const char *name, lua_CFunction get, lua_CFunction set, int variant) {
+void r2i_lua_add_property(lua_State *L, Type type, const char *name, lua_CFunction get, lua_CFunction set,
+                          int variant) {
   char setter[32];
   (void)snprintf(setter, sizeof setter, "set_%s", name);
-  r2l_add_method(L, type, name, get, variant);
-  r2l_add_method(L, type, setter, set, variant);
+  r2i_lua_add_method(L, type, name, get, variant);
+  r2i_lua_add_method(L, type, setter, set, variant);
 }
 
-void r2l_add_function(lua_State *L, const char *name, lua_CFunction function, int variant) {
+void r2i_lua_add_function(lua_State *L, const char *name, lua_CFunction function, int variant) {
   lua_pushnil(L);
   lua_pushfstring(L, "r2.%s", name);
   lua_pushinteger(L, variant);

@@ -15,34 +15,34 @@ typedef enum Type {
   TYPE_COUNT
 } Type;
 
-const char *r2l_type_name(Type type);
+const char *r2i_lua_type_name(Type type);
 
 /* Pushes a zeroed userdata. */
-void *r2l_new(lua_State *L, Type type, size_t size, int slots);
+void *r2i_lua_new(lua_State *L, Type type, size_t size, int slots);
 /* NULL if the value is not of that type. */
-void *r2l_test(lua_State *L, int index, Type type);
+void *r2i_lua_test(lua_State *L, int index, Type type);
 
-/* ---- Defining a type. Each r2l_define_* adds to the metatable on top of the stack. ---- */
+/* ---- Defining a type. Each r2i_lua_define_* adds to the metatable on top of the stack. ---- */
 
-void r2l_define_type(lua_State *L, Type type, void (*define)(lua_State *L, Type type));
+void r2i_lua_define_type(lua_State *L, Type type, void (*define)(lua_State *L, Type type));
 /* A name that starts with __ is a metamethod. */
-void r2l_add_method(lua_State *L, Type type, const char *name, lua_CFunction function, int variant);
-void r2l_add_methods(lua_State *L, Type type, const luaL_Reg *methods);
+void r2i_lua_add_method(lua_State *L, Type type, const char *name, lua_CFunction function, int variant);
+void r2i_lua_add_methods(lua_State *L, Type type, const luaL_Reg *methods);
 /* `name` and set_`name`. */
-void r2l_add_property(lua_State *L, Type type, const char *name, lua_CFunction get, lua_CFunction set, int variant);
+void r2i_lua_add_property(lua_State *L, Type type, const char *name, lua_CFunction get, lua_CFunction set, int variant);
 /* These add to the module's table instead. */
-void r2l_add_function(lua_State *L, const char *name, lua_CFunction function, int variant);
-void r2l_add_shape_constructors(lua_State *L);
-void r2l_add_shape_functions(lua_State *L);
+void r2i_lua_add_function(lua_State *L, const char *name, lua_CFunction function, int variant);
+void r2i_lua_add_shape_constructors(lua_State *L);
+void r2i_lua_add_shape_functions(lua_State *L);
 
-void r2l_define_body(lua_State *L, Type type);
-void r2l_define_collider(lua_State *L, Type type);
-void r2l_define_joint(lua_State *L, Type type);
-void r2l_define_character(lua_State *L, Type type);
-void r2l_define_world(lua_State *L, Type type);
-void r2l_define_shape(lua_State *L, Type type);
-void r2l_define_checkpoint(lua_State *L, Type type);
-void r2l_define_buffer(lua_State *L, Type type);
+void r2i_lua_define_body(lua_State *L, Type type);
+void r2i_lua_define_collider(lua_State *L, Type type);
+void r2i_lua_define_joint(lua_State *L, Type type);
+void r2i_lua_define_character(lua_State *L, Type type);
+void r2i_lua_define_world(lua_State *L, Type type);
+void r2i_lua_define_shape(lua_State *L, Type type);
+void r2i_lua_define_checkpoint(lua_State *L, Type type);
+void r2i_lua_define_buffer(lua_State *L, Type type);
 
 /* ---- C memory ---- */
 
@@ -54,12 +54,13 @@ typedef struct Heap {
   bool closed;
 } Heap;
 
-void r2l_open_heap(lua_State *L);
-Heap *r2l_heap(lua_State *L);
-r2_allocator r2l_allocator(Heap *heap);
-/* As r2l_new, for a type whose __gc frees C memory. Make the owner first, so that the memory is never without one. */
-void *r2l_new_owner(lua_State *L, Type type, size_t size, int slots);
+void r2i_lua_open_heap(lua_State *L);
+Heap *r2i_lua_heap(lua_State *L);
+r2_allocator r2i_lua_allocator(Heap *heap);
+/* As r2i_lua_new, for a type whose __gc frees C memory. Make the owner first, so that the memory is never without one.
+ */
+void *r2i_lua_new_owner(lua_State *L, Type type, size_t size, int slots);
 /* Finalizers may run. */
-void r2l_tell_collector(lua_State *L, Heap *heap);
+void r2i_lua_tell_collector(lua_State *L, Heap *heap);
 /* Pushes a table with weak values, from the address of a shape to its Lua value. */
-void r2l_push_shape_index(lua_State *L);
+void r2i_lua_push_shape_index(lua_State *L);

@@ -8,28 +8,28 @@
 
 /* ---- Life ---- */
 
-World *r2l_new_world(lua_State *L) {
-  World *world = r2l_new_owner(L, TYPE_WORLD, sizeof(World), WORLD_SLOTS);
-  world->heap = r2l_heap(L);
+World *r2i_lua_new_world(lua_State *L) {
+  World *world = r2i_lua_new_owner(L, TYPE_WORLD, sizeof(World), WORLD_SLOTS);
+  world->heap = r2i_lua_heap(L);
   world->version.fresh_id = NO_ID;
   return world;
 }
 
 /* The names last while what it pushes is on the stack. */
 static void read_layers(lua_State *L, int list, r2_world_def *def, const char **names) {
-  def->layer_count = r2l_read_length(L, list, named("layers"), "a list of names");
+  def->layer_count = r2i_lua_read_length(L, list, named("layers"), "a list of names");
   if (def->layer_count > R2_MAX_LAYERS)
-    r2l_fail(L, "layers has %d names, but must have at most %d besides \"default\"", def->layer_count,
-             R2_MAX_LAYERS - 1);
+    r2i_lua_fail(L, "layers has %d names, but must have at most %d besides \"default\"", def->layer_count,
+                 R2_MAX_LAYERS - 1);
   luaL_checkstack(L, def->layer_count + LUA_MINSTACK, "rigid2d");
   for (int i = 0; i < def->layer_count; i++) {
     lua_rawgeti(L, list, i + 1);
-    names[i] = r2l_read_word(L, -1, item_of(named("layers"), i + 1), LAYER_RULE);
+    names[i] = r2i_lua_read_word(L, -1, item_of(named("layers"), i + 1), LAYER_RULE);
   }
   def->layers = names;
 }
 
-int r2l_world(lua_State *L) {
+int r2i_lua_world(lua_State *L) {
   static const Option options[] = {
       {FIELD(r2_world_def, gravity, VEC)},
       {FIELD(r2_world_def, units_per_meter, NUMBER)},
@@ -51,10 +51,10 @@ int r2l_world(lua_State *L) {
     if (get_field(L, 1, "layers") != LUA_TNIL) read_layers(L, 2, &def, layers);
     lua_getfield(L, 1, "data");
   }
-  World *world = r2l_new_world(L);
+  World *world = r2i_lua_new_world(L);
   lua_pushvalue(L, -2);
   set_slot(L, -2, WORLD_DATA);
-  def.allocator = r2l_allocator(world->heap);
+  def.allocator = r2i_lua_allocator(world->heap);
   r2_error error;
   check_error(L, r2_world_create(&def, &world->core, &error), &error);
   return 1;
@@ -62,7 +62,7 @@ int r2l_world(lua_State *L) {
 
 static int destroy(lua_State *L) {
   World *self = check_self(L);
-  r2l_heap(L);
+  r2i_lua_heap(L);
   r2_world_destroy(self->core);
   self->core = NULL;
   for (int slot = WORLD_SPARE_NODES; slot <= WORLD_SLOTS; slot++) {
@@ -119,17 +119,19 @@ WORLD_PROPERTY(threads, int, int)
 
 /* ---- Layers ---- */
 
-int r2l_read_layer(lua_State *L, int index, Name name, const World *world) {
-  const char *word = r2l_read_word(L, index, name, LAYER_RULE);
+int r2i_lua_read_layer(lua_State *L, int index, Name name, const World *world) {
+  const char *word = r2i_lua_read_word(L, index, name, LAYER_RULE);
   r2_world *core = live_world(L, world);
   int layer = 0;
   if (r2_world_find_layer(core, word, &layer) == R2_OK) return layer;
   Suggestion suggestion = {.word = word};
-  for (layer = 0; layer < r2_world_layer_count(core); layer++) r2l_offer(&suggestion, r2_world_layer_name(core, layer));
-  r2l_fail(L,
-           "%s is %s, but must be a declared layer (the nearest is \"%s\"); declare it in the world's layers, or with "
-           "add_layer",
-           r2l_spell(name).text, r2l_describe(L, index).text, suggestion.nearest);
+  for (layer = 0; layer < r2_world_layer_count(core); layer++)
+    r2i_lua_offer(&suggestion, r2_world_layer_name(core, layer));
+  r2i_lua_fail(
+      L,
+      "%s is %s, but must be a declared layer (the nearest is \"%s\"); declare it in the world's layers, or with "
+      "add_layer",
+      r2i_lua_spell(name).text, r2i_lua_describe(L, index).text, suggestion.nearest);
 }
 
 static int get_layers(lua_State *L) {
@@ -146,7 +148,7 @@ static int get_layers(lua_State *L) {
 
 static int add_layer(lua_State *L) {
   const World *self = check_self(L);
-  const char *name = r2l_read_word(L, 2, named("name"), LAYER_RULE);
+  const char *name = r2i_lua_read_word(L, 2, named("name"), LAYER_RULE);
   no_more_arguments(L, 2);
   int layer = 0;
   check_world(L, self, r2_world_add_layer(live_world(L, self), name, &layer));
@@ -155,7 +157,7 @@ static int add_layer(lua_State *L) {
 
 static int get_collides(lua_State *L) {
   const World *self = check_self(L);
-  int a = r2l_read_layer(L, 2, named("layer_a"), self), b = r2l_read_layer(L, 3, named("layer_b"), self);
+  int a = r2i_lua_read_layer(L, 2, named("layer_a"), self), b = r2i_lua_read_layer(L, 3, named("layer_b"), self);
   no_more_arguments(L, 3);
   bool collides = false;
   check_world(L, self, r2_world_collides(self->core, a, b, &collides));
@@ -164,7 +166,7 @@ static int get_collides(lua_State *L) {
 
 static int set_collides(lua_State *L) {
   const World *self = check_self(L);
-  int a = r2l_read_layer(L, 2, named("layer_a"), self), b = r2l_read_layer(L, 3, named("layer_b"), self);
+  int a = r2i_lua_read_layer(L, 2, named("layer_a"), self), b = r2i_lua_read_layer(L, 3, named("layer_b"), self);
   check_world(L, self, r2_world_set_collides(self->core, a, b, last_flag(L, 4, "flag")));
   return 0;
 }
@@ -172,14 +174,14 @@ static int set_collides(lua_State *L) {
 /* ---- Objects ---- */
 
 #define WORLD_LIST(name, Item, type) \
-  void r2l_fill_world_##name(lua_State *L, Buffer *buffer, void *world) { \
+  void r2i_lua_fill_world_##name(lua_State *L, Buffer *buffer, void *world) { \
     const Item *items = NULL; \
     int count = 0; \
     check_world(L, world, r2_world_##name(live_world(L, world), &items, &count)); \
     APPEND_REFERENCES(buffer, type, items, count) \
   } \
   static int name(lua_State *L) { \
-    return r2l_push_handles(L, 1, type, r2l_gather(L, 1, r2l_fill_world_##name, check_only_self(L))); \
+    return r2i_lua_push_handles(L, 1, type, r2i_lua_gather(L, 1, r2i_lua_fill_world_##name, check_only_self(L))); \
   }
 
 WORLD_LIST(bodies, r2_body, TYPE_BODY)
@@ -190,10 +192,10 @@ static int find_by_id(lua_State *L) {
   const World *self = check_self(L);
   Type type = (Type)lua_tointeger(L, OWN_VARIANT);
   double id = last_number(L, 2, "id");
-  if (!isfinite(id) || id != floor(id)) r2l_fail_value(L, 2, named("id"), "a whole number");
+  if (!isfinite(id) || id != floor(id)) r2i_lua_fail_value(L, 2, named("id"), "a whole number");
   r2_world *core = live_world(L, self);
-  uint64_t key = id >= 1 && id <= LARGEST_ID ? r2l_key_of_id(core, type, (uint64_t)id) : 0;
-  return key ? r2l_push_handle(L, 1, type, (Reference){key, (uint64_t)id}) : push_nil(L);
+  uint64_t key = id >= 1 && id <= LARGEST_ID ? r2i_lua_key_of_id(core, type, (uint64_t)id) : 0;
+  return key ? r2i_lua_push_handle(L, 1, type, (Reference){key, (uint64_t)id}) : push_nil(L);
 }
 
 static void set_count_field(lua_State *L, const char *key, int64_t count) {
@@ -226,7 +228,7 @@ static int hash(lua_State *L) {
   return 1;
 }
 
-void r2l_define_world(lua_State *L, Type type) {
+void r2i_lua_define_world(lua_State *L, Type type) {
   static const luaL_Reg methods[] = {
       METHOD(destroy),
       METHOD(valid),
@@ -247,23 +249,23 @@ void r2l_define_world(lua_State *L, Type type) {
       METHOD(characters),
       METHOD(stats),
       METHOD(hash),
-      {"add_body", r2l_add_body},
-      {"add_joint", r2l_add_joint},
-      {"add_character", r2l_add_character},
-      {"step", r2l_step},
-      {"update", r2l_update},
-      {"events", r2l_events},
-      {"draw", r2l_draw_world},
-      {"checkpoint", r2l_checkpoint},
-      {"restore", r2l_restore},
-      {"save", r2l_save},
+      {"add_body", r2i_lua_add_body},
+      {"add_joint", r2i_lua_add_joint},
+      {"add_character", r2i_lua_add_character},
+      {"step", r2i_lua_step},
+      {"update", r2i_lua_update},
+      {"events", r2i_lua_events},
+      {"draw", r2i_lua_draw_world},
+      {"checkpoint", r2i_lua_checkpoint},
+      {"restore", r2i_lua_restore},
+      {"save", r2i_lua_save},
       {"__tostring", to_string},
       {"__close", destroy},
       {"__gc", destroy},
       {0},
   };
-  r2l_add_methods(L, type, methods);
+  r2i_lua_add_methods(L, type, methods);
   for (Type found = TYPE_BODY; found <= TYPE_CHARACTER; found++)
-    r2l_add_method(L, type, r2l_type_name(found), find_by_id, (int)found);
-  r2l_add_queries(L);
+    r2i_lua_add_method(L, type, r2i_lua_type_name(found), find_by_id, (int)found);
+  r2i_lua_add_queries(L);
 }

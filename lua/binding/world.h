@@ -43,61 +43,61 @@ typedef struct World {
 } World;
 
 static inline r2_world *live_world(lua_State *L, const World *world) {
-  if (!world->core) r2l_fail(L, "the world has been destroyed");
+  if (!world->core) r2i_lua_fail(L, "the world has been destroyed");
   return world->core;
 }
 
 static inline void check_world(lua_State *L, const World *world, r2_status status) {
-  if (status != R2_OK) r2l_fail(L, "%s", r2_world_error(world->core));
+  if (status != R2_OK) r2i_lua_fail(L, "%s", r2_world_error(world->core));
 }
 
 /* Pushes a world that has no core yet. */
-World *r2l_new_world(lua_State *L);
-int r2l_read_layer(lua_State *L, int index, Name name, const World *world);
+World *r2i_lua_new_world(lua_State *L);
+int r2i_lua_read_layer(lua_State *L, int index, Name name, const World *world);
 
 /* Functions of the module, and methods of the world, that have files of their own. */
-int r2l_world(lua_State *L);
-int r2l_load(lua_State *L);
-int r2l_add_body(lua_State *L);
-int r2l_add_joint(lua_State *L);
-int r2l_add_character(lua_State *L);
-int r2l_step(lua_State *L);
-int r2l_update(lua_State *L);
-int r2l_events(lua_State *L);
-int r2l_draw_world(lua_State *L);
-int r2l_checkpoint(lua_State *L);
-int r2l_restore(lua_State *L);
-int r2l_save(lua_State *L);
-void r2l_add_queries(lua_State *L);
+int r2i_lua_world(lua_State *L);
+int r2i_lua_load(lua_State *L);
+int r2i_lua_add_body(lua_State *L);
+int r2i_lua_add_joint(lua_State *L);
+int r2i_lua_add_character(lua_State *L);
+int r2i_lua_step(lua_State *L);
+int r2i_lua_update(lua_State *L);
+int r2i_lua_events(lua_State *L);
+int r2i_lua_draw_world(lua_State *L);
+int r2i_lua_checkpoint(lua_State *L);
+int r2i_lua_restore(lua_State *L);
+int r2i_lua_save(lua_State *L);
+void r2i_lua_add_queries(lua_State *L);
 
-/* ---- Records: each object's handle and data, by id. Only r2l_reserve_records allocates. ---- */
+/* ---- Records: each object's handle and data, by id. Only r2i_lua_reserve_records allocates. ---- */
 
 typedef enum RecordField { RECORD_HANDLE, RECORD_DATA } RecordField;
 
 /* Makes room to set one record. */
-void r2l_reserve_records(lua_State *L, int world_index);
+void r2i_lua_reserve_records(lua_State *L, int world_index);
 /* Pushes the field, or nil, and gives its type. */
-int r2l_get_record(lua_State *L, int world_index, uint64_t id, RecordField field);
+int r2i_lua_get_record(lua_State *L, int world_index, uint64_t id, RecordField field);
 /* Pops a handle and, from above it, its data. */
-void r2l_set_record(lua_State *L, int world_index, uint64_t id);
-/* False, with nothing done, if it needs r2l_reserve_records first. */
-bool r2l_remove_record(lua_State *L, int world_index, uint64_t id);
+void r2i_lua_set_record(lua_State *L, int world_index, uint64_t id);
+/* False, with nothing done, if it needs r2i_lua_reserve_records first. */
+bool r2i_lua_remove_record(lua_State *L, int world_index, uint64_t id);
 /* Calls `visit` in id order, with a handle and its data on top of the stack. It must not allocate. */
-void r2l_each_record(lua_State *L, int world_index, void (*visit)(lua_State *L, void *context), void *context);
+void r2i_lua_each_record(lua_State *L, int world_index, void (*visit)(lua_State *L, void *context), void *context);
 
 /* ---- Graves: a destroyed object keeps its record for as long as an event may name it. ---- */
 
 /* Pushes an empty batch of ids. */
-void r2l_new_batch(lua_State *L, int room);
+void r2i_lua_new_batch(lua_State *L, int room);
 /* Both take the batch on top of the stack. The second pops it into one of the world's lists, without allocating. */
-void r2l_add_to_batch(lua_State *L, uint64_t id);
-void r2l_bury_batch(lua_State *L, int world_index, int list);
+void r2i_lua_add_to_batch(lua_State *L, uint64_t id);
+void r2i_lua_bury_batch(lua_State *L, int world_index, int list);
 /* Drops the expired records that it can without allocating, and says whether that was all. */
-bool r2l_forget_expired(lua_State *L, int world_index);
+bool r2i_lua_forget_expired(lua_State *L, int world_index);
 /* Housekeeping that allocates. It goes before a call that adds or destroys an object, or replaces the events. */
-void r2l_tidy(lua_State *L, int world_index);
+void r2i_lua_tidy(lua_State *L, int world_index);
 /* Catches up with any steps that the core has taken. Graves age unless the earlier events are still to be read. */
-void r2l_note_steps(lua_State *L, int world_index, bool events_replaced);
+void r2i_lua_note_steps(lua_State *L, int world_index, bool events_replaced);
 
 /* ---- Buffers: results copied out of the core, in memory that Lua collects. ---- */
 
@@ -113,13 +113,13 @@ typedef struct Buffer {
 typedef void Fill(lua_State *L, Buffer *buffer, void *context);
 
 /* Pushes a filled buffer: one of the world's, or a new one if `world_index` is 0. No Lua code runs after the fill. */
-Buffer *r2l_gather(lua_State *L, int world_index, Fill *fill, void *context);
+Buffer *r2i_lua_gather(lua_State *L, int world_index, Fill *fill, void *context);
 /* The next `size` bytes, or NULL if they do not fit. */
-void *r2l_extend(Buffer *buffer, size_t size);
-void r2l_append(Buffer *buffer, const void *bytes, size_t size);
+void *r2i_lua_extend(Buffer *buffer, size_t size);
+void r2i_lua_append(Buffer *buffer, const void *bytes, size_t size);
 /* The next `size` bytes to read. NULL at the end, where the buffer goes back to its world. */
-const void *r2l_take(Buffer *buffer, size_t size);
-/* Returns from a method with an iterator over the buffer on top. `next` gets it from r2l_loop_buffer. */
-int r2l_return_loop(lua_State *L, int world_index, lua_CFunction next);
+const void *r2i_lua_take(Buffer *buffer, size_t size);
+/* Returns from a method with an iterator over the buffer on top. `next` gets it from r2i_lua_loop_buffer. */
+int r2i_lua_return_loop(lua_State *L, int world_index, lua_CFunction next);
 /* Pushes the loop's world. NULL once the loop has ended. */
-Buffer *r2l_loop_buffer(lua_State *L);
+Buffer *r2i_lua_loop_buffer(lua_State *L);
