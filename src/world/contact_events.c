@@ -6,6 +6,21 @@
 
 static float least_gap(const ContactRows *rows) { return min_f(rows->gaps[0], rows->gaps[1]); }
 
+/* What met during the last step begins at the very start of this one, within this share of it, in order of arrival. */
+#define VERY_START 0x1p-20F
+
+static float arrival_of(const r2_world *world, int contact) {
+  const ContactRows *rows = rows_at(world, contact);
+  if ((tag_at(world, contact)->flags & CONTACT_BEGUN) || least_gap(rows) > world->settings.tolerances.slop) return 0;
+  const Body *a = body_at(world, link_at(world, contact)->bodies[0]),
+             *b = body_at(world, link_at(world, contact)->bodies[1]);
+  Vec shift = vec_sub(vec_sub(a->center, a->previous_center), vec_sub(b->center, b->previous_center));
+  Vec velocity = vec(a->velocity.x - b->velocity.x, a->velocity.y - b->velocity.y);
+  double way = vec_dot(shift, contact_normal(rows)) + min_f(least_gap(rows), 0);
+  double stride = vec_dot(velocity, contact_normal(rows)) * world->work->solver.dt;
+  return way <= 0 ? 0 : way < stride ? (float)(way / stride) : 1;
+}
+
 r2_status r2i_watch_contacts(r2_world *world) {
   StepWork *work = world->work;
   int room = world->contacts.data.count - world->contacts.live;
@@ -14,7 +29,7 @@ r2_status r2i_watch_contacts(r2_world *world) {
     unsigned flags = tag_at(world, contact)->flags;
     if ((flags & (CONTACT_BEGUN | CONTACT_REPORTS_HITS)) == CONTACT_BEGUN || (flags & CONTACT_PASSING)) continue;
     if (!array_reserve_more(&world->memory, work->watches, 1)) return out_of_memory(&world->error);
-    array_push(work->watches, (Watch){contact, least_gap(rows_at(world, contact))});
+    array_push(work->watches, (Watch){contact, least_gap(rows_at(world, contact)), arrival_of(world, contact)});
     room += !(flags & CONTACT_BEGUN) + ((flags & CONTACT_REPORTS_HITS) != 0);
   }
   return r2i_reserve_events(world, room);
@@ -99,7 +114,9 @@ static Event describe(const r2_world *world, r2_event_kind kind, Watch watch) {
   float speed =
       (a.x - b.x) * rows->normal_x + (a.y - b.y) * rows->normal_y + (a.angular * levers[0] - b.angular * levers[1]);
   float closed = speed * (float)world->work->solver.dt;
-  event.time = watch.gap <= 0 ? 0 : watch.gap < closed ? watch.gap / closed : 1;
+  event.time = watch.gap <= world->settings.tolerances.slop ? VERY_START * watch.arrival
+               : watch.gap < closed                         ? watch.gap / closed
+                                                            : 1;
   event.point = r2i_contact_point(world, watch.contact, true);
   event.normal_x = rows->normal_x;
   event.normal_y = rows->normal_y;

@@ -70,15 +70,30 @@ static bool is_inside_shape(const Meeting *meeting, const Touch *touch) {
   return true;
 }
 
-/* What the body's other contacts say, from the weakest to the strongest. It passes with all of its pieces, and goes on
-   to the next piece of a floor as it left the last, however deep it lies. */
-typedef enum Precedent { NO_PRECEDENT, BESIDE_SOLID, LAY_PASSING, LAY_SOLID, PART_PASSING, OWN_SOLID } Precedent;
+/* What a piece's other contacts say, from the weakest to the strongest: it goes on to the next piece of a floor as it
+   left the last, however deep it lies. */
+typedef enum Precedent { NO_PRECEDENT, BESIDE_SOLID, LAY_PASSING, LAY_SOLID, OWN_SOLID } Precedent;
 
-/* Whether the other piece is level with the platform, and the visitor's centre above both. */
-static bool is_level_with(const Meeting *meeting, PlacedPiece other, Vec normal) {
-  Vec top = r2i_farthest_point(meeting->platform.placed, normal);
-  return fabs(vec_dot(vec_sub(r2i_farthest_point(other, normal), top), normal)) <= meeting->slop &&
-         vec_dot(vec_sub(placed_center(meeting->visitor.placed), top), normal) > 0;
+static double height_above(PlacedPiece piece, Vec point, Vec normal) {
+  return vec_dot(vec_sub(point, r2i_farthest_point(piece, normal)), normal);
+}
+
+static bool are_level(const r2_world *world, PlacedPiece a, PlacedPiece b, Vec normal) {
+  return fabs(height_above(a, r2i_farthest_point(b, normal), normal)) <= world->settings.tolerances.slop;
+}
+
+bool r2i_is_crossing_level(const r2_world *world, Party platform, const Body *visitor, Vec point, Vec normal) {
+  Vec side = solid_side(platform.collider, platform.body->rotation);
+  FOR_EACH_CONTACT(world, visitor, edge) {
+    if (tag_at(world, edge_owner(edge))->color != NO_COLOR) continue;
+    Party other = pair_party(world, link_at(world, edge_owner(edge))->key, !edge_side(edge));
+    if (!is_one_way(other.collider)) continue;
+    if (are_level(world, platform.placed, other.placed, normal) ||
+        are_level(world, platform.placed, other.placed, side) ||
+        vec_length(vec_sub(r2i_nearest_point(other.placed, point), point)) <= world->settings.tolerances.slop)
+      return true;
+  }
+  return false;
 }
 
 static Precedent precedent_of(const Meeting *meeting, const Touch *touch, int edge) {
@@ -86,9 +101,8 @@ static Precedent precedent_of(const Meeting *meeting, const Touch *touch, int ed
   PairKey key = link_at(world, edge_owner(edge))->key;
   Party other = pair_party(world, key, !edge_side(edge));
   bool passing = tag_at(world, edge_owner(edge))->color == NO_COLOR;
-  bool same_visitor = same_party(pair_party(world, key, edge_side(edge)), meeting->visitor);
-  if (same_party(other, meeting->platform)) return passing ? PART_PASSING : same_visitor ? OWN_SOLID : NO_PRECEDENT;
-  if (!same_visitor) return NO_PRECEDENT;
+  if (!same_party(pair_party(world, key, edge_side(edge)), meeting->visitor)) return NO_PRECEDENT;
+  if (same_party(other, meeting->platform)) return passing ? LAY_PASSING : OWN_SOLID;
   double separation = max_d(separation_before(meeting, touch->normal), touch->clearance);
   Gap gap = placed_gap(before_last_step(other), meeting->visitor_before);
   bool alike = vec_dot(gap.normal, touch->normal) > MUCH_THE_SAME;
@@ -96,7 +110,9 @@ static Precedent precedent_of(const Meeting *meeting, const Touch *touch, int ed
     return alike && fabs(gap.distance - separation) <= world->settings.tolerances.margin ? LAY_PASSING : NO_PRECEDENT;
   if (separation >= -meeting->slop) return NO_PRECEDENT;
   if (alike && gap.distance <= separation + meeting->slop) return LAY_SOLID;
-  return is_level_with(meeting, other.placed, touch->normal) ? BESIDE_SOLID : NO_PRECEDENT;
+  PlacedPiece platform = meeting->platform.placed;
+  bool is_above = height_above(platform, placed_center(meeting->visitor.placed), touch->normal) > 0;
+  return is_above && are_level(world, platform, other.placed, touch->normal) ? BESIDE_SOLID : NO_PRECEDENT;
 }
 
 static Precedent find_precedent(const Meeting *meeting, const Touch *touch) {
@@ -118,8 +134,11 @@ static bool came_from_outside(const Meeting *meeting, const Touch *touch) {
 static Verdict judge(const Meeting *meeting, const Touch *touch) {
   if (!stops(meeting, touch->normal) || is_inside_shape(meeting, touch)) return VERDICT_DROP;
   Precedent precedent = find_precedent(meeting, touch);
-  if (precedent == LAY_PASSING || precedent == PART_PASSING) return VERDICT_PASS;
-  return precedent != NO_PRECEDENT || came_from_outside(meeting, touch) ? VERDICT_KEEP : VERDICT_DROP;
+  if (precedent >= LAY_SOLID) return VERDICT_KEEP;
+  if (precedent == LAY_PASSING ||
+      r2i_is_crossing_level(meeting->world, meeting->platform, meeting->visitor.body, touch->points[0], touch->normal))
+    return VERDICT_PASS;
+  return precedent == BESIDE_SOLID || came_from_outside(meeting, touch) ? VERDICT_KEEP : VERDICT_DROP;
 }
 
 /* After a hard landing the shortest way out may be through an end, or even the back. */

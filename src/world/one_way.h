@@ -29,6 +29,10 @@ static inline bool is_one_way(const Collider *collider) { return collider->flags
    points out of the piece, and `motion` is the other's, relative to it and of any length. */
 bool r2i_one_way_stops(const Collider *one_way, Rotation rotation, const Piece *piece, Vec normal, Vec motion);
 
+/* Whether part of the body is passing through this piece, one level with it, or one that joins it at `point`. Then all
+   of it passes. */
+bool r2i_is_crossing_level(const r2_world *world, Party platform, const Body *visitor, Vec point, Vec normal);
+
 /* Decides for a pair that has no contact. It may move the touch to the face that the visitor came through. */
 Verdict r2i_meet_one_way(const r2_world *world, Party platform, Party visitor, Touch *touch);
 /* For a solid contact: whether the visitor has slid off the solid side, so that the contact must end. */

@@ -18,7 +18,8 @@ typedef enum Phase {
 /* A contact that may begin or hit in this step. */
 typedef struct Watch {
   int contact;
-  float gap; /* before the step */
+  float gap;     /* before the step */
+  float arrival; /* of one that is touching by then: when in the step before it got there, as a share */
 } Watch;
 
 typedef struct StepWork {

@@ -104,9 +104,11 @@ static bool one_ways_let_through(const r2_world *world, const Leg *leg, const Sw
   for (int side = 0; side < 2; side++) {
     double sign = side ? -1 : 1;
     Rotation rotation = path_frame(side ? &pair->other_path : &leg->path, touch.fraction).rotation;
-    if ((pair->colliders[side]->flags & COLLIDER_ONE_WAY) &&
-        !r2i_one_way_stops(pair->colliders[side], rotation, pair->pieces[side], vec_scale(touch.gap.normal, sign),
-                           vec_scale(passing_motion(leg, pair, &touch), sign)))
+    Party platform = party_of(world, pair->colliders[side], pair->pieces[side]);
+    if (!is_one_way(platform.collider)) continue;
+    Vec normal = vec_scale(touch.gap.normal, sign), motion = vec_scale(passing_motion(leg, pair, &touch), sign);
+    if (!r2i_one_way_stops(platform.collider, rotation, platform.placed.piece, normal, motion) ||
+        r2i_is_crossing_level(world, platform, body_at(world, pair->colliders[!side]->body), touch.gap.point_a, normal))
       return true;
   }
   return false;
