@@ -42,8 +42,9 @@ extern "C" {
 #define R2_MAX_LAYERS 64
 #define R2_MAX_LAYER_NAME 63 /* bytes */
 #define R2_MAX_THREADS 64
-#define R2_MAX_OBJECTS 4000000  /* each of bodies, colliders, joints and moving convex pieces, per world */
-#define R2_MAX_CONTACTS 2500000 /* per world; also the most pairs that are near without touching */
+#define R2_MAX_OBJECTS 4000000      /* each of bodies, colliders, joints and moving convex pieces, per world */
+#define R2_MAX_CONTACTS 2500000     /* per world; also the most pairs that are near without touching */
+#define R2_MAX_SAVE_SIZE 2000000000 /* bytes */
 
 /* ---- Basics ---- */
 
@@ -650,13 +651,14 @@ r2_status r2_character_drop_through(r2_character character);
 
 /* ---- Replay, rollback and saving ---- */
 
-/* Of the simulation's state. It ignores data, queries made and update's leftover time. */
+/* Of the simulation's state. It ignores data, queries made, the events on show and update's leftover time. */
 r2_status r2_world_hash(r2_world *world, uint64_t *hash);
 
 /* Fills *checkpoint, which is NULL or an earlier checkpoint of this world to reuse. */
 r2_status r2_world_checkpoint(r2_world *world, r2_checkpoint **checkpoint);
 r2_status r2_world_restore(r2_world *world, const r2_checkpoint *checkpoint);
 void r2_checkpoint_destroy(r2_checkpoint *checkpoint); /* before or after its world; NULL is harmless */
+/* Without the copy of the static bodies, which checkpoints share. */
 size_t r2_checkpoint_bytes(const r2_checkpoint *checkpoint);
 
 typedef struct r2_bytes {

@@ -114,12 +114,16 @@ static bool is_last_touch(const r2_world *world, int contact) {
   return (tag_at(world, contact)->flags & CONTACT_BEGUN) && r2i_begun_sibling(world, contact) == NONE;
 }
 
-static void append_ended(r2_world *world, PairKey key, ContactTag tag) {
+void r2i_add_ended_contact(r2_world *world, EndedContact ended, ContactTag tag) {
   Contacts *contacts = &world->contacts;
-  const Identity *a = &pair_collider(world, key, 0)->identity, *b = &pair_collider(world, key, 1)->identity;
-  array_push(contacts->data, (ContactData){.ended = {{a->id, b->id}, {a->key, b->key}}});
+  array_push(contacts->data, (ContactData){.ended = ended});
   array_push(contacts->links, (ContactLink){.bodies = {NONE, NONE}});
   array_push(contacts->tags, tag);
+}
+
+static void append_ended(r2_world *world, PairKey key, ContactTag tag) {
+  const Identity *a = &pair_collider(world, key, 0)->identity, *b = &pair_collider(world, key, 1)->identity;
+  r2i_add_ended_contact(world, (EndedContact){{a->id, b->id}, {a->key, b->key}}, tag);
 }
 
 void r2i_end_contact(r2_world *world, int contact) {

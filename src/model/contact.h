@@ -95,6 +95,8 @@ void r2i_remove_contact(r2_world *world, int contact);
 void r2i_end_contact(r2_world *world, int contact);
 /* Clears CONTACT_BEGUN and likewise leaves an ended contact, in reserved room. */
 void r2i_part_contact(r2_world *world, int contact);
+/* In reserved room. Of the tag, only the layers count. */
+void r2i_add_ended_contact(r2_world *world, EndedContact ended, ContactTag tag);
 /* These return the contact's new index. */
 int r2i_wake_contact(r2_world *world, int contact);
 int r2i_rest_contact(r2_world *world, int contact);

@@ -72,6 +72,7 @@ static void mark_edited(r2_world *world, int index) {
 static void mark_fresh(r2_world *world, int index) {
   mark_edited(world, index);
   Proxy *proxy = proxy_at(world, index);
+  note_edit(world, body_at(world, proxy->body));
   proxy->shift_x = proxy->shift_y = proxy->turn = 0;
   if (proxy->tree == TREE_SENSORS) return;
   proxy->flags |= PROXY_FRESH;

@@ -85,7 +85,9 @@ struct r2_world {
   bool graph_changed;             /* the solver's plan is void */
   bool near_pairs_void;           /* all must be found anew */
   bool has_had_breakable_joints;  /* on any timeline; until then, no step looks for them */
-  IntArray flood;                 /* a queue of bodies, with the same room as `awake` */
+  bool level_edited;       /* since a checkpoint last copied the static bodies, their colliders and their proxies */
+  struct Lineage *lineage; /* shared with its checkpoints */
+  IntArray flood;          /* a queue of bodies, with the same room as `awake` */
   Directory directories[OBJECT_KINDS];
   ARRAY(char) results; /* behind list results */
   struct StepWork *work;
@@ -111,6 +113,10 @@ static inline ContactTag *tag_at(const r2_world *world, int contact) { return &w
 
 static inline int body_slot(const Body *body) { return slot_of_key(body->identity.key); }
 static inline int collider_slot(const Collider *collider) { return slot_of_key(collider->identity.key); }
+
+/* Whatever changes a body, its colliders or their proxies calls this, or a checkpoint may miss the change. The lists of
+   contacts, joints and overlaps are exempt. */
+static inline void note_edit(r2_world *world, const Body *body) { world->level_edited |= body->type == R2_STATIC; }
 
 static inline Collider *pair_collider(const r2_world *world, PairKey key, int side) {
   return collider_at(world, proxy_at(world, key.proxies[side])->collider);

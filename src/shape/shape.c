@@ -2,6 +2,8 @@
 #include "base/trig.h"
 #include "shape/draft.h"
 
+#include <string.h>
+
 typedef enum Field { RADIUS = 1, SIZE = 2, ENDS = 4, POINTS = 8, HOLES = 16, LOOP = 32, CELLS = 64 } Field;
 
 static const struct {
@@ -94,6 +96,25 @@ r2_status r2i_shape_scaled(const r2_shape *shape, double scale, r2_allocator all
   r2_shape_def def = shape->def;
   def.allocator = allocator;
   return remake(def, &(r2_transform){.scale = scale}, copy, error);
+}
+
+static bool same_bytes(const void *a, const void *b, size_t size) { return size == 0 || memcmp(a, b, size) == 0; }
+
+static bool same_ring(r2_ring a, r2_ring b) {
+  return a.count == b.count && same_bytes(a.points, b.points, (size_t)a.count * sizeof(Vec));
+}
+
+#define SAME_FIELD(field) same_bytes(&first->field, &second->field, sizeof first->field)
+
+bool r2i_same_shape(const r2_shape *a, const r2_shape *b) {
+  if (a == b) return true;
+  const r2_shape_def *first = &a->def, *second = &b->def;
+  bool same = SAME_FIELD(type) && SAME_FIELD(radius) && SAME_FIELD(width) && SAME_FIELD(height) && SAME_FIELD(start) &&
+              SAME_FIELD(end) && SAME_FIELD(hole_count) && SAME_FIELD(loop) && SAME_FIELD(rows) &&
+              SAME_FIELD(columns) && SAME_FIELD(transform) &&
+              same_ring((r2_ring){first->points, first->point_count}, (r2_ring){second->points, second->point_count});
+  for (int i = 0; same && i < first->hole_count; i++) same = same_ring(first->holes[i], second->holes[i]);
+  return same && same_bytes(first->cells, second->cells, (size_t)first->rows * (size_t)first->columns);
 }
 
 r2_shape *r2_shape_retain(const r2_shape *shape) {

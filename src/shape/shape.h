@@ -43,6 +43,7 @@ struct r2_shape {
   Backend backend;
   Memory memory;
   atomic_int references;
+  _Atomic uint64_t digest; /* of the definition; 0 until a world's hash has needed it */
 };
 
 /* Exact, for a piece of a shape that stands at `frame`. */
@@ -95,6 +96,8 @@ Box r2i_local_box(Frame frame, r2_aabb bounds);
 /* Visits at least the pieces that reach into `bounds`, in no particular order: of several, exactly those whose boxes in
    the shape's frame overlap r2i_local_box. Returns false if stopped. */
 bool r2i_shape_visit_pieces(const r2_shape *shape, Frame frame, r2_aabb bounds, PieceVisitor *visit, void *context);
+/* Whether their definitions are the same, bit for bit. */
+bool r2i_same_shape(const r2_shape *a, const r2_shape *b);
 /* Exact. */
 r2_aabb r2i_shape_bounds(const r2_shape *shape, Frame frame);
 /* The shape's copy at another size, made with `allocator`: what a scaled body collides with. */

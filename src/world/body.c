@@ -66,6 +66,7 @@ static int take_body(r2_world *world, const r2_body_def *def) {
                  .gravity_scale = def->gravity_scale};
   body->center = body->previous_center = to_world(body_frame(body), body->local_center);
   note_tuning(body);
+  note_edit(world, body);
   world->movable_count += def->type != R2_STATIC;
   return slot;
 }
@@ -110,6 +111,7 @@ void r2_body_destroy(r2_body body) {
   r2_world *world = body.world;
   int slot = slot_of_key(body.key);
   Body *record = body_at(world, slot);
+  note_edit(world, record);
   take_out_of_play(world, slot);
   r2i_forget_character(world, record);
   while (record->first_joint != NONE) r2i_remove_joint(world, edge_owner(record->first_joint));
@@ -128,7 +130,7 @@ static r2_status reserve_all_proxies(r2_world *world, const Body *body, r2_body_
 }
 
 r2_status r2_body_set_enabled(r2_body body, bool enabled) {
-  WITH_BODY(record, body);
+  EDIT_BODY(record, body);
   if (enabled == ((record->flags & BODY_ENABLED) != 0)) return R2_OK;
   if (enabled) TRY(reserve_all_proxies(body.world, record, record->type));
   take_out_of_play(body.world, body_slot(record));
@@ -139,7 +141,7 @@ r2_status r2_body_set_enabled(r2_body body, bool enabled) {
 }
 
 r2_status r2_body_set_type(r2_body body, r2_body_type type) {
-  WITH_BODY(record, body);
+  EDIT_BODY(record, body);
   r2_world *world = body.world;
   TRY(check_body_type(world, type));
   if (type == record->type) return R2_OK;
@@ -154,6 +156,7 @@ r2_status r2_body_set_type(r2_body body, r2_body_type type) {
   }
   world->movable_count += (type != R2_STATIC) - (record->type != R2_STATIC);
   record->type = (uint8_t)type;
+  note_edit(world, record);
   if (type == R2_STATIC) record->velocity = record->previous_velocity = (Velocity){0};
   FOR_EACH_JOINT(world, record, edge) {
     Joint *joint = joint_at(world, edge_owner(edge));
@@ -180,7 +183,7 @@ static r2_status prepare_scale(r2_world *world, const Body *body, double scale, 
 }
 
 r2_status r2_body_set_scale(r2_body body, double scale) {
-  WITH_BODY(record, body);
+  EDIT_BODY(record, body);
   r2_world *world = body.world;
   TRY(check_scale(world, scale));
   if (scale == record->scale) return R2_OK;

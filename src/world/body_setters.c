@@ -4,7 +4,7 @@
 #include "world/handles.h"
 
 r2_status r2_body_set_data(r2_body body, void *data) {
-  WITH_BODY(record, body);
+  EDIT_BODY(record, body);
   record->identity.data = data;
   return R2_OK;
 }
@@ -22,20 +22,20 @@ static r2_status teleport(r2_world *world, Body *body, r2_pose pose) {
 }
 
 r2_status r2_body_set_position(r2_body body, r2_vec position) {
-  WITH_BODY(record, body);
+  EDIT_BODY(record, body);
   TRY(check_point(&body.world->error, "position", position));
   r2i_reset_character(body.world, record);
   return teleport(body.world, record, (r2_pose){position, record->angle});
 }
 
 r2_status r2_body_set_angle(r2_body body, double angle) {
-  WITH_BODY(record, body);
+  EDIT_BODY(record, body);
   TRY(check_angle(&body.world->error, "angle", angle));
   return teleport(body.world, record, (r2_pose){record->origin, angle});
 }
 
 r2_status r2_body_set_velocity(r2_body body, r2_vec velocity) {
-  WITH_BODY(record, body);
+  EDIT_BODY(record, body);
   TRY(check_vec(&body.world->error, "velocity", velocity));
   TRY(check_not_character(body.world, record, "be given a velocity"));
   r2i_set_velocity(body.world, record, velocity, record->velocity.angular);
@@ -43,7 +43,7 @@ r2_status r2_body_set_velocity(r2_body body, r2_vec velocity) {
 }
 
 r2_status r2_body_set_angular_velocity(r2_body body, double angular_velocity) {
-  WITH_BODY(record, body);
+  EDIT_BODY(record, body);
   TRY(check_number(&body.world->error, "angular_velocity", angular_velocity));
   TRY(check_not_character(body.world, record, "be given a velocity"));
   r2i_set_velocity(body.world, record, vec(record->velocity.x, record->velocity.y), angular_velocity);
@@ -58,28 +58,28 @@ static r2_status reweigh(r2_world *world, Body *body, unsigned flag, bool on) {
 }
 
 r2_status r2_body_set_mass(r2_body body, const double *mass) {
-  WITH_BODY(record, body);
+  EDIT_BODY(record, body);
   if (mass) TRY(check_mass(body.world, *mass));
   if (mass) record->mass = *mass;
   return reweigh(body.world, record, BODY_OWN_MASS, mass);
 }
 
 r2_status r2_body_set_inertia(r2_body body, const double *inertia) {
-  WITH_BODY(record, body);
+  EDIT_BODY(record, body);
   if (inertia) TRY(check_inertia(body.world, *inertia));
   if (inertia) record->inertia = *inertia;
   return reweigh(body.world, record, BODY_OWN_INERTIA, inertia);
 }
 
 r2_status r2_body_set_local_center(r2_body body, const r2_vec *center) {
-  WITH_BODY(record, body);
+  EDIT_BODY(record, body);
   if (center) TRY(check_local_center(body.world, *center, record->scale));
   if (center) r2i_move_center(body.world, record, vec_scale(*center, record->scale));
   return reweigh(body.world, record, BODY_OWN_CENTER, center);
 }
 
 r2_status r2_body_set_fixed_rotation(r2_body body, bool fixed_rotation) {
-  WITH_BODY(record, body);
+  EDIT_BODY(record, body);
   if (fixed_rotation) record->velocity.angular = 0;
   return reweigh(body.world, record, BODY_FIXED_ROTATION, fixed_rotation);
 }
@@ -92,38 +92,38 @@ static r2_status tune(r2_world *world, Body *body, double *field, double value) 
 }
 
 r2_status r2_body_set_linear_damping(r2_body body, double damping) {
-  WITH_BODY(record, body);
+  EDIT_BODY(record, body);
   TRY(check_not_negative(&body.world->error, "linear_damping", damping));
   return tune(body.world, record, &record->linear_damping, damping);
 }
 
 r2_status r2_body_set_angular_damping(r2_body body, double damping) {
-  WITH_BODY(record, body);
+  EDIT_BODY(record, body);
   TRY(check_not_negative(&body.world->error, "angular_damping", damping));
   return tune(body.world, record, &record->angular_damping, damping);
 }
 
 r2_status r2_body_set_gravity_scale(r2_body body, double scale) {
-  WITH_BODY(record, body);
+  EDIT_BODY(record, body);
   TRY(check_number(&body.world->error, "gravity_scale", scale));
   return tune(body.world, record, &record->gravity_scale, scale);
 }
 
 r2_status r2_body_set_bullet(r2_body body, bool bullet) {
-  WITH_BODY(record, body);
+  EDIT_BODY(record, body);
   SET_FLAG(record->flags, BODY_BULLET, bullet);
   return R2_OK;
 }
 
 r2_status r2_body_set_can_sleep(r2_body body, bool can_sleep) {
-  WITH_BODY(record, body);
+  EDIT_BODY(record, body);
   SET_FLAG(record->flags, BODY_CAN_SLEEP, can_sleep);
   if (!can_sleep) r2i_wake(body.world, body_slot(record));
   return R2_OK;
 }
 
 r2_status r2_body_set_awake(r2_body body, bool awake) {
-  WITH_BODY(record, body);
+  EDIT_BODY(record, body);
   if (awake)
     r2i_wake(body.world, body_slot(record));
   else

@@ -87,6 +87,7 @@ int r2i_attach_collider(r2_world *world, int body, const r2_collider_def *def, r
 void r2i_detach_collider(r2_world *world, int collider) {
   Collider *record = collider_at(world, collider);
   Body *owner = body_at(world, record->body);
+  note_edit(world, owner);
   r2i_end_overlaps(world, collider);
   collider_at(world, record->next == NONE ? owner->first_collider : record->next)->previous = record->previous;
   *(owner->first_collider == collider ? &owner->first_collider : &collider_at(world, record->previous)->next) =
@@ -113,7 +114,7 @@ void r2i_enter(r2_world *world, int body, int collider) {
 }
 
 r2_status r2_body_add_collider(r2_body body, const r2_collider_def *def, r2_collider *collider) {
-  WITH_BODY(record, body);
+  EDIT_BODY(record, body);
   r2_shape *scaled;
   TRY(r2i_prepare_collider(body.world, def, record->type, record->scale, &scaled));
   int slot = r2i_attach_collider(body.world, body_slot(record), def, scaled);

@@ -3,16 +3,22 @@
 #include "world/handles.h"
 
 r2_status r2_collider_set_data(r2_collider collider, void *data) {
-  WITH_COLLIDER(record, collider);
+  EDIT_COLLIDER(record, collider);
   record->identity.data = data;
   return R2_OK;
 }
 
 r2_status r2_collider_set_shape(r2_collider collider, const r2_shape *shape) {
-  WITH_COLLIDER(record, collider);
+  EDIT_COLLIDER(record, collider);
   r2_world *world = collider.world;
   TRY(check_given(&world->error, "shape", shape));
-  if (shape == record->given_shape) return R2_OK;
+  /* Equal shapes act alike whether or not they are one object, as after a load they are not. */
+  if (r2i_same_shape(shape, record->given_shape)) {
+    r2_shape *old = record->given_shape;
+    record->given_shape = r2_shape_retain(shape);
+    r2_shape_release(old);
+    return R2_OK;
+  }
   const Body *body = body_at(world, record->body);
   r2_shape *scaled;
   TRY(r2i_shape_at_scale(world, shape, body->scale, &scaled));
@@ -32,7 +38,7 @@ r2_status r2_collider_set_shape(r2_collider collider, const r2_shape *shape) {
 }
 
 r2_status r2_collider_set_density(r2_collider collider, double density) {
-  WITH_COLLIDER(record, collider);
+  EDIT_COLLIDER(record, collider);
   TRY(r2i_check_density(collider.world, density));
   record->density = density;
   r2i_update_mass(collider.world, record->body);
@@ -53,31 +59,31 @@ static r2_status set_material(r2_world *world, const Collider *collider, double 
 }
 
 r2_status r2_collider_set_friction(r2_collider collider, double friction) {
-  WITH_COLLIDER(record, collider);
+  EDIT_COLLIDER(record, collider);
   TRY(r2i_check_coefficient(collider.world, "friction", friction));
   return set_material(collider.world, record, &record->friction, friction);
 }
 
 r2_status r2_collider_set_restitution(r2_collider collider, double restitution) {
-  WITH_COLLIDER(record, collider);
+  EDIT_COLLIDER(record, collider);
   TRY(check_restitution(collider.world, restitution));
   return set_material(collider.world, record, &record->restitution, restitution);
 }
 
 r2_status r2_collider_set_rolling_resistance(r2_collider collider, double resistance) {
-  WITH_COLLIDER(record, collider);
+  EDIT_COLLIDER(record, collider);
   TRY(r2i_check_coefficient(collider.world, "rolling_resistance", resistance));
   return set_material(collider.world, record, &record->rolling_resistance, resistance);
 }
 
 r2_status r2_collider_set_surface_speed(r2_collider collider, double speed) {
-  WITH_COLLIDER(record, collider);
+  EDIT_COLLIDER(record, collider);
   TRY(check_number(&collider.world->error, "surface_speed", speed));
   return set_material(collider.world, record, &record->surface_speed, speed);
 }
 
 r2_status r2_collider_set_hit_threshold(r2_collider collider, const double *threshold) {
-  WITH_COLLIDER(record, collider);
+  EDIT_COLLIDER(record, collider);
   if (threshold) TRY(check_not_negative(&collider.world->error, "hit_threshold", *threshold));
   record->hit_threshold = threshold ? *threshold : 0;
   SET_FLAG(record->flags, COLLIDER_REPORTS_HITS, threshold);
@@ -85,7 +91,7 @@ r2_status r2_collider_set_hit_threshold(r2_collider collider, const double *thre
 }
 
 r2_status r2_collider_set_sensor(r2_collider collider, bool sensor) {
-  WITH_COLLIDER(record, collider);
+  EDIT_COLLIDER(record, collider);
   r2_world *world = collider.world;
   if (sensor == ((record->flags & COLLIDER_SENSOR) != 0)) return R2_OK;
   TRY(r2i_reserve_proxies(world, r2i_proxies_needed(record->shape, body_at(world, record->body)->type, sensor)));
@@ -96,7 +102,7 @@ r2_status r2_collider_set_sensor(r2_collider collider, bool sensor) {
 }
 
 r2_status r2_collider_set_one_way(r2_collider collider, const r2_vec *direction) {
-  WITH_COLLIDER(record, collider);
+  EDIT_COLLIDER(record, collider);
   if (direction) TRY(r2i_check_direction(&collider.world->error, "one_way", *direction));
   Vec wanted = direction ? *direction : vec(0, 0);
   if (vec_equal(wanted, record->one_way)) return R2_OK;
@@ -117,13 +123,13 @@ static r2_status set_filter(r2_world *world, Collider *collider, int layer, int 
 }
 
 r2_status r2_collider_set_layer(r2_collider collider, int layer) {
-  WITH_COLLIDER(record, collider);
+  EDIT_COLLIDER(record, collider);
   TRY(r2i_check_layer(collider.world, layer));
   return set_filter(collider.world, record, layer, record->group);
 }
 
 r2_status r2_collider_set_group(r2_collider collider, int group) {
-  WITH_COLLIDER(record, collider);
+  EDIT_COLLIDER(record, collider);
   TRY(r2i_check_group(collider.world, group));
   return set_filter(collider.world, record, record->layer, group);
 }

@@ -14,6 +14,13 @@ void r2i_report_destroyed(r2_world *world, const char *what, uint64_t key);
 #define WITH_BODY(record, handle) WITH_RECORD(Body, bodies, record, handle, "body")
 #define WITH_COLLIDER(record, handle) WITH_RECORD(Collider, colliders, record, handle, "collider")
 #define WITH_JOINT(record, handle) WITH_RECORD(Joint, joints, record, handle, "joint")
+/* The same, for a function that changes the record. */
+#define EDIT_BODY(record, handle) \
+  WITH_BODY(record, handle); \
+  note_edit((handle).world, record)
+#define EDIT_COLLIDER(record, handle) \
+  WITH_COLLIDER(record, handle); \
+  note_edit((handle).world, body_at((handle).world, (record)->body))
 
 /* For a body given as the argument `name`: it must be alive, and of this world. */
 r2_status r2i_check_body(r2_world *world, const char *name, r2_body body);

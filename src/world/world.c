@@ -1,4 +1,6 @@
 /* A world's life, and its figures. */
+#include "world/replay/checkpoint.h"
+#include "world/settings.h"
 #include "world/step.h"
 
 #define LEAST_UNITS_PER_METER 1e-3
@@ -15,11 +17,16 @@ static Tolerances tolerances_for(double meter) {
                       .sleep_speed = (float)(0.05 * meter)};
 }
 
-static r2_status set_up(r2_world *world, const r2_world_def *def) {
-  double meter = def->units_per_meter;
+r2_status r2i_set_units_per_meter(r2_world *world, double meter) {
   TRY(check_range(&world->error, "units_per_meter", meter, LEAST_UNITS_PER_METER, MOST_UNITS_PER_METER));
   world->settings.units_per_meter = meter;
   world->settings.tolerances = tolerances_for(meter);
+  return R2_OK;
+}
+
+static r2_status set_up(r2_world *world, const r2_world_def *def) {
+  double meter = def->units_per_meter;
+  TRY(r2i_set_units_per_meter(world, meter));
   world->settings.can_sleep = def->can_sleep;
   TRY(r2_world_set_gravity(world, def->gravity));
   TRY(r2_world_set_substeps(world, def->substeps));
@@ -66,6 +73,7 @@ void r2_world_destroy(r2_world *world) {
   if (!world) return;
   Memory *memory = &world->memory;
   r2i_team_destroy(memory, world->team);
+  r2i_leave_checkpoints(world);
   r2i_free_step_work(world);
   r2i_free_overlaps(world);
   array_free(memory, world->characters);

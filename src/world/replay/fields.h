@@ -1,0 +1,102 @@
+/* The one description of a world's state, which hashing, saving and loading all follow. docs/save-format.md has the
+   same tables in words.
+
+   The lasting tables are the format: a change to one needs a new SAVE_VERSION, and a reader for the old. A change to a
+   history table, or to what its numbers mean, needs only a new HISTORY_REVISION; older saves then load without. */
+#pragma once
+
+#include "model/world.h"
+
+enum { SAVE_VERSION = 1, HISTORY_REVISION = 1 };
+
+#define SAVE_MAGIC "rigid2d\x1a"
+enum { MAGIC_SIZE = 8, HEADER_SIZE = MAGIC_SIZE + 4 + 4, TAG_SIZE = 4, CHECKSUM_SIZE = 4 };
+
+typedef enum FieldType {
+  FIELD_BOOL,
+  FIELD_BIT, /* of a uint16_t, saved as a bool; `high` is its mask */
+  FIELD_U8,
+  FIELD_I8,
+  FIELD_LAYER, /* a uint8_t */
+  FIELD_U16,
+  FIELD_I32,
+  FIELD_F32,
+  FIELD_U64,
+  FIELD_F64,
+  FIELD_ID,       /* one that has been given out */
+  FIELD_BODY,     /* a slot, saved as the id; NONE is 0, and is allowed if `low` is 0 */
+  FIELD_COLLIDER, /* a slot, saved as the id */
+  FIELD_KEY       /* a collider's, saved as its id, as 0 for none, or as GONE_ID */
+} FieldType;
+
+#define GONE_ID UINT64_MAX
+
+/* In a save. */
+static inline int field_size(FieldType type) {
+  return type <= FIELD_LAYER ? 1 : type == FIELD_U16 ? 2 : type <= FIELD_F32 ? 4 : 8;
+}
+
+/* A table ends with a field that has no name. The range holds all that the engine can come to. */
+typedef struct Field {
+  const char *name;
+  FieldType type;
+  size_t offset;
+  double low, high;
+} Field;
+
+/* ---- Records that are described in another form than the world stores them in ---- */
+
+typedef struct BodyHead {
+  uint64_t id;
+  uint8_t type;
+  bool enabled, awake;
+} BodyHead;
+
+typedef struct SavedCollider {
+  uint64_t id;
+  int body;
+  r2_collider_def def; /* without the shape */
+} SavedCollider;
+
+typedef struct SavedShape {
+  uint8_t type;
+  r2_shape_def def;
+} SavedShape;
+
+/* Two colliders that have had a begin, and no end yet. */
+typedef struct BegunPair {
+  uint64_t ids[2]; /* the lower first */
+  uint8_t layers[2];
+  bool is_touch; /* of an overlap */
+} BegunPair;
+
+static inline int begun_precedes(const void *context, const void *first, const void *second) {
+  (void)context;
+  const BegunPair *a = first, *b = second;
+  int side = a->ids[0] == b->ids[0];
+  return a->ids[side] < b->ids[side];
+}
+
+typedef struct SavedContact {
+  int colliders[2], pieces[2];
+  uint16_t flags;
+  uint8_t color;
+  float rolling_torque;
+  ContactRows rows;
+} SavedContact;
+
+/* Lasting. The first two describe an r2_world, and the others what they name. */
+extern const Field r2i_world_fields[], r2i_clock_fields[], r2i_shape_fields[], r2i_body_head_fields[],
+    r2i_body_fields[], r2i_collider_fields[], r2i_joint_fields[], r2i_character_fields[], r2i_load_fields[],
+    r2i_contact_pair_fields[], r2i_overlap_fields[], r2i_event_fields[];
+/* History. */
+extern const Field r2i_world_history[], r2i_body_history[], r2i_joint_history[], r2i_character_history[],
+    r2i_contact_history[];
+
+/* A shape is saved once, but each collider that moves it or scales it takes memory in proportion to it. So that a small
+   save cannot demand much, these weights may add up to no more than its size in bytes, plus FREE_WEIGHT. */
+enum { FREE_WEIGHT = 65536 };
+int64_t r2i_collider_weight(const Body *body, const r2_shape *shape);
+
+/* CRC-32, as in zlib. */
+uint32_t r2i_checksum(const uint8_t *bytes, size_t size);
