@@ -8,13 +8,23 @@ static bool list_objects(r2_world *world, ObjectKind kind, const DirectoryEntry 
   return directory;
 }
 
+/* Ranks 0 and 1 are the ids of its colliders, and rank 2 its pieces. */
+static uint64_t sorting_key(const r2_world *world, PairKey key, int rank) {
+  if (rank < 2) return pair_collider(world, key, rank)->identity.id;
+  return (uint64_t)piece_number(world, key, 0) << 32 | (uint64_t)piece_number(world, key, 1);
+}
+
+/* In the order of r2i_pair_precedes. */
 static bool list_contacts(r2_world *world, Census *census) {
   int count = world->contacts.live;
   if (count == 0) return true;
   if (!array_reserve(&world->memory, census->contacts, 2 * count)) return false;
   for (int i = 0; i < count; i++) array_push(census->contacts, (SortEntry){0, i});
   SortEntry *entries = census->contacts.items;
-  r2i_sort_pairs(world, &link_at(world, 0)->key, sizeof(ContactLink), entries, entries + count, count);
+  for (int rank = 2; rank >= 0; rank--) {
+    for (int i = 0; i < count; i++) entries[i].key = sorting_key(world, link_at(world, entries[i].index)->key, rank);
+    r2i_sort_entries(entries, entries + count, count);
+  }
   return true;
 }
 

@@ -15,6 +15,11 @@ typedef struct Census {
   IntArray shape_numbers;
 } Census;
 
+/* Within its shape. */
+static inline int piece_number(const r2_world *world, PairKey key, int side) {
+  return (int)(pair_piece(world, key, side) - pair_collider(world, key, side)->shape->pieces);
+}
+
 /* They return false without memory. Free the census either way. */
 bool r2i_take_census(r2_world *world, Census *census);
 bool r2i_number_shapes(r2_world *world, Census *census);

@@ -27,6 +27,8 @@
 #define PLACE (2 * R2_MAX_COORDINATE)
 /* A sum or a product of numbers that are each within their limit. Its square is still far from overflowing. */
 #define TOTAL 1e60
+/* The solver drops a larger number. */
+#define KEPT 1e32F
 /* Of a component of a unit vector, after rounding. */
 #define UNIT 1.01
 /* For what the function that takes the value checks. */
@@ -207,11 +209,10 @@ const Field r2i_body_history[] = {VEC(center, PLACE),
 #undef RECORD
 
 #define RECORD Joint
-const Field r2i_joint_history[] = {
-    U8(color, OVERFLOW_COLOR),    F32(strain, FLT_MAX),          F32(reaction_x, FLT_MAX),
-    F32(reaction_y, FLT_MAX),     F32(reaction_torque, FLT_MAX), F32(lock_forces[0], FLT_MAX),
-    F32(lock_forces[1], FLT_MAX), F32(lock_forces[2], FLT_MAX),  F32(limit_force, FLT_MAX),
-    F32(motor_force, FLT_MAX),    F32(spring_force, FLT_MAX),    {0}};
+const Field r2i_joint_history[] = {U8(color, OVERFLOW_COLOR), F32(strain, FLT_MAX),       F32(reaction_x, KEPT),
+                                   F32(reaction_y, KEPT),     F32(reaction_torque, KEPT), F32(lock_forces[0], KEPT),
+                                   F32(lock_forces[1], KEPT), F32(lock_forces[2], KEPT),  F32(limit_force, KEPT),
+                                   F32(motor_force, KEPT),    F32(spring_force, KEPT),    {0}};
 #undef RECORD
 
 #define RECORD Character
@@ -236,13 +237,13 @@ const Field r2i_contact_history[] = {COLLIDER(colliders[0]),
                                      F32(rows.normal_levers[0][1], PLACE),
                                      F32(rows.normal_levers[1][0], PLACE),
                                      F32(rows.normal_levers[1][1], PLACE),
-                                     F32(rows.gaps[0], FLT_MAX),
-                                     F32(rows.gaps[1], FLT_MAX),
-                                     F32(rows.normal_forces[0], FLT_MAX),
-                                     F32(rows.normal_forces[1], FLT_MAX),
-                                     F32(rows.friction_force, FLT_MAX),
-                                     F32(rolling_torque, FLT_MAX),
-                                     F32(rows.impulse, FLT_MAX),
+                                     F32(rows.gaps[0], KEPT),
+                                     F32(rows.gaps[1], KEPT),
+                                     F32(rows.normal_forces[0], KEPT),
+                                     F32(rows.normal_forces[1], KEPT),
+                                     F32(rows.friction_force, KEPT),
+                                     F32(rolling_torque, KEPT),
+                                     F32(rows.impulse, KEPT),
                                      F32(rows.slack, R2_MAX_SIZE),
                                      {0}};
 #undef RECORD

@@ -2,6 +2,7 @@
    them, and so through their checks. */
 #include "base/trig.h"
 #include "world/colliders.h"
+#include "world/joints.h"
 #include "world/replay/loader.h"
 #include "world/settings.h"
 
@@ -158,6 +159,7 @@ static r2_status load_joint(Loader *loader) {
   r2_world *world = loader->reader.world;
   Joint joint = {0};
   TRY(r2i_take_fields(&loader->reader, r2i_joint_fields, &joint));
+  TRY(r2i_check_joint(&world->error, &joint));
   TRY(check_joined_bodies(&loader->reader, &joint));
   TRY(r2i_check_room(world, world->joints.live, "joints"));
   if (!pool_reserve(&world->memory, world->joints, 1) ||

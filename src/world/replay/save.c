@@ -104,9 +104,8 @@ static void put_contact(Writer *writer, int contact) {
                         .rolling_torque = link->rolling_torque,
                         .rows = *rows_at(world, contact)};
   for (int side = 0; side < 2; side++) {
-    const Collider *collider = pair_collider(world, link->key, side);
-    saved.colliders[side] = collider_slot(collider);
-    saved.pieces[side] = (int)(pair_piece(world, link->key, side) - collider->shape->pieces);
+    saved.colliders[side] = collider_slot(pair_collider(world, link->key, side));
+    saved.pieces[side] = piece_number(world, link->key, side);
   }
   r2i_put_fields(writer, r2i_contact_history, &saved);
 }
