@@ -298,15 +298,16 @@ local function pileup(r2, settings, report)
   for i = 1, 2000 do
     bodies[i] = world:add_body { shape = crate }
   end
-  local slowest, bytes, steps = 0, 0, 0
+  local slowest, bytes, steps, deadline = 0, 0, 0, settings.now() + 60000
+  local stats
   repeat
     slowest = math.max(slowest, time(settings, function() world:step(DT) end))
-    local stats = world:stats()
+    stats = world:stats()
     bytes, steps = math.max(bytes, stats.bytes), steps + 1
-  until stats.contacts < 5 * #bodies or steps == 1000
+  until stats.contacts < 5 * #bodies or settings.now() > deadline
   report("slowest step", slowest, "ms", 2000)
   report("most memory", bytes / 1e6, "MB", 800)
-  report("until under 5 contacts a box", steps, "steps", 999)
+  report(("after %d steps"):format(steps), stats.contacts / #bodies, "contacts a box", 5)
   world:destroy()
 end
 
@@ -317,5 +318,5 @@ return {
   { name = "scaling", about = "from 10,000 to 100,000 bodies", run = scaling },
   { name = "terrain", about = "building and stepping on large shapes", run = terrain },
   { name = "rollback", about = "checkpoint and restore of 1,000 awake boxes", run = rollback },
-  { name = "pileup", about = "2,000 boxes made at one point", run = pileup },
+  { name = "pileup", about = "2,000 boxes made at one point, until they spread or a minute passes", run = pileup },
 }

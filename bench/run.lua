@@ -4,7 +4,7 @@ A name is a scene, a measure, a group of them, or "all". The default is "standar
   --threads N      threads for each engine (1)
   --repeat N       run the engines in turn N times, and keep the best of each (1)
   --only ENGINE    run rigid2d or box2d alone
-  --cpu            count this thread's CPU time, for a busy machine
+  --cpu            count this thread's CPU time, for a busy machine; the phases stay wall time
   --steps N        take N steps in each scene, for a profiler
   --markdown FILE  write the scenes' table
   --chart FILE     write the scenes' chart, as SVG
