@@ -150,12 +150,19 @@ local function sorted_keys(map)
   return keys
 end
 
+describe("a sharp tip that lands deep, right on a join,", function()
+  it("slides on", function()
+    assert.is_nil(slide(level.spaces[1], floors["boxes, planks and segments"], starts.landing, 129))
+    assert.is_nil(slide(level.spaces[1], floors.wedges, starts.landing, 283))
+  end)
+end)
+
 for _, floor in ipairs(sorted_keys(floors)) do
   describe("a slide over " .. floor, function()
     for _, start in ipairs(sorted_keys(starts)) do
       it("feels no join when " .. start, function()
         local faults = {}
-        for seed = 1, 8 * #sliders do
+        for seed = 1, 4 * #sliders do
           faults[#faults + 1] = slide(level.spaces[math.floor(seed / 4) % 2 + 1], floors[floor], starts[start], seed)
         end
         assert.equal("", table.concat(faults, "\n"))

@@ -7,6 +7,9 @@
 /* In radians: how steeply a neighbour must rise past a corner to make it none. */
 #define LEAST_RISE 1e-4
 
+/* In margins: how far a line of sight runs along a face. It covers the depth of a hard landing. */
+#define SIGHT_ALONG 5
+
 enum { MOST_SPOTS = 5 };
 
 /* Lines from spots on the ground's surface, straight out across any crack, and on to the visitor's centre. They run
@@ -18,10 +21,12 @@ typedef struct Sight {
 } Sight;
 
 static void add_line(Sight *sight, int index, const Seam *seam, Vec spot, Vec normal) {
-  Vec center = placed_center(seam->visitor), *line = sight->lines[index];
+  Vec way = vec_sub(placed_center(seam->visitor), spot), *line = sight->lines[index];
+  double most = SIGHT_ALONG * seam->margin;
+  if (vec_dot(way, normal) <= 0) way = vec_scale(vec_left(normal), clamp_d(vec_cross(normal, way), -most, most));
   line[0] = vec_add_scaled(spot, normal, PROUD * seam->tolerance);
   line[1] = vec_add_scaled(spot, normal, seam->tolerance);
-  line[2] = vec_dot(vec_sub(center, spot), normal) > 0 ? vec_add_scaled(center, normal, seam->tolerance) : line[1];
+  line[2] = vec_add(line[1], way);
   r2_aabb bounds = {vec_min(vec_min(line[0], line[1]), line[2]), vec_max(vec_max(line[0], line[1]), line[2])};
   sight->bounds = sight->open ? aabb_union(sight->bounds, bounds) : bounds;
   sight->open |= 1U << index;
@@ -111,22 +116,33 @@ static bool holds_center(PlacedPiece solid, PlacedPiece visitor) {
   return r2i_piece_contains(solid.piece, to_local(solid.frame, placed_center(visitor)));
 }
 
+static bool find_deep_face(const Seam *seam, Touch *touch) {
+  return find_exposed_face(seam, -min_d(piece_extent(seam->visitor.piece), piece_extent(seam->ground.piece)), touch);
+}
+
+/* Pieces could each leave the visitor to another, so they are ranked: first one that holds its centre, then those with
+   an exposed face to push along, and among equals the nearest or deepest. */
 typedef struct Claim {
   const Seam *seam;
   double distance; /* of the visitor from the ground */
+  bool has_face;
 } Claim;
 
 static bool has_better_claim(void *context, PlacedPiece neighbour) {
   const Claim *claim = context;
-  const Seam *seam = claim->seam;
-  return holds_center(neighbour, seam->visitor) || (placed_gap(neighbour, seam->visitor).distance < claim->distance &&
-                                                    placed_gap(neighbour, seam->ground).distance <= seam->tolerance);
+  Seam its = *claim->seam;
+  if (holds_center(neighbour, its.visitor)) return true;
+  double distance = placed_gap(neighbour, its.visitor).distance;
+  bool is_nearer = distance < claim->distance;
+  if ((!is_nearer && (claim->has_face || distance >= 0)) || placed_gap(neighbour, its.ground).distance > its.tolerance)
+    return false;
+  its.ground = neighbour;
+  Touch touch;
+  return (is_nearer && (!claim->has_face || distance >= 0)) || find_deep_face(&its, &touch);
 }
 
-/* Pieces could each leave the visitor to the other, so the nearest of them, or the deepest, never does. */
-static bool can_leave_to_neighbour(const Seam *seam, const Touch *touch) {
-  if (touch->clearance > 0 && seam->ground.piece->radius == 0) return true;
-  Claim claim = {seam, placed_gap(seam->ground, seam->visitor).distance};
+static bool can_leave_to_neighbour(const Seam *seam, bool has_face) {
+  Claim claim = {seam, placed_gap(seam->ground, seam->visitor).distance, has_face};
   r2_aabb bounds = aabb_grown(piece_bounds(seam->visitor.piece, seam->visitor.frame), max_d(claim.distance, 0));
   return seam->find_neighbour(seam, bounds, has_better_claim, &claim);
 }
@@ -138,7 +154,8 @@ SeamVerdict r2i_smooth_seam(const Seam *seam, Touch *touch) {
     return SEAM_OVERRULED;
   }
   if (find_exposed_face(seam, min_d(touch->clearance, 0) - seam->tolerance, touch)) return SEAM_MOVED;
-  if (can_leave_to_neighbour(seam, touch)) return SEAM_HIDDEN;
-  double deepest = min_d(piece_extent(seam->visitor.piece), piece_extent(seam->ground.piece));
-  return find_exposed_face(seam, -deepest, touch) ? SEAM_MOVED : SEAM_EXPOSED;
+  if (touch->clearance > 0 && seam->ground.piece->radius == 0) return SEAM_HIDDEN;
+  bool has_face = find_deep_face(seam, touch);
+  if (can_leave_to_neighbour(seam, has_face)) return SEAM_HIDDEN;
+  return has_face ? SEAM_MOVED : SEAM_EXPOSED;
 }

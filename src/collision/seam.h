@@ -16,6 +16,7 @@ typedef struct Seam {
   double margin;    /* the greatest gap of a contact */
   /* Tries at least the ground's neighbours that reach into `bounds`, in any order. Returns whether a test ended it. */
   bool (*find_neighbour)(const struct Seam *seam, r2_aabb bounds, NeighbourTest *test, void *context);
+  const void *terrain; /* for find_neighbour */
 } Seam;
 
 typedef enum SeamVerdict {

@@ -8,26 +8,31 @@
 
 enum { MOST_TURNS = 4 };
 
-/* A seam, with what it takes to find the ground's neighbours. */
+/* What it takes to find the ground's neighbours. */
 typedef struct Terrain {
-  Seam seam;
   const r2_world *world;
   Party ground, visitor;
 } Terrain;
 
 typedef struct Search {
   const Terrain *terrain;
+  PlacedPiece ground;
   r2_aabb bounds;
   NeighbourTest *test;
   void *context;
   const Collider *collider; /* whose pieces are being tried */
 } Search;
 
+static bool same_place(PlacedPiece a, PlacedPiece b) {
+  return a.piece == b.piece && vec_equal(a.frame.origin, b.frame.origin) &&
+         a.frame.rotation.cos == b.frame.rotation.cos && a.frame.rotation.sin == b.frame.rotation.sin;
+}
+
 static bool try_piece(void *context, int piece) {
   const Search *search = context;
   const Terrain *terrain = search->terrain;
   Party neighbour = party_of(terrain->world, search->collider, &search->collider->shape->pieces[piece]);
-  if (same_party(neighbour, terrain->ground)) return true;
+  if (same_place(neighbour.placed, search->ground)) return true;
   if (is_one_way(neighbour.collider) && !r2i_one_way_is_solid(terrain->world, neighbour, terrain->visitor)) return true;
   return !search->test(search->context, neighbour.placed);
 }
@@ -47,17 +52,17 @@ static bool try_proxy(void *context, int proxy) {
 
 /* A static piece's neighbours are all static pieces; a moving one's are those of its own shape. */
 static bool find_neighbour(const Seam *seam, r2_aabb bounds, NeighbourTest *test, void *context) {
-  const Terrain *terrain = (const Terrain *)seam;
-  Search search = {terrain, bounds, test, context, NULL};
+  const Terrain *terrain = seam->terrain;
+  Search search = {terrain, seam->ground, bounds, test, context, NULL};
   if (terrain->ground.body->type != R2_STATIC) return !try_collider(&search, terrain->ground.collider);
   return !r2i_proxies_in_box(terrain->world, 1U << TREE_STATIC, box_around(bounds), try_proxy, &search);
 }
 
 static SeamVerdict smooth_seam(const r2_world *world, Party ground, Party visitor, Touch *touch) {
   const Tolerances *tolerances = &world->settings.tolerances;
-  Terrain terrain = {
-      {ground.placed, visitor.placed, tolerances->slop, tolerances->margin, find_neighbour}, world, ground, visitor};
-  return r2i_smooth_seam(&terrain.seam, touch);
+  Terrain terrain = {world, ground, visitor};
+  Seam seam = {ground.placed, visitor.placed, tolerances->slop, tolerances->margin, find_neighbour, &terrain};
+  return r2i_smooth_seam(&seam, touch);
 }
 
 static bool is_segment(const Piece *piece) { return piece->count == 2 && piece->radius == 0; }
