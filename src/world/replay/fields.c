@@ -216,7 +216,8 @@ const Field r2i_joint_history[] = {U8(color, OVERFLOW_COLOR), F32(strain, FLT_MA
 #undef RECORD
 
 #define RECORD Character
-const Field r2i_character_history[] = {KEY(dropped), I32(dropped_piece, R2_MAX_PIECES), VEC(intent, TOTAL), {0}};
+const Field r2i_character_history[] = {
+    KEY(dropped), I32(dropped_piece, R2_MAX_PIECES), VEC(intent, TOTAL), AMOUNT(push, R2_MAX_MAGNITUDE), {0}};
 #undef RECORD
 
 #define RECORD SavedContact

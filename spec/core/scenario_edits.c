@@ -1,0 +1,159 @@
+/* Every call that changes a world, at random. Some are refused, such as move_to on a dynamic body; the status counts.
+ */
+#include "scenario_parts.h"
+
+static r2_shape *any_small_shape(Play *play) { return any_shape(play, (r2_shape_type)below(play, SHAPE_TYPES), 0.75); }
+
+static r2_status add_collider(Play *play, r2_body body) {
+  r2_shape *shape = any_small_shape(play);
+  r2_collider_def def = any_collider(play, shape);
+  r2_status status = r2_body_add_collider(body, &def, NULL);
+  r2_shape_release(shape);
+  return status;
+}
+
+static r2_status push_body(Play *play, r2_body body) {
+  double mass = 1;
+  r2_vec position = {0, 0};
+  r2_body_mass(body, &mass);
+  r2_body_position(body, &position);
+  r2_vec push = any_vec(play, 5 * mass), arm = any_vec(play, 0.3), target = near_to(play, position, 0.5);
+  switch (below(play, 8)) {
+  case 0: return r2_body_add_force_at_pos(body, push, arm);
+  case 1: return r2_body_add_torque(body, push.x);
+  case 2: return r2_body_add_impulse_at_pos(body, push, arm);
+  case 3: return r2_body_set_velocity(body, any_vec(play, one_in(play, 3) ? 60 : 2));
+  case 4: return r2_body_set_angular_velocity(body, between(play, -8, 8));
+  case 5: return r2_body_move_to(body, target, one_in(play, 2) ? &(double){0.5} : NULL);
+  case 6: return r2_body_drop_through(body);
+  default: return r2_body_set_awake(body, one_in(play, 4));
+  }
+}
+
+static r2_status change_body(Play *play, r2_body body) {
+  bool on = one_in(play, 2);
+  double amount = between(play, 0.6, 1.6), mass = amount * play->meter * play->meter;
+  r2_vec offset = any_vec(play, 0.2);
+  switch (below(play, 16)) {
+  case 0: return r2_body_set_type(body, on ? R2_DYNAMIC : (r2_body_type)below(play, 2));
+  case 1: return r2_body_set_position(body, any_place(play));
+  case 2: return r2_body_set_angle(body, amount);
+  case 3: return r2_body_set_scale(body, on ? amount : 1);
+  case 4: return r2_body_set_mass(body, on ? &mass : NULL);
+  case 5: return r2_body_set_inertia(body, on ? &(double){mass * play->meter * play->meter} : NULL);
+  case 6: return r2_body_set_local_center(body, on ? &offset : NULL);
+  case 7: return r2_body_set_linear_damping(body, amount);
+  case 8: return r2_body_set_angular_damping(body, amount);
+  case 9: return r2_body_set_gravity_scale(body, amount);
+  case 10: return r2_body_set_fixed_rotation(body, on);
+  case 11: return r2_body_set_bullet(body, on);
+  case 12: return r2_body_set_can_sleep(body, !one_in(play, 4));
+  case 13: return r2_body_set_enabled(body, on);
+  case 14: return add_collider(play, body);
+  default: r2_body_destroy(body); return R2_OK;
+  }
+}
+
+/* Sometimes to a shape that equals the one it has, but is another object. */
+static r2_status replace_shape(Play *play, r2_collider collider) {
+  const r2_shape *old;
+  r2_shape *shape = NULL;
+  MUST(r2_collider_shape(collider, &old));
+  if (one_in(play, 3))
+    MUST(r2_shape_transformed(old, NULL, &shape, NULL));
+  else
+    shape = any_small_shape(play);
+  r2_status status = r2_collider_set_shape(collider, shape);
+  r2_shape_release(shape);
+  return status;
+}
+
+static r2_status change_collider(Play *play, r2_body body) {
+  const r2_collider *colliders;
+  int count;
+  if (r2_body_colliders(body, &colliders, &count) != R2_OK || count == 0) return R2_DESTROYED;
+  r2_collider collider = colliders[below(play, count)];
+  bool on = one_in(play, 3);
+  double amount = between(play, 0, 1);
+  switch (below(play, 12)) {
+  case 0: return replace_shape(play, collider);
+  case 1: return r2_collider_set_density(collider, on ? 200 : amount + 0.1);
+  case 2: return r2_collider_set_friction(collider, amount);
+  case 3: return r2_collider_set_restitution(collider, on ? amount : 0);
+  case 4: return r2_collider_set_rolling_resistance(collider, on ? amount : 0);
+  case 5: return r2_collider_set_surface_speed(collider, on ? play->meter : 0);
+  case 6: return r2_collider_set_sensor(collider, on);
+  case 7: return r2_collider_set_one_way(collider, on ? &(r2_vec){amount, 1} : NULL);
+  case 8: return r2_collider_set_hit_threshold(collider, on ? &amount : NULL);
+  case 9: return r2_collider_set_layer(collider, below(play, SCENARIO_LAYERS));
+  case 10: return r2_collider_set_group(collider, on);
+  default: r2_collider_destroy(collider); return R2_OK;
+  }
+}
+
+static r2_status change_joint(Play *play) {
+  const r2_joint *joints;
+  int count;
+  MUST(r2_world_joints(play->world, &joints, &count));
+  if (count == 0) return R2_DESTROYED;
+  r2_joint joint = joints[below(play, count)];
+  r2_joint_def options;
+  MUST(r2_joint_options(joint, &options));
+  switch (below(play, 6)) {
+  case 0: return r2_joint_set_motor_speed(joint, between(play, -2, 2));
+  case 1: options.collide_connected = !options.collide_connected; break;
+  case 2: options.parts &= ~(unsigned)(R2_JOINT_SPRING | R2_JOINT_LIMITS); break;
+  case 3: options.target = near_to(play, options.target, 1); break;
+  default: r2_joint_destroy(joint); return R2_OK;
+  }
+  return r2_joint_set_options(joint, &options);
+}
+
+static r2_status change_character(Play *play) {
+  const r2_character *characters;
+  int count;
+  MUST(r2_world_characters(play->world, &characters, &count));
+  if (count < 2) add_any_character(play);
+  if (count < 2) return R2_OK;
+  r2_character character = characters[below(play, count)];
+  if (one_in(play, 2)) return r2_character_drop_through(character);
+  r2_character_def options;
+  MUST(r2_character_options(character, &options));
+  options.position = any_place(play);
+  options.snap = between(play, 0, 0.3) * play->meter;
+  return r2_character_set_options(character, &options);
+}
+
+static r2_status change_world(Play *play) {
+  r2_world *world = play->world;
+  int choice = below(play, 8), layer = 1 + below(play, SCENARIO_LAYERS - 1), other = below(play, SCENARIO_LAYERS);
+  double amount = between(play, 0.5, 1.5);
+  switch (choice) {
+  case 0: return r2_world_set_gravity(world, (r2_vec){0, -10 * amount * play->meter});
+  case 1: return r2_world_set_substeps(world, 2 + other);
+  case 2: return r2_world_set_can_sleep(world, other > 0);
+  case 3: return r2_world_set_bounce_threshold(world, amount * play->meter);
+  case 4: return r2_world_set_max_speed(world, 100 * amount * play->meter);
+  case 5: return r2_world_set_fixed_dt(world, amount / 60);
+  case 6: return r2_world_add_layer(world, other ? "late" : "later", NULL);
+  default: return r2_world_set_collides(world, layer, other, amount > 0.9);
+  }
+}
+
+void make_any_edit(Play *play) {
+  int choice = below(play, 32);
+  r2_status status = R2_OK;
+  if (choice < 3)
+    add_any_body(play, (r2_shape_type)below(play, SHAPE_TYPES));
+  else if (choice < 5)
+    add_any_joint(play, (r2_joint_type)below(play, JOINT_TYPES));
+  else if (choice < 7)
+    status = change_joint(play);
+  else if (choice < 8)
+    status = change_character(play);
+  else if (choice < 9)
+    status = change_world(play);
+  else
+    status = (choice < 17 ? push_body : choice < 25 ? change_body : change_collider)(play, any_body(play));
+  play->digest = play->digest * 31 + status;
+}
