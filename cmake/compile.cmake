@@ -33,7 +33,7 @@ endif()
 
 set(link_options "")
 if(RIGID2D_SANITIZE)
-  list(APPEND compile_options -fsanitize=${RIGID2D_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g)
+  list(APPEND compile_options -fsanitize=${RIGID2D_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
   list(APPEND link_options -fsanitize=${RIGID2D_SANITIZE})
 endif()
 if(RIGID2D_FUZZ)
