@@ -73,6 +73,12 @@ local function assert_works(world)
   end
 end
 
+--- Gives the old value.
+local function tune_collector(name, value)
+  if _VERSION >= "Lua 5.5" then return collectgarbage("param", name, value) end
+  return collectgarbage("set" .. name, value)
+end
+
 --- Runs `action` with the collector at its most eager, and `finalizer` called again and again.
 local function with_finalizers(finalizer, action)
   local armed = true
@@ -83,13 +89,13 @@ local function with_finalizers(finalizer, action)
       finalizer()
     end)
   end
-  local pause, multiplier = collectgarbage("setpause", 0), collectgarbage("setstepmul", 1000)
+  local pause, multiplier = tune_collector("pause", 0), tune_collector("stepmul", 1000)
   arm()
   collectgarbage "step"
   local ok, message = pcall(action)
   armed = false
-  collectgarbage("setpause", pause)
-  collectgarbage("setstepmul", multiplier)
+  tune_collector("pause", pause)
+  tune_collector("stepmul", multiplier)
   return ok, message
 end
 

@@ -115,8 +115,11 @@ static inline void press_collector(lua_State *L, size_t bytes) {
 #elif defined(LUA_GCISRUNNING)
   if (lua_gc(L, LUA_GCISRUNNING, 0) == 1) lua_gc(L, LUA_GCSTEP, (int)(bytes / 1024));
 #else
-  /* Lua 5.1 does not say whether it is stopped, and a step would restart it. Real garbage has neither fault. */
-  lua_newuserdata(L, bytes);
-  lua_pop(L, 1);
+  /* Lua 5.1 does not say whether it is stopped, and a step would restart it. Real garbage has neither fault.
+     It comes in small pieces, because each allocation buys only one small step. */
+  for (size_t pieces = bytes / 1024; pieces > 0; pieces--) {
+    lua_newuserdata(L, 1024);
+    lua_pop(L, 1);
+  }
 #endif
 }

@@ -49,7 +49,8 @@ local calls = {
   destroy_joint = function(s) s.joint:destroy() end,
   destroy_character = function(s) s.hero:destroy() end,
   step = function(s) s.world:step(DT) end,
-  update = function(s) s.world:update(DT) end,
+  -- An update that fails in a step keeps the time that it was given, and the next one takes that step.
+  update = function(s) return s.world:update(0) == 1 or s.world:update(DT) end,
   events = function(s) drain(s.world:events()) end,
   contacts = function(s) drain(s.floor:contacts()) end,
   queries = function(s) return s.world:raycast_all(-9, 0.5, 9, 0.5), s.world:query_shape(r2.circle(9)) end,
