@@ -223,9 +223,8 @@ describe("world:events", function()
   it("orders a step's by time of impact, then by id", function()
     local world = r2.world()
     world:add_body { type = "static", shape = r2.box(1, 40), position = { 5.5, 0 } }
-    local shots = {}
     for i, x in ipairs { 1, 3, 3, 2 } do
-      shots[i] = world:add_body { shape = r2.circle(0.1), position = { x, i }, velocity = { 300, 0 }, data = i }
+      world:add_body { shape = r2.circle(0.1), position = { x, i }, velocity = { 300, 0 }, data = i }
     end
     local order = {}
     for i, row in ipairs(record(world, 3 * DT)) do

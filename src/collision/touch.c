@@ -94,8 +94,9 @@ bool r2i_clip_to_face(const PlacedFace *face, double overhang, PlacedPiece visit
   Vec low = ends[first], high = ends[!first];
   double kept[2] = {max_d(low.x, -overhang), min_d(high.x, face->length + overhang)};
   if (kept[0] > kept[1] || face->length == 0) return false;
-  *touch = (Touch){.normal = face->normal, .count = kept[1] > kept[0] ? 2 : 1, .clearance = DBL_MAX};
-  for (int i = 0; i < touch->count; i++) {
+  int count = kept[1] > kept[0] ? 2 : 1;
+  *touch = (Touch){.normal = face->normal, .count = count, .clearance = DBL_MAX};
+  for (int i = 0; i < count; i++) {
     touch->points[i] = vec_add_scaled(face->start, face->tangent, kept[i]);
     touch->gaps[i] =
         high.x > low.x ? low.y + (high.y - low.y) * ((kept[i] - low.x) / (high.x - low.x)) : min_d(low.y, high.y);
