@@ -83,6 +83,18 @@ describe("a fast body", function()
     end
   end)
 
+  it("does not slip along the join between two tiles", function()
+    for _, shape in ipairs { r2.circle(0.002), r2.circle(1e-4), r2.box(1, 0.004), r2.segment(-0.5, 0, 0.5, 0) } do
+      local world = r2.world()
+      add_wall(world, 2, { shape = r2.tiles({ "#", "##" }, 1):transformed { position = { 0, -1 } } })
+      local body = shoot(world, 0, 300, { shape = shape })
+      world:step(DT)
+      near(1.9975, 0.0025, (select(3, body:aabb())))
+      run(world, 0.2)
+      assert.is_true(x_of(body) < 2.001)
+    end
+  end)
+
   it("stops at a kinematic body that sleeps", function()
     local world = r2.world()
     add_wall(world, 2, { type = "kinematic" })
@@ -161,7 +173,14 @@ describe("a fast body that follows a surface", function()
   }
   for name, add_floor in pairs(floors) do
     it("loses no time on a floor of " .. name, function()
-      for _, shape in ipairs { r2.box(1, 0.5), r2.circle(0.25), r2.box(0.4, 0.02), r2.capsule(-1, 0, 1, 0, 0.1) } do
+      for _, shape in ipairs {
+        r2.box(1, 0.5),
+        r2.circle(0.25),
+        r2.box(0.4, 0.02),
+        r2.capsule(-1, 0, 1, 0, 0.1),
+        r2.circle(0.003),
+        r2.box(1, 0.004),
+      } do
         for _, bullet in ipairs { false, true } do
           local world = r2.world { gravity = { 0, -30 } }
           add_floor(world)

@@ -3,7 +3,7 @@
 #include "world/sweep_legs.h"
 
 /* After these, it stays where it is. Dynamic bodies drop out early, so that walls have the last word. */
-enum { MOST_LEGS = 64, MOST_STOPS = 8, MOST_STOPS_FOR_DYNAMIC = 4 };
+enum { MOST_LEGS = 64, MOST_STOPS = 8, MOST_STOPS_FOR_DYNAMIC = 3 };
 
 /* The sine and cosine of the sharpest bend to glide round: 30 degrees. */
 #define BEND_SINE 0.5
@@ -61,7 +61,8 @@ static void stay_with_obstacle(const r2_world *world, Leg *leg, const Hit *hit, 
   Vec arm = vec_sub(own.center, other.center);
   own.travel = vec_add(other.travel, vec_sub(rotate(rotation_of(other.turn), arm), arm));
   own.turn = leg->body->inverse_inertia > 0 ? other.turn : 0;
-  if (path_moves(&other)) leg->carrier = struck_body(world, hit);
+  /* Against a wall, the last carrier goes on through it. */
+  if (path_moves(&other) || is_dynamic(struck_body(world, hit))) leg->carrier = struck_body(world, hit);
   start_next_leg(leg, fraction, own);
 }
 

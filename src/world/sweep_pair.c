@@ -7,8 +7,8 @@
 #define USUAL_DEPTH 0.2
 #define GREATEST_DEPTH 0.75
 #define CORE_SIZE 0.125
-/* In slops: two pieces this thin together have no depth to measure. */
-#define FLIMSY 0.125
+/* In slops: a piece this thin has no depth to measure, and is stopped short. */
+#define FLIMSY 0.25
 
 static Gap gap_at(const Leg *leg, const SweptPair *pair, double fraction) {
   return piece_gap(pair->pieces[0], path_frame(&leg->path, fraction), pair->pieces[1],
@@ -24,14 +24,17 @@ static Vec middle_seen_by_other(const Leg *leg, const SweptPair *pair, double fr
                   to_world(path_frame(&leg->path, fraction), pair->pieces[0]->origin));
 }
 
-/* While its middle stays outside, a contact pushes it back the way it came. */
+/* As long as its middle gets no deeper, a contact pushes it back the way it came. */
 static bool core_sinks(const Leg *leg, const SweptPair *pair, double radius, double limit, Impact *impact) {
-  Vec from = middle_seen_by_other(leg, pair, 0), motion = vec_sub(middle_seen_by_other(leg, pair, 1), from);
-  Vec center = vec(0, 0);
-  Piece core = {.count = 1, .corners = &center, .exact_radius = radius};
-  if (r2i_piece_contains(pair->pieces[1], from) ||
-      !r2i_cast_piece(&core, (Frame){from, {1, 0}}, motion, pair->pieces[1], IDENTITY_FRAME, 0, limit, impact))
+  const Piece *own = pair->pieces[0], *other = pair->pieces[1];
+  Piece core = {.origin = own->origin, .count = 1, .corners = &own->origin};
+  if (!r2i_sweep_pieces(&core, &leg->path, other, &pair->other_path, (Approach){radius, radius / 2}, limit, impact))
     return false;
+  if (impact->fraction == 0) {
+    Vec from = middle_seen_by_other(leg, pair, 0), motion = vec_sub(middle_seen_by_other(leg, pair, 1), from);
+    Frame start = {vec_sub(from, own->origin), {1, 0}};
+    if (!r2i_cast_piece(&core, start, motion, other, IDENTITY_FRAME, radius, 1, &(Impact){0})) return false;
+  }
   impact->gap = gap_at(leg, pair, impact->fraction);
   return true;
 }
@@ -50,19 +53,20 @@ static bool flimsy_pair_meets(const Leg *leg, const SweptPair *pair, double slop
 }
 
 static bool gets_too_deep(const r2_world *world, const Leg *leg, const SweptPair *pair, double limit, Impact *impact) {
-  const Tolerances *tolerances = &world->settings.tolerances;
-  double own = pair->pieces[0]->thickness, both = own + pair->pieces[1]->thickness, slop = tolerances->slop;
-  if (both < FLIMSY * slop) return flimsy_pair_meets(leg, pair, slop, limit, impact);
-  bool is_in_flight = (leg->body->flags & BODY_BULLET) && leg->body->contact_count == 0;
-  double least = min_d(slop, both / 4), creep = least / 2;
-  double usual = is_in_flight ? least : max_d(USUAL_DEPTH * own, least);
-  double greatest = max_d(GREATEST_DEPTH * own, min_d(tolerances->margin, both / 2));
+  double own = pair->pieces[0]->thickness, both = own + pair->pieces[1]->thickness;
+  double slop = world->settings.tolerances.slop;
+  bool is_in_flight = leg->body->contact_count == 0;
+  /* Along a join between two pieces, it gets no deeper into either than its own thickness. */
+  if ((is_in_flight ? own : both) < FLIMSY * slop) return flimsy_pair_meets(leg, pair, slop, limit, impact);
+  double least = clamp_d(own / 3, FLIMSY * slop / 3, slop), creep = least / 2;
+  double usual = is_in_flight && (leg->body->flags & BODY_BULLET) ? least : max_d(USUAL_DEPTH * own, least);
+  double greatest = max_d(GREATEST_DEPTH * own, 2 * least);
   double depth = clamp_d(leg->sunk + creep, usual, greatest);
   if (!reaches(leg, pair, (Approach){-depth, creep / 2}, limit, impact)) return false;
   if (impact->fraction > 0) return true;
   depth = creep - impact->gap.distance;
   return depth <= greatest ? reaches(leg, pair, (Approach){-depth, creep / 2}, limit, impact)
-                           : core_sinks(leg, pair, CORE_SIZE * own, limit, impact);
+                           : core_sinks(leg, pair, CORE_SIZE * max_d(own, least), limit, impact);
 }
 
 Impact r2i_back_to_touch(const r2_world *world, const Leg *leg, const SweptPair *pair, Impact sinking) {
@@ -147,8 +151,7 @@ double r2i_depth_at_start(const r2_world *world, const Leg *leg) {
   double depth = 0;
   FOR_EACH_CONTACT(world, leg->body, edge) {
     const Body *other = body_at(world, across_contact(world, edge));
-    if ((tag_at(world, edge_owner(edge))->flags & CONTACT_PASSING) || (is_dynamic(other) && !leg->meets_dynamic))
-      continue;
+    if ((tag_at(world, edge_owner(edge))->flags & CONTACT_PASSING) || is_dynamic(other)) continue;
     PairKey key = link_at(world, edge_owner(edge))->key;
     Path path = step_path(other);
     Gap gap = piece_gap(pair_piece(world, key, edge_side(edge)), path_frame(&leg->path, 0),

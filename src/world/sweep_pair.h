@@ -13,7 +13,7 @@ typedef struct Leg {
   Path path;
   Frame end;
   double start;        /* as a share of the step */
-  double sunk;         /* how deep it starts in what it touches */
+  double sunk;         /* how deep it starts in the static and kinematic things that it touches */
   const Body *carrier; /* it moves with this one, and passes over it; or NULL */
   bool is_fast;        /* otherwise only fast bodies matter to it */
   bool meets_dynamic;
