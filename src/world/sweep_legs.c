@@ -56,8 +56,13 @@ static const Body *struck_body(const r2_world *world, const Hit *hit) {
   return body_at(world, hit->pair.colliders[1]->body);
 }
 
-static void stay_with_obstacle(const r2_world *world, Leg *leg, const Hit *hit, double fraction) {
+static void stay_with_obstacle(const r2_world *world, Leg *leg, const Hit *hit, Impact touch) {
+  double fraction = touch.fraction;
   Path own = path_between(&leg->path, fraction, 1), other = path_between(&hit->pair.other_path, fraction, 1);
+  /* The solver does not see the time lost, so a body that is stopped in step after step would only ever get deeper. */
+  if (!is_dynamic(struck_body(world, hit)))
+    own.center = vec_add_scaled(own.center, touch.gap.normal,
+                                clamp_d(touch.gap.distance, -USUAL_DEPTH * hit->pair.pieces[0]->thickness, 0));
   Vec arm = vec_sub(own.center, other.center);
   own.travel = vec_add(other.travel, vec_sub(rotate(rotation_of(other.turn), arm), arm));
   own.turn = leg->body->inverse_inertia > 0 ? other.turn : 0;
@@ -115,8 +120,7 @@ static void glide(const Sweep *sweep, Body *body, Leg *leg, const Hit *hit, bool
 }
 
 static void stop_at_hit(const Sweep *sweep, Body *body, Leg *leg, const Hit *hit, int earlier_stops) {
-  double fraction = r2i_back_to_touch(sweep->world, leg, &hit->pair, hit->sinking).fraction;
-  stay_with_obstacle(sweep->world, leg, hit, fraction);
+  stay_with_obstacle(sweep->world, leg, hit, r2i_back_to_touch(sweep->world, leg, &hit->pair, hit->sinking));
   if (earlier_stops == 0) take_back_forces(sweep, body, 1 - leg->start);
   if (earlier_stops + 1 == MOST_STOPS_FOR_DYNAMIC) leg->meets_dynamic = false;
 }

@@ -2,9 +2,8 @@
 
 #include "world/one_way.h"
 
-/* Shares of the swept piece's thickness. It may sink in by the first; if it starts deeper, by a little more each step
-   up to the second; and beyond that only a core of the third size is kept out. */
-#define USUAL_DEPTH 0.2
+/* Shares of the swept piece's thickness. One that starts deeper than usual may sink a little more, up to the first;
+ * beyond that, only a core of the second size is kept out. */
 #define GREATEST_DEPTH 0.75
 #define CORE_SIZE 0.125
 /* In slops: a piece this thin has no depth to measure, and is stopped short. */
@@ -35,7 +34,7 @@ static bool core_sinks(const Leg *leg, const SweptPair *pair, double radius, dou
     Frame start = {vec_sub(from, own->origin), {1, 0}};
     if (!r2i_cast_piece(&core, start, motion, other, IDENTITY_FRAME, radius, 1, &(Impact){0})) return false;
   }
-  impact->gap = gap_at(leg, pair, impact->fraction);
+  impact->gap.distance -= own->thickness; /* the piece is at least that much deeper */
   return true;
 }
 

@@ -7,6 +7,9 @@
 #include "model/world.h"
 #include "world/paths.h"
 
+/* How deep a piece may sink in unstopped, as a share of its thickness. */
+#define USUAL_DEPTH 0.2
+
 /* A straight part of a body's way, from the moment `start` to the end of the step. */
 typedef struct Leg {
   const Body *body;
