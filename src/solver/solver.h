@@ -98,7 +98,9 @@ enum BodyNote {
   NOTE_DROWSY = 1 << 1,   /* its island may be ready to sleep */
   NOTE_REFITTED = 1 << 2, /* a proxy has a new box */
   NOTE_PENDING = 1 << 3,  /* and its tree does not know yet */
-  NOTE_HARD = 1 << 4      /* it has extra substeps, or a strain trend */
+  NOTE_HARD = 1 << 4,     /* it has extra substeps, or a strain trend */
+  NOTE_BULLET = 1 << 5,
+  NOTE_STRUCK = 1 << 6 /* set by the sweeps: something is in its way */
 };
 
 typedef struct Solver {

@@ -56,13 +56,8 @@ static const Body *struck_body(const r2_world *world, const Hit *hit) {
   return body_at(world, hit->pair.colliders[1]->body);
 }
 
-static void stay_with_obstacle(const r2_world *world, Leg *leg, const Hit *hit, Impact touch) {
-  double fraction = touch.fraction;
+static void stay_with_obstacle(const r2_world *world, Leg *leg, const Hit *hit, double fraction) {
   Path own = path_between(&leg->path, fraction, 1), other = path_between(&hit->pair.other_path, fraction, 1);
-  /* The solver does not see the time lost, so a body that is stopped in step after step would only ever get deeper. */
-  if (!is_dynamic(struck_body(world, hit)))
-    own.center = vec_add_scaled(own.center, touch.gap.normal,
-                                clamp_d(touch.gap.distance, -USUAL_DEPTH * hit->pair.pieces[0]->thickness, 0));
   Vec arm = vec_sub(own.center, other.center);
   own.travel = vec_add(other.travel, vec_sub(rotate(rotation_of(other.turn), arm), arm));
   own.turn = leg->body->inverse_inertia > 0 ? other.turn : 0;
@@ -87,7 +82,8 @@ static bool rides_surface_like(const r2_world *world, const Body *body, Vec norm
 static bool can_glide(const r2_world *world, const Leg *leg, const Hit *hit) {
   const Impact *impact = &hit->sinking;
   if (is_dynamic(struck_body(world, hit)) || hit->pair.colliders[0]->restitution > 0 ||
-      hit->pair.colliders[1]->restitution > 0 || -impact->gap.distance > hit->pair.pieces[0]->thickness / 2)
+      hit->pair.colliders[1]->restitution > 0 ||
+      max_d(-impact->gap.distance, leg->sunk) > hit->pair.pieces[0]->thickness / 2)
     return false;
   Vec travel = vec_sub(leg->path.travel, path_rate_at(&hit->pair.other_path, impact->fraction, impact->gap.point_b));
   double by_travel = vec_dot(travel, impact->gap.normal);
@@ -119,10 +115,26 @@ static void glide(const Sweep *sweep, Body *body, Leg *leg, const Hit *hit, bool
   start_next_leg(leg, fraction, rest);
 }
 
-static void stop_at_hit(const Sweep *sweep, Body *body, Leg *leg, const Hit *hit, int earlier_stops) {
-  stay_with_obstacle(sweep->world, leg, hit, r2i_back_to_touch(sweep->world, leg, &hit->pair, hit->sinking));
+/* Returns the way out of a wall that it is left in, as that wall ends the step. */
+static Vec stop_at_hit(const Sweep *sweep, Body *body, Leg *leg, const Hit *hit, int earlier_stops) {
+  Impact touch = r2i_back_to_touch(sweep->world, leg, &hit->pair, hit->sinking);
+  stay_with_obstacle(sweep->world, leg, hit, touch.fraction);
   if (earlier_stops == 0) take_back_forces(sweep, body, 1 - leg->start);
   if (earlier_stops + 1 == MOST_STOPS_FOR_DYNAMIC) leg->meets_dynamic = false;
+  if (is_dynamic(struck_body(sweep->world, hit))) return vec(0, 0);
+  return vec_scale(rotate(rotation_of(hit->pair.other_path.turn * (1 - touch.fraction)), touch.gap.normal),
+                   clamp_d(touch.gap.distance, -USUAL_DEPTH * hit->pair.pieces[0]->thickness, 0));
+}
+
+/* A stop also cuts short the solver's push out of overlap, so a body that is stopped in step after step would only ever
+   get deeper. This last leg takes no time. Returns the share of it to take: all, or none if it is blocked. */
+static double ease_out(const Sweep *sweep, Leg *leg, Vec way_out) {
+  Path path = path_between(&leg->path, 1, 1);
+  path.travel = way_out;
+  start_next_leg(leg, 1, path);
+  leg->carrier = NULL;
+  Hit hit;
+  return r2i_first_hit(sweep, leg, &hit) ? 0 : 1;
 }
 
 bool r2i_steer_body(const Sweep *sweep, int body) {
@@ -130,16 +142,18 @@ bool r2i_steer_body(const Sweep *sweep, int body) {
   Body *record = body_at(world, body);
   Leg leg = r2i_first_leg(sweep, record, record->flags & BODY_BULLET);
   int legs = 0, stops = 0;
+  Vec way_out = vec(0, 0);
   for (Hit hit; stops < MOST_STOPS && r2i_first_hit(sweep, &leg, &hit); legs++) {
     bool is_gliding = legs > 0 && stops == 0;
     if (legs < MOST_LEGS && can_glide(world, &leg, &hit) &&
         (is_gliding || rides_surface_like(world, record, hit.sinking.gap.normal)))
       glide(sweep, record, &leg, &hit, stops == 0);
     else
-      stop_at_hit(sweep, record, &leg, &hit, stops++);
+      way_out = stop_at_hit(sweep, record, &leg, &hit, stops++);
   }
   if (legs == 0) return false;
-  place_on_path(world, body, &leg.path, stops < MOST_STOPS ? 1 : 0);
+  double fraction = stops == MOST_STOPS ? 0 : vec_equal(way_out, vec(0, 0)) ? 1 : ease_out(sweep, &leg, way_out);
+  place_on_path(world, body, &leg.path, fraction);
   record->sleep_time = 0;
   if (record->awake_index < sweep->noted_count) sweep->solver->notes.items[record->awake_index] |= NOTE_FAST;
   return true;

@@ -7,8 +7,6 @@
 #include "world/sweep_legs.h"
 
 enum { BODIES_PER_TASK = 256 };
-/* Beside the solver's notes: something is in the body's way. */
-enum { NOTE_STRUCK = 1 << 7 };
 
 /* A body this many times as heavy as a bullet is not held up by it, and carries it along. */
 #define OVERWHELMING_MASS 10
@@ -60,9 +58,10 @@ static void wake_struck_bodies(Sweep *sweep) {
   for (int i = 0; i < world->flood.count; i++) r2i_wake(world, world->flood.items[i]);
 }
 
-static int list_bullets(const r2_world *world, Shot *shots) {
+static int list_bullets(const Sweep *sweep, Shot *shots) {
+  const r2_world *world = sweep->world;
   int count = 0;
-  for (int i = 0; i < world->awake.count; i++)
+  for (int i = sweep->solver->all_notes & NOTE_BULLET ? 0 : sweep->noted_count; i < world->awake.count; i++)
     if (is_bullet(body_at(world, world->awake.items[i]))) shots[count++] = (Shot){NO_HIT, world->awake.items[i]};
   return count;
 }
@@ -138,7 +137,7 @@ void r2i_sweep(r2_world *world, Solver *solver, Sweeper *sweeper) {
   r2i_list_movers(world, &sweeper->kinematic, R2_KINEMATIC, world->awake.count - solver->plan.kinematic.count);
   wake_struck_bodies(&sweep);
   Shot *shots = (Shot *)solver->arena.items;
-  int count = list_bullets(world, shots);
+  int count = list_bullets(&sweep, shots);
   if (count > 0) meet_fast_bodies(&sweep, shots, count);
   bool paths_changed = steer_ordinary_bodies(&sweep);
   if (count == 0 || !(paths_changed || shots[0].time < NO_HIT)) return;
