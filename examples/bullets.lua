@@ -4,7 +4,7 @@
 local r2 = require "rigid2d"
 local svg = require "rigid2d.svg"
 
-local DT, MUZZLE_SPEED, CRATE_HEALTH = 1 / 60, 150, 2
+local DT, MUZZLE_SPEED, HEALTH = 1 / 60, 150, 2
 local GUN_X, GUN_Y = -9, 1.4
 
 local world = r2.world { gravity = { 0, -10 }, layers = { "bullet", "crate", "coin", "splinter" } }
@@ -25,7 +25,7 @@ local function add_pyramid(middle, rows)
   for row = 1, rows do
     for column = 0, rows - row do
       local position = { middle + column - (rows - row) / 2, row * 0.9 - 0.45 }
-      world:add_body { shape = r2.box(0.9, 0.9), position = position, layer = "crate", data = { health = CRATE_HEALTH } }
+      world:add_body { shape = r2.box(0.9, 0.9), position = position, layer = "crate", data = { health = HEALTH } }
     end
   end
 end
