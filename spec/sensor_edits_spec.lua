@@ -81,7 +81,10 @@ local function follow_events(game)
   return count
 end
 
-local function transform_of(body) return { position = { body:position() }, angle = body:angle(), scale = body:scale() } end
+local function transform_of(body)
+  local x, y = body:position()
+  return { position = { x, y }, angle = body:angle(), scale = body:scale() }
+end
 
 local function should_overlap(world, a, b)
   if a:body() == b:body() or not (a:body():enabled() and b:body():enabled()) then return false end
