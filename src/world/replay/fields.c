@@ -23,7 +23,8 @@
 #define VEC(member, limit) F64(member.x, limit), F64(member.y, limit)
 #define VELOCITY(member) F32(member.x, PLACE), F32(member.y, PLACE), F32(member.angular, MAX_ANGULAR_SPEED)
 
-/* A centre of mass may lie a little past the limit on origins, and an origin past that on centres. */
+/* A centre of mass may lie a little past the limit on origins, an origin past that on centres, and a swept angle past
+   its own. */
 #define PLACE (2 * R2_MAX_COORDINATE)
 /* A sum or a product of numbers that are each within their limit. Its square is still far from overflowing. */
 #define TOTAL 1e60
@@ -80,7 +81,7 @@ const Field r2i_body_fields[] = {BIT(flags, BODY_CAN_SLEEP),
                                  BIT(flags, BODY_OWN_INERTIA),
                                  BIT(flags, BODY_OWN_CENTER),
                                  VEC(origin, PLACE),
-                                 F64(angle, R2_MAX_COORDINATE),
+                                 F64(angle, PLACE),
                                  FIELD(F64, double, scale, R2_MIN_SIZE, R2_MAX_SIZE),
                                  VELOCITY(velocity),
                                  AMOUNT(mass, R2_MAX_MASS),
@@ -168,7 +169,7 @@ const Field r2i_load_fields[] = {BODY(body),
                                  F64(banked_angular_impulse, TOTAL),
                                  BOOL(has_target),
                                  VEC(target.position, R2_MAX_COORDINATE),
-                                 F64(target.angle, R2_MAX_COORDINATE),
+                                 F64(target.angle, PLACE),
                                  {0}};
 #undef RECORD
 
@@ -199,7 +200,7 @@ const Field r2i_world_history[] = {FIELD(U64, uint64_t, step_count, 0, MOST_SERI
 #define RECORD Body
 const Field r2i_body_history[] = {VEC(center, PLACE),
                                   VEC(previous_center, PLACE),
-                                  F64(previous_angle, R2_MAX_COORDINATE),
+                                  F64(previous_angle, PLACE),
                                   VELOCITY(previous_velocity),
                                   FIELD(F32, float, sleep_time, 0, 2 * R2_MAX_DT),
                                   U8(extra_substeps, R2_MAX_SUBSTEPS - 1),
