@@ -4,7 +4,7 @@
    depends on which joints share a bundle. */
 #pragma once
 
-#include "rigid2d.h"
+#include "base/vec.h"
 #include "solver/joints/row.h"
 
 /* Beyond any position. */
@@ -32,14 +32,17 @@ typedef struct Drive {
 /* Each of the next three gives the part's whole impulse. `halt` is the one with which it would stop the row. */
 
 /* The damper is implicit. The spring is explicit, which keeps its energy, and is made implicit as it nears what a
-   substep can resolve, by raising the damping to what that would add. */
+   substep can resolve, by raising the damping to what that would add. It is no stiffer than a lock, which takes a
+   quarter of a cycle in a substep: a chain of stiffer ones would shake apart. */
 KERNEL_PART Wide spring_impulse(const Tempo *tempo, Spring *spring, const Row *row, Wide halt) {
   if (tempo->biased) spring->stretch = w_sub(row->position, spring->target);
-  Wide implicit_damping = w_mul(tempo->substep, spring->stiffness), onset = w_mul(w_all(4), implicit_damping);
+  Wide stiffest = w_mul(w_mul(w_all((float)(PI * PI / 4)), tempo->inverse_substep), row->mass);
+  Wide stiffness = w_min(spring->stiffness, stiffest);
+  Wide implicit_damping = w_mul(tempo->substep, stiffness), onset = w_mul(w_all(4), implicit_damping);
   Wide implicit_share = w_mul(onset, w_inverse_or_zero(w_add(row->mass, onset)));
   Wide damping = w_max(spring->damping, w_mul(implicit_share, implicit_damping));
   Wide scale = w_inverse_or_zero(w_add(row->mass, damping));
-  Wide pull = w_mul(w_mul(spring->stiffness, w_mul(row->mass, scale)), spring->stretch);
+  Wide pull = w_mul(w_mul(stiffness, w_mul(row->mass, scale)), spring->stretch);
   return w_sub(w_mul(w_mul(damping, scale), halt), pull);
 }
 

@@ -3,33 +3,39 @@
 
 #include "solver/joints/row.h"
 
+/* Its mass is a matrix, kept as a part that is the same in all directions and a part along each arm. Multiplied out, it
+   would lose the small mass across a long arm to the rounding of the large one along it. */
 typedef struct Point {
   WideVec arm_a, arm_b, error;
-  Wide mass_xx, mass_xy, mass_yy;
+  Wide mass, mass_a, mass_b; /* the last two for a unit of squared length */
 } Point;
 
-/* For a small body on a long arm, the two directions' masses differ by more than a float resolves, and rounding would
-   feed the lighter one. This share of the one's inverse mass is added to the other's: it slows convergence there, and
-   changes nothing that is converged on. */
-#define POINT_CONDITIONING 2e-6F
+/* Rounding gives even an impulse along an arm some torque, which for a tiny body on a long arm could outgrow the speed
+   that it corrects. Adding this share of the inverse mass across the arms to that along them prevents it. That slows
+   convergence there, and changes nothing that is converged on. */
+#define POINT_CONDITIONING 1e-6F
 
-/* `give` is a further inverse mass, for a spring. */
+/* What makes up the matrix from a point's impulse to its velocity, scaled by `mass` to keep it in range. */
+typedef struct Response {
+  Wide mass, turning_a, turning_b; /* the last two are the inverse inertias, scaled */
+  Wide inverse_determinant;
+} Response;
+
+/* `give` is a further inverse mass, for a spring. Every term of the determinant is positive, so nothing cancels. */
+KERNEL_PART Response response_of(const Pair *pair, WideVec arm_a, WideVec arm_b, Wide give) {
+  Wide linear = w_add(w_add(pair->a.inverse_mass, pair->b.inverse_mass), give);
+  Wide angular =
+      w_add_mul(w_mul(pair->a.inverse_inertia, wv_dot(arm_a, arm_a)), pair->b.inverse_inertia, wv_dot(arm_b, arm_b));
+  Wide mass = mass_from(w_add_mul(linear, w_all(POINT_CONDITIONING), angular)), skew = wv_cross(arm_a, arm_b);
+  Wide turning_a = w_mul(mass, pair->a.inverse_inertia), turning_b = w_mul(mass, pair->b.inverse_inertia);
+  Wide determinant = w_add_mul(w_add_mul(w_all(1), mass, angular), w_mul(turning_a, skew), w_mul(turning_b, skew));
+  return (Response){mass, turning_a, turning_b, w_div(w_all(1), determinant)};
+}
+
 KERNEL_PART Point point_between(const Pair *pair, WideVec arm_a, WideVec arm_b, WideVec error, Wide give) {
-  WideVec swing_a = wv_scale(arm_a, pair->a.inverse_inertia), swing_b = wv_scale(arm_b, pair->b.inverse_inertia);
-  Wide xx = w_add_mul(w_mul(swing_a.x, arm_a.x), swing_b.x, arm_b.x);
-  Wide xy = w_add_mul(w_mul(swing_a.x, arm_a.y), swing_b.x, arm_b.y);
-  Wide yy = w_add_mul(w_mul(swing_a.y, arm_a.y), swing_b.y, arm_b.y);
-  Wide linear = w_add(w_add(pair->a.inverse_mass, pair->b.inverse_mass), give), angular = w_add(xx, yy);
-  /* The matrix is scaled by this mass, so that its determinant stays in range. Summed so, that has no cancellation. */
-  Wide mass = mass_from(w_add_mul(linear, w_all(POINT_CONDITIONING), angular)), one = w_all(1);
-  Wide skew = w_mul(w_mul(mass, wv_cross(swing_a, arm_b)), w_mul(mass, wv_cross(arm_a, swing_b)));
-  Wide scale = w_div(mass, w_add(w_add_mul(one, mass, angular), w_abs(skew)));
-  return (Point){arm_a,
-                 arm_b,
-                 error,
-                 w_mul(scale, w_add_mul(one, mass, xx)),
-                 w_mul(scale, w_mul(mass, xy)),
-                 w_mul(scale, w_add_mul(one, mass, yy))};
+  Response response = response_of(pair, arm_a, arm_b, give);
+  Wide mass = w_mul(response.mass, response.inverse_determinant);
+  return (Point){arm_a, arm_b, error, mass, w_mul(mass, response.turning_a), w_mul(mass, response.turning_b)};
 }
 
 KERNEL_PART Point pinned(const Pair *pair, const Stance *stance) {
@@ -38,8 +44,9 @@ KERNEL_PART Point pinned(const Pair *pair, const Stance *stance) {
 
 /* The impulse that gives the point this velocity. */
 KERNEL_PART WideVec point_impulse(const Point *point, WideVec velocity) {
-  return (WideVec){w_add_mul(w_mul(point->mass_xx, velocity.x), point->mass_xy, velocity.y),
-                   w_add_mul(w_mul(point->mass_xy, velocity.x), point->mass_yy, velocity.y)};
+  WideVec along_a = wv_scale(point->arm_a, w_mul(point->mass_a, wv_dot(point->arm_a, velocity)));
+  WideVec along_b = wv_scale(point->arm_b, w_mul(point->mass_b, wv_dot(point->arm_b, velocity)));
+  return wv_add_scaled(wv_add(along_a, along_b), velocity, point->mass);
 }
 
 KERNEL_PART WideVec anchor_velocity(const Side *side, WideVec arm) {
@@ -80,13 +87,17 @@ KERNEL_PART void solve_weak_point(Pair *pair, const Point *point, Wide locks[2],
   change_point_impulse(pair, point, locks, wv_scale(wanted, share));
 }
 
-/* The turn about a locked point: an angular row, with the point taken out of it. */
-KERNEL_PART Row turn_about_point(const Pair *pair, const Point *point, Wide angle) {
-  WideVec swing = wv_add_scaled(wv_scale(point->arm_a, pair->a.inverse_inertia), point->arm_b, pair->b.inverse_inertia);
-  WideVec share = point_impulse(point, wv_left(swing));
-  return weighed(pair, (Row){wv_neg(share), w_sub(w_all(1), wv_cross(point->arm_a, share)),
-                             w_sub(w_all(1), wv_cross(point->arm_b, share)), w_sub(angle, wv_dot(share, point->error)),
-                             w_zero()});
+/* The turn about a locked point: an angular row, with the point taken out of it. It is multiplied out, since
+   going through the point's mass would leave only rounding in the levers of a small body on a long arm. */
+KERNEL_PART Row turn_about_point(const Pair *pair, const Stance *stance, Wide angle) {
+  Response response = response_of(pair, stance->arm_a, stance->arm_b, w_zero());
+  WideVec swing_a = wv_scale(stance->arm_a, response.turning_a), swing_b = wv_scale(stance->arm_b, response.turning_b);
+  WideVec between = wv_sub(stance->arm_b, stance->arm_a), swing = wv_add(swing_a, swing_b);
+  Wide scale = response.inverse_determinant;
+  WideVec share = wv_scale(wv_add_scaled(wv_left(swing), between, wv_cross(swing_a, swing_b)), scale);
+  return weighed(pair, (Row){wv_neg(share), w_mul(scale, w_add(w_all(1), wv_dot(swing_b, between))),
+                             w_mul(scale, w_sub(w_all(1), wv_dot(swing_a, between))),
+                             w_sub(angle, wv_dot(share, stance->separation)), w_zero()});
 }
 
 KERNEL_PART Wide point_stretch(const Tempo *tempo, const Pair *pair, const Point *point, const Wide locks[2]) {

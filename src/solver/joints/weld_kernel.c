@@ -23,7 +23,7 @@ KERNEL_PART void load(Rows *rows, const Source *source) {
 
 KERNEL_PART void aim(Rows *rows, const Pair *pair, const Stance *stance) {
   rows->point = pinned(pair, stance);
-  rows->turn = turn_about_point(pair, &rows->point, w_add(rows->start_angle, w_sub(stance->turn_b, stance->turn_a)));
+  rows->turn = turn_about_point(pair, stance, w_add(rows->start_angle, w_sub(stance->turn_b, stance->turn_a)));
 }
 
 KERNEL_PART Push given(const Rows *rows) {
