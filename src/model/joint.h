@@ -3,25 +3,27 @@
 
 #include "model/records.h"
 
-/* What a type or its `parts` do not use is zero. The fields that every step reads come first. */
+#include <stdalign.h>
+
+/* What a type or its `parts` do not use is zero. Solving a bare hinge takes only the cache line of `anchors`. */
 typedef struct Joint {
   Identity identity;
   int bodies[2];            /* the first is NONE for the world */
   int next[2], previous[2]; /* edges */
   int awake_index;          /* in world->awake_joints, or NONE */
-  float strain;             /* how far the last step's load stretched it, as a share of what is allowed */
-  uint16_t parts;           /* r2_joint_part bits; the length and the target are always kept, and have none */
   uint8_t type, color;
   bool collide_connected;
 
   /* In each body's frame, from its origin and before its scale. The world's is in world space. */
-  Vec anchors[2];
-  double zero_angle;                             /* b's angle less a's, when it was made */
+  alignas(64) Vec anchors[2];
+  uint16_t parts; /* r2_joint_part bits; the length and the target are always kept, and have none */
+  float strain;   /* how far the last step's load stretched it, as a share of what is allowed */
   float reaction_x, reaction_y, reaction_torque; /* on b at its anchor: the mean over the last step */
   /* Warm starts: the forces or torques along its rows in the last substep. */
   float lock_forces[3];
   float limit_force, motor_force, spring_force;
 
+  double zero_angle; /* b's angle less a's, when it was made */
   r2_limits limits;
   r2_motor motor; /* for a motor joint, its angular_velocity and max_torque */
   r2_spring spring;

@@ -14,11 +14,6 @@ static inline bool joint_is_enabled(const r2_world *world, const Joint *joint) {
   return joint_end(world, joint, 0)->flags & joint_end(world, joint, 1)->flags & BODY_ENABLED;
 }
 
-/* From the centre of mass, along the world's axes. */
-static inline Vec arm_to_anchor(const Body *body, Vec anchor) {
-  return rotate(body->rotation, vec_sub(vec_scale(anchor, body->scale), body->local_center));
-}
-
 /* In world space. A mouse joint's first is its target. A motor joint and a gear act at the centres of mass. */
 static inline Vec joint_anchor(const r2_world *world, const Joint *joint, int side) {
   if (joint->type == R2_MOUSE && side == 0) return joint->grounds[0];

@@ -49,6 +49,7 @@ void KERNEL(r2i_load_bodies)(void *context, int begin, int end, int worker) {
     workspace->travels[slot] = (Quad){0};
     workspace->traits[slot] = (Quad){body->inverse_inertia, body->reach, strain_limit(workspace->world, body), 0};
     if (workspace->rewinds) workspace->rewinds[slot] = (Quad){0};
+    if (workspace->footings) workspace->footings[slot] = footing_of(body);
   }
 }
 

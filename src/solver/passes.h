@@ -32,8 +32,8 @@ typedef struct ContactLanes {
 /* Does bundles from `first` for as long as they are contacts, and returns the next. */
 DECLARE_KERNEL(Bundle *, r2i_sweep_contacts, (const Workspace *workspace, Pass pass, Bundle *first, const Bundle *end));
 
-/* In Lanes. */
-int r2i_bundle_size(int kind);
+/* In Lanes. For joints, `parts` has the r2_joint_part bits of all the members. */
+int r2i_bundle_size(int kind, unsigned parts);
 
 /* ---- body_kernel.c: the context is the Workspace, and the items are slots ---- */
 

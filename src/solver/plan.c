@@ -82,12 +82,10 @@ static int open_lanes(Packing *packing, int kind, int count, bool may_top_up) {
     last->count += added;
     count -= added;
   }
-  for (int size = r2i_bundle_size(kind); count > 0; count -= LANES) {
+  for (; count > 0; count -= LANES) {
     Bundle *bundle = &plan->bundles.items[plan->bundles.count++];
-    bundle->rows = (uint32_t)group->row_count;
     bundle->kind = (uint8_t)kind;
     bundle->count = (uint8_t)min_i(count, LANES);
-    group->row_count += size;
     group->bundle_count++;
   }
   return first;
@@ -122,9 +120,10 @@ static bool fill_slots(Packing *packing, Bundle *bundle) {
   if (!array_reserve_more(&packing->world->memory, packing->plan->slot_bodies, LANES + 1)) return false;
   bool is_joint = bundle->kind >= BUNDLE_JOINTS;
   int static_slot = NONE;
-  unsigned flags = 0;
+  unsigned flags = 0, parts = 0;
   for (int lane = 0; lane < bundle->count; lane++) {
     const int *bodies = bodies_of(world, bundle->members[lane], is_joint);
+    if (is_joint) parts |= joint_at(world, bundle->members[lane])->parts;
     if (!is_joint) flags |= tag_at(world, bundle->members[lane])->flags;
     for (int side = 0; side < 2; side++) {
       int slot = slot_of(packing->plan, bodies[side]);
@@ -140,6 +139,8 @@ static bool fill_slots(Packing *packing, Bundle *bundle) {
     bundle->slots[0][lane] = bundle->slots[0][0];
     bundle->slots[1][lane] = bundle->slots[1][0];
   }
+  bundle->rows = (uint32_t)packing->group->row_count;
+  packing->group->row_count += r2i_bundle_size(bundle->kind, parts);
   packing->group->has_joints |= is_joint;
   packing->group->has_bouncy |= (flags & CONTACT_BOUNCY) != 0;
   packing->group->contact_count += is_joint ? 0 : bundle->count;

@@ -10,8 +10,11 @@
 /* The least that is worth handing to another thread. */
 enum { SLOT_GRAIN = 256, BUNDLE_GRAIN = 16 };
 
-int r2i_bundle_size(int kind) {
-  if (kind >= BUNDLE_JOINTS) return r2i_joint_kernel(BACKEND_SCALAR, (r2_joint_type)(kind - BUNDLE_JOINTS)).row_count;
+int r2i_bundle_size(int kind, unsigned parts) {
+  if (kind >= BUNDLE_JOINTS) {
+    JointKernel kernel = r2i_joint_kernel(BACKEND_SCALAR, (r2_joint_type)(kind - BUNDLE_JOINTS));
+    return parts & ANY_DRIVE ? kernel.row_count : kernel.undriven_row_count;
+  }
   size_t bytes = kind == BUNDLE_RICH         ? sizeof(ContactLanes)
                  : kind == BUNDLE_TWO_POINTS ? offsetof(ContactLanes, surface_speed)
                                              : offsetof(ContactLanes, points[1]);
@@ -34,6 +37,7 @@ static void carve_workspace(const Group *group, Workspace *workspace, Impacts *i
                      &workspace->shifts,     &workspace->travels,   &workspace->traits};
   for (int i = 0; i < COUNT_OF(arrays); i++) *arrays[i] = CARVE(carver, Quad, padded_slots(group));
   workspace->rows = CARVE(carver, Lanes, group->row_count);
+  if (group->has_joints) workspace->footings = CARVE(carver, Footing, padded_slots(group));
   if (group->has_joints) workspace->poses = CARVE(carver, Quad, padded_slots(group));
   if (!group->has_bouncy) return;
   workspace->rewinds = CARVE(carver, Quad, padded_slots(group));

@@ -57,6 +57,20 @@ typedef struct Quad {
   float x, y, angular, extra;
 } Quad;
 
+/* What joints need of a body's pose at the start of the step, in a quarter of its record's cache lines. */
+typedef struct Footing {
+  Vec center, to_origin;
+  Rotation scaled_rotation;
+  double angle;
+  bool is_static; /* a static slot stands for any static body, so its footing holds nothing else */
+} Footing;
+
+static inline Footing footing_of(const Body *body) {
+  Rotation scaled = {body->rotation.cos * body->scale, body->rotation.sin * body->scale};
+  Vec to_origin = vec_neg(rotate(body->rotation, body->local_center));
+  return (Footing){body->center, to_origin, scaled, body->angle, body->type == R2_STATIC};
+}
+
 /* A spring as a soft constraint (Erin Catto, "Solver2D"): the impulse changes by
    -mass * keep * (speed + rate * error) - leak * impulse. */
 typedef struct Softness {
@@ -75,16 +89,17 @@ typedef struct Workspace {
   const Group *group;
   Bundle *bundles;
   const int *slot_bodies;
-  Team *team;       /* NULL where one thread has the group to itself */
-  Quad *velocities; /* extra: the inverse mass */
-  Quad *snapshots;  /* the velocities before this substep's constraints acted */
-  Quad *kicks;      /* what gravity and forces add to the velocity in a substep */
-  Quad *dampings;   /* factors for a substep */
-  Quad *shifts;     /* the motion in this substep */
-  Quad *travels;    /* the motion so far in this step */
-  Quad *poses;      /* only with joints: the x and y of the travel, then the cosine and sine of its turn */
-  Quad *traits;     /* x: the inverse inertia; y: the reach; angular: the stretch or overlap that counts as strain */
-  Quad *rewinds;    /* if the group has bouncy contacts: what impacts add to this substep's motion */
+  Team *team;        /* NULL where one thread has the group to itself */
+  Quad *velocities;  /* extra: the inverse mass */
+  Quad *snapshots;   /* the velocities before this substep's constraints acted */
+  Quad *kicks;       /* what gravity and forces add to the velocity in a substep */
+  Quad *dampings;    /* factors for a substep */
+  Quad *shifts;      /* the motion in this substep */
+  Quad *travels;     /* the motion so far in this step */
+  Quad *poses;       /* only with joints: the x and y of the travel, then the cosine and sine of its turn */
+  Quad *traits;      /* x: the inverse inertia; y: the reach; angular: the stretch or overlap that counts as strain */
+  Quad *rewinds;     /* if the group has bouncy contacts: what impacts add to this substep's motion */
+  Footing *footings; /* only with joints */
   Lanes *rows;
   float substep, inverse_substep;
   int substep_index;

@@ -85,6 +85,7 @@ r2_status r2_joint_set_options(r2_joint joint, const r2_joint_def *options) {
   TRY(check_fixed_options(&world->error, options, &old));
   TRY(r2i_check_joint_def(&world->error, options));
   r2i_apply_joint_options(world, record, options, &old);
+  if (options->parts != old.parts) world->graph_changed = true; /* its bundle may need more room */
   wake_bodies(world, record->bodies);
   if (options->collide_connected != old.collide_connected) refilter(world, record->bodies);
   return R2_OK;

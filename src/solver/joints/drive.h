@@ -33,12 +33,13 @@ typedef struct Drive {
 
 /* The damper is implicit. The spring is explicit, which keeps its energy, and is made implicit as it nears what a
    substep can resolve, by raising the damping to what that would add. It is no stiffer than a lock, which takes a
-   quarter of a cycle in a substep: a chain of stiffer ones would shake apart. */
+   quarter of a cycle in a substep: a chain of stiffer ones would shake apart. More only adds damping. */
 KERNEL_PART Wide spring_impulse(const Tempo *tempo, Spring *spring, const Row *row, Wide halt) {
   if (tempo->biased) spring->stretch = w_sub(row->position, spring->target);
   Wide stiffest = w_mul(w_mul(w_all((float)(PI * PI / 4)), tempo->inverse_substep), row->mass);
   Wide stiffness = w_min(spring->stiffness, stiffest);
-  Wide implicit_damping = w_mul(tempo->substep, stiffness), onset = w_mul(w_all(4), implicit_damping);
+  Wide implicit_damping = w_mul(tempo->substep, w_min(spring->stiffness, w_mul(w_all(8), stiffest)));
+  Wide onset = w_mul(w_all(4), implicit_damping);
   Wide implicit_share = w_mul(onset, w_inverse_or_zero(w_add(row->mass, onset)));
   Wide damping = w_max(spring->damping, w_mul(implicit_share, implicit_damping));
   Wide scale = w_inverse_or_zero(w_add(row->mass, damping));

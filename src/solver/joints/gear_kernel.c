@@ -14,7 +14,7 @@ typedef struct Rows {
 KERNEL_PART void load(Rows *rows, const Source *source) {
   const Joint *joint = source->joint;
   set_lane(&rows->ratio, source->lane, joint->ratio);
-  set_lane(&rows->start_error, source->lane, source->b->angle - joint->ratio * source->a->angle - joint->length);
+  set_lane(&rows->start_error, source->lane, source->b.angle - joint->ratio * source->a.angle - joint->length);
 }
 
 KERNEL_PART void aim(Rows *rows, const Pair *pair, const Stance *stance) {

@@ -4,8 +4,10 @@
 #include "base/cpu.h"
 #include "solver/solver.h"
 
+enum { ANY_DRIVE = R2_JOINT_LIMITS | R2_JOINT_MOTOR | R2_JOINT_SPRING };
+
 typedef struct JointKernel {
-  int row_count; /* of a bundle, in Lanes */
+  int row_count, undriven_row_count; /* of a bundle, in Lanes; the second where no member has ANY_DRIVE */
   /* One pass over a run of bundles of this type. */
   void (*run)(const Workspace *work, const Bundle *first, const Bundle *end, Pass pass);
 } JointKernel;

@@ -15,11 +15,18 @@ typedef struct Common {
   Wide locks[3];                 /* impulses */
 } Common;
 
+/* One end of a joint, at the start of the step. */
+typedef struct End {
+  Vec base,
+      arm; /* the centre, and the way on to the anchor; a static body, which may be vast, is based at the anchor */
+  double angle;
+} End;
+
 /* One joint on its way into a lane. */
 typedef struct Source {
   const Workspace *work;
   const Joint *joint;
-  const Body *a, *b; /* `a` is a static body at the origin for the world */
+  End a, b;
   int lane;
   unsigned parts; /* the bundle's */
 } Source;
@@ -29,25 +36,24 @@ ALWAYS_INLINE void set_lane_vec(WideVec *wide, int lane, Vec value) {
   set_lane(&wide->y, lane, value.y);
 }
 
-/* Where an arm starts. A static body's starts at its anchor, and has no length: it may be far from the centre. */
-ALWAYS_INLINE Vec arm_base(const Body *body, Vec arm) {
-  return body->type == R2_STATIC ? vec_add(body->center, arm) : body->center;
+ALWAYS_INLINE const Body *body_of(const Source *source, int side) {
+  return joint_end(source->work->world, source->joint, side);
 }
 
 ALWAYS_INLINE double start_angle(const Source *source) {
-  return source->b->angle - source->a->angle - source->joint->zero_angle;
+  return source->b.angle - source->a.angle - source->joint->zero_angle;
 }
 
 ALWAYS_INLINE double summed_inverse_mass(const Source *source) {
-  return (double)source->a->inverse_mass + source->b->inverse_mass;
+  return (double)body_of(source, 0)->inverse_mass + body_of(source, 1)->inverse_mass;
 }
 
 ALWAYS_INLINE double summed_inverse_inertia(const Source *source) {
-  return (double)source->a->inverse_inertia + source->b->inverse_inertia;
+  return (double)body_of(source, 0)->inverse_inertia + body_of(source, 1)->inverse_inertia;
 }
 
 ALWAYS_INLINE void load_axis(WideVec *axis, const Source *source) {
-  set_lane_vec(axis, source->lane, rotate(source->a->rotation, source->joint->axis));
+  set_lane_vec(axis, source->lane, rotate(body_of(source, 0)->rotation, source->joint->axis));
 }
 
 ALWAYS_INLINE void load_impulse(Wide *impulse, const Source *source, float force) {

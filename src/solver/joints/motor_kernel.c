@@ -18,7 +18,7 @@ KERNEL_PART void load(Rows *rows, const Source *source) {
   const Joint *joint = source->joint;
   double fastest = 2 * source->work->world->settings.max_speed, speed = vec_length(joint->axis);
   Vec velocity = speed > fastest ? vec_scale(joint->axis, fastest / speed) : joint->axis;
-  set_lane_vec(&rows->start_velocity, source->lane, rotate(source->a->rotation, velocity));
+  set_lane_vec(&rows->start_velocity, source->lane, rotate(body_of(source, 0)->rotation, velocity));
   set_lane(&rows->most_impulse, source->lane, joint->max_force * source->work->substep);
   load_motor(&rows->drive.motor, source, MAX_ANGULAR_SPEED);
 }

@@ -19,8 +19,8 @@ KERNEL_PART void load(Rows *rows, const Source *source) {
   const Workspace *work = source->work;
   const Joint *joint = source->joint;
   r2_spring rigid = {.hertz = 2 * work->contact_hertz, .damping_ratio = JOINT_DAMPING_RATIO};
-  SpringRates rates =
-      spring_rates(joint->parts & R2_JOINT_SPRING ? &joint->spring : &rigid, source->b->inverse_mass, work->substep);
+  SpringRates rates = spring_rates(joint->parts & R2_JOINT_SPRING ? &joint->spring : &rigid,
+                                   body_of(source, 1)->inverse_mass, work->substep);
   double drag = max_d(rates.damping + work->substep * rates.stiffness, 1e-24);
   set_lane(&rows->give, source->lane, 1 / drag);
   set_lane(&rows->rate, source->lane, rates.stiffness / drag);

@@ -18,9 +18,7 @@ typedef struct Block {
   Wide total_angular;               /* on b, about its anchor */
 } Block;
 
-enum { ANY_DRIVE = R2_JOINT_LIMITS | R2_JOINT_MOTOR | R2_JOINT_SPRING };
-
-/* A bare hinge gives no torque, and its impulse does not turn with the bodies, so it leaves the Block's end alone. */
+/* A bare hinge gives no torque, and its impulse does not turn with the bodies, so its Block ends at `drive`. */
 ALWAYS_INLINE bool is_bare_hinge(const Block *block) { return TYPE == (int)R2_REVOLUTE && !block->rows.common.parts; }
 
 /* A mouse joint pulls toward a point of the world, whatever its `a` is. */
@@ -78,50 +76,57 @@ KERNEL_PART Stance present_stance(const Workspace *work, const Bundle *bundle, c
 
 /* ---- Prepare ---- */
 
-/* Fills an end's arm, and returns the point that it starts from. A motor joint acts at the centres. */
-KERNEL_PART Vec load_arm(WideVec *arm, int lane, const Body *body, Vec anchor) {
-  Vec way = TYPE == (int)R2_MOTOR ? vec(0, 0) : arm_to_anchor(body, anchor);
-  set_lane_vec(arm, lane, body->type == R2_STATIC ? vec(0, 0) : way);
-  return arm_base(body, way);
+/* A mouse joint's `a` is the world, with the target for its anchor. A motor joint acts at the centres. */
+ALWAYS_INLINE End end_of(const Workspace *work, const Joint *joint, int side, int slot) {
+  if (side == 0 && !MOVES_A) return (End){.base = joint->grounds[0]};
+  const Footing *footing = &work->footings[slot];
+  if (footing->is_static) {
+    const Body *body = joint_end(work->world, joint, side);
+    Vec anchor = to_world(body_frame(body), vec_scale(joint->anchors[side], body->scale));
+    return (End){.base = TYPE == (int)R2_MOTOR ? body->center : anchor, .angle = body->angle};
+  }
+  Vec arm = vec_add(footing->to_origin, rotate(footing->scaled_rotation, joint->anchors[side]));
+  return (End){footing->center, TYPE == (int)R2_MOTOR ? vec(0, 0) : arm, footing->angle};
 }
 
-KERNEL_PART void load_common(Common *common, const Source *source) {
-  const Joint *joint = source->joint;
-  int lane = source->lane;
-  Vec from = load_arm(&common->arm_a, lane, source->a, MOVES_A ? joint->anchors[0] : joint->grounds[0]);
-  Vec to = load_arm(&common->arm_b, lane, source->b, joint->anchors[1]);
-  set_lane_vec(&common->offset, lane, vec_sub(to, from));
-  for (int i = 0; i < LOCKS; i++) load_impulse(&common->locks[i], source, joint->lock_forces[i]);
+ALWAYS_INLINE void load_common(Common *common, const Source *source) {
+  set_lane_vec(&common->arm_a, source->lane, source->a.arm);
+  set_lane_vec(&common->arm_b, source->lane, source->b.arm);
+  set_lane_vec(&common->offset, source->lane, vec_sub(source->b.base, source->a.base));
+  for (int i = 0; i < LOCKS; i++) load_impulse(&common->locks[i], source, source->joint->lock_forces[i]);
 }
 
 KERNEL_PART void load_lanes(const Workspace *work, const Bundle *bundle, Rows *rows) {
-  const r2_world *world = work->world;
+  const Joint *joints = work->world->joints.items;
   unsigned parts = DRIVE_PARTS;
-  for (int lane = 0; lane < LANES; lane++) parts |= joint_at(world, bundle->members[lane])->parts & ANY_DRIVE;
+  for (int lane = 0; lane < LANES; lane++) parts |= joints[bundle->members[lane]].parts & ANY_DRIVE;
   rows->common.parts = parts;
   for (int lane = 0; lane < LANES; lane++) {
-    const Joint *joint = joint_at(world, bundle->members[lane]);
-    const Body *a = MOVES_A ? joint_end(world, joint, 0) : &r2i_world_frame;
-    Source source = {work, joint, a, body_at(world, joint->bodies[1]), lane, parts};
+    const Joint *joint = &joints[bundle->members[lane]];
+    End a = end_of(work, joint, 0, bundle->slots[0][lane]), b = end_of(work, joint, 1, bundle->slots[1][lane]);
+    Source source = {work, joint, a, b, lane, parts};
     load_common(&rows->common, &source);
     load(rows, &source);
   }
 }
 
-KERNEL_PART void prefetch_joints(const Workspace *work, const Bundle *bundle) {
-  for (int lane = 0; lane < LANES; lane++) {
-    const Joint *joint = joint_at(work->world, bundle->members[lane]);
-    PREFETCH(&joint->strain);
-    PREFETCH(&joint->reaction_x);
+/* Records lie too far apart for the processor to see them coming. */
+KERNEL_PART void prefetch_joints(const Workspace *work, const Bundle *bundle, const Bundle *end, const Block *like) {
+  enum { AHEAD = 2 };
+  if (end - bundle <= AHEAD) return;
+  UNROLL for (int lane = 0; lane < LANES; lane++) {
+    const Joint *joint = joint_at(work->world, bundle[AHEAD].members[lane]);
+    PREFETCH(joint->anchors);
+    if (!is_bare_hinge(like)) PREFETCH(&joint->limits);
   }
 }
 
-static void prepare(const Workspace *work, const Bundle *first, const Bundle *end) {
+KERNEL_PART void prepare(const Workspace *work, const Bundle *first, const Bundle *end) {
   for (const Bundle *bundle = first; bundle < end; bundle++) {
-    if (end - bundle > 1) prefetch_joints(work, bundle + 1);
     Block *block = block_of(work, bundle);
     Common *common = &block->rows.common;
     load_lanes(work, bundle, &block->rows);
+    prefetch_joints(work, bundle, end, block);
     common->inverse_inertia_a = gather_end(work->traits, bundle, 0).x;
     common->inverse_inertia_b = gather_end(work->traits, bundle, 1).x;
     common->total = (WideVec){w_zero(), w_zero()};
@@ -134,7 +139,7 @@ static void prepare(const Workspace *work, const Bundle *first, const Bundle *en
 
 /* ---- The substeps ---- */
 
-static void warm(const Workspace *work, const Bundle *first, const Bundle *end) {
+KERNEL_PART void warm(const Workspace *work, const Bundle *first, const Bundle *end) {
   for (const Bundle *bundle = first; bundle < end; bundle++) {
     const Block *block = block_of(work, bundle);
     const Common *common = &block->rows.common;
@@ -149,7 +154,7 @@ static void warm(const Workspace *work, const Bundle *first, const Bundle *end) 
   }
 }
 
-static void solve_biased(const Workspace *work, const Bundle *first, const Bundle *end) {
+KERNEL_PART void solve_biased(const Workspace *work, const Bundle *first, const Bundle *end) {
   Tempo tempo = tempo_of(work, true);
   for (const Bundle *bundle = first; bundle < end; bundle++) {
     Rows *rows = &block_of(work, bundle)->rows;
@@ -178,7 +183,7 @@ KERNEL_PART void add_to_total(Block *block, const Stance *stance) {
   block->total_angular = w_add(block->total_angular, w_sub(push.angular_b, wv_cross(stance->arm_b, push.linear_b)));
 }
 
-static void relax(const Workspace *work, const Bundle *first, const Bundle *end) {
+KERNEL_PART void relax(const Workspace *work, const Bundle *first, const Bundle *end) {
   Tempo tempo = tempo_of(work, false);
   for (const Bundle *bundle = first; bundle < end; bundle++) {
     Block *block = block_of(work, bundle);
@@ -220,12 +225,12 @@ KERNEL_PART void store_warm_starts(Joint *const *joints, const Rows *rows, Wide 
   if (parts & R2_JOINT_SPRING) store_field(joints, offsetof(Joint, spring_force), w_mul(drive->spring.impulse, rate));
 }
 
-static void store(const Workspace *work, const Bundle *first, const Bundle *end) {
+KERNEL_PART void store(const Workspace *work, const Bundle *first, const Bundle *end) {
   Tempo tempo = tempo_of(work, false);
   Wide step_rate = w_all(work->inverse_substep / (float)work->group->substeps);
   for (const Bundle *bundle = first; bundle < end; bundle++) {
-    if (end - bundle > 1) prefetch_joints(work, bundle + 1);
     Block *block = block_of(work, bundle);
+    prefetch_joints(work, bundle, end, block);
     Joint *joints[LANES];
     for (int lane = 0; lane < LANES; lane++) joints[lane] = joint_at(work->world, bundle->members[lane]);
     store_field(joints, offsetof(Joint, strain), strain_of(work, bundle, &tempo, &block->rows));
@@ -237,7 +242,8 @@ static void store(const Workspace *work, const Bundle *first, const Bundle *end)
   }
 }
 
-static void run(const Workspace *work, const Bundle *first, const Bundle *end, Pass pass) {
+static void run(const Workspace *shared, const Bundle *first, const Bundle *end, Pass pass) {
+  const Workspace own = *shared, *work = &own; /* no store can alias a copy */
   switch (pass) {
   case PASS_PREPARE: prepare(work, first, end); break;
   case PASS_WARM: warm(work, first, end); break;
@@ -248,5 +254,6 @@ static void run(const Workspace *work, const Bundle *first, const Bundle *end, P
 }
 
 JointKernel KERNEL(JOINT_KERNEL)(void) {
-  return (JointKernel){(sizeof(Block) + sizeof(Lanes) - 1) / sizeof(Lanes), run};
+  size_t undriven = TYPE == (int)R2_REVOLUTE ? offsetof(Block, rows.drive) : sizeof(Block);
+  return (JointKernel){(sizeof(Block) - 1) / sizeof(Lanes) + 1, (int)((undriven - 1) / sizeof(Lanes) + 1), run};
 }

@@ -8,19 +8,14 @@ typedef struct Rows {
   Common common;
   Row rope; /* its direction is b's alone */
   WideVec direction_a;
-  WideVec start_a, start_b; /* from each ground to the start of its arm, when the step began */
+  WideVec start_a, start_b; /* from each ground to the base of its arm, when the step began */
   Wide ratio;
   Drive drive;
 } Rows;
 
-KERNEL_PART void load_side(WideVec *start, const Source *source, const Body *body, int side) {
-  Vec base = arm_base(body, arm_to_anchor(body, source->joint->anchors[side]));
-  set_lane_vec(start, source->lane, vec_sub(base, source->joint->grounds[side]));
-}
-
 KERNEL_PART void load(Rows *rows, const Source *source) {
-  load_side(&rows->start_a, source, source->a, 0);
-  load_side(&rows->start_b, source, source->b, 1);
+  set_lane_vec(&rows->start_a, source->lane, vec_sub(source->a.base, source->joint->grounds[0]));
+  set_lane_vec(&rows->start_b, source->lane, vec_sub(source->b.base, source->joint->grounds[1]));
   set_lane(&rows->ratio, source->lane, source->joint->ratio);
   load_range(&rows->drive.limit, source, -NO_LIMIT, source->joint->length);
 }

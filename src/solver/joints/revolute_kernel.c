@@ -8,8 +8,8 @@ enum { TYPE = R2_REVOLUTE, LOCKS = 2, DRIVE_PARTS = 0 };
 typedef struct Rows {
   Common common;
   Point point;
-  Row turn; /* from the angle at which the step began */
   Drive drive;
+  Row turn; /* from the angle at which the step began; only with a drive */
 } Rows;
 
 KERNEL_PART void load(Rows *rows, const Source *source) {
