@@ -47,7 +47,7 @@ ALWAYS_INLINE void write_normal(Manifold *manifolds, WideVec normal, Wide cleara
   w_scatter_run(manifolds, sizeof *manifolds, (Wide4){normal.x, normal.y, clearance, w_zero()});
 }
 
-ALWAYS_INLINE WideFace read_face(const Side *side, int face) {
+KERNEL_PART WideFace read_face(const Side *side, int face) {
   const float *addresses[LANES];
   UNROLL for (int lane = 0; lane < LANES; lane++) {
     const PiecePair *pair = &side->pairs[lane];
@@ -176,20 +176,22 @@ static void collide_polygon_circle(const PiecePair *pairs, Manifold *manifolds) 
 }
 
 /* Clips `incident` to `reference`, which is b's where `flipped`. */
-ALWAYS_INLINE void clip(const Setting *setting, Edge reference, Edge incident, Mask flipped, Wide separation,
-                        Manifold *manifolds) {
+KERNEL_PART void clip(const Setting *setting, Edge reference, Edge incident, Mask flipped, Wide separation,
+                      Manifold *manifolds) {
   Wide length = along_edge(reference, reference.end).x;
   WideVec start = along_edge(reference, incident.start), end = along_edge(reference, incident.end);
   Mask in_order = w_less(start.x, end.x);
   WideVec low = wv_select(in_order, start, end), high = wv_select(in_order, end, start);
 
-  /* Two corners are the nearest features if the incident edge misses the reference, or leads away from its corner. */
+  /* Two corners meet if the incident edge misses the reference. Rounded ones also do if it leads away from the corner;
+     sharp ones that close will meet on a face. */
   Mask before = w_less(high.x, w_zero()), after = w_greater(low.x, length);
   Mask low_is_nearest = m_or(after, m_and_not(w_less(low.y, high.y), before));
   WideVec nearest = wv_select(low_is_nearest, low, high), other = wv_select(low_is_nearest, high, low);
   Corner corner = nearer_corner(nearest, length);
   Mask leads_away = w_greater_equal(wv_dot(corner.way, wv_sub(other, nearest)), w_zero());
-  Mask cornered = m_and(corner.applies, m_or(leads_away, m_or(before, after)));
+  Mask rounded = w_positive(w_add(setting->radius_a, setting->radius_b));
+  Mask cornered = m_and(corner.applies, m_or(m_and(leads_away, rounded), m_or(before, after)));
 
   Wide slope = w_mul(w_sub(high.y, low.y), w_inverse_or_zero(w_sub(high.x, low.x)));
   Wide lowest = w_min(low.y, high.y), highest = w_max(low.y, high.y);

@@ -1,8 +1,5 @@
 #include "model/world.h"
 
-/* In contact margins. A kept manifold lets a contact drift to 1.5 margins, and its proxies must still overlap, even
-   where the other is a bare piece of terrain: then a pair of boxes that has just met cannot have a contact already. */
-#define BOX_MARGIN 1.6
 /* Room to move: a share of the piece's size all round, and a few steps' worth ahead, up to a few sizes. */
 #define ROOM_AROUND 0.1
 #define STEPS_AHEAD 3
@@ -28,8 +25,7 @@ static r2_aabb bounds_with_margin(const r2_world *world, const Proxy *proxy) {
   Frame frame = body_frame(body_at(world, proxy->body));
   r2_aabb bounds = proxy->flags & PROXY_WHOLE ? r2i_shape_bounds(collider_at(world, proxy->collider)->shape, frame)
                                               : piece_bounds(proxy->piece, frame);
-  /* Of any pair one piece can move, and its margin is enough. */
-  return proxy->tree == TREE_STATIC ? bounds : aabb_grown(bounds, BOX_MARGIN * world->settings.tolerances.margin);
+  return aabb_grown(bounds, box_margin(world));
 }
 
 bool r2i_refit_proxy(const r2_world *world, Proxy *proxy) {

@@ -127,6 +127,10 @@ static inline const Piece *pair_piece(const r2_world *world, PairKey key, int si
   return proxy->piece + (proxy->flags & PROXY_WHOLE ? key.piece : 0);
 }
 
+/* Around every piece. A kept manifold lets a contact drift to twice the contact margin, and its boxes must still
+   overlap: then a pair whose boxes have just met cannot have a contact already. */
+static inline double box_margin(const r2_world *world) { return 1.05 * world->settings.tolerances.margin; }
+
 /* The body at the far end of an edge; for a joint to the world, NONE. */
 static inline int across_contact(const r2_world *world, int edge) {
   return link_at(world, edge_owner(edge))->bodies[!edge_side(edge)];

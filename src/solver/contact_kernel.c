@@ -123,7 +123,7 @@ ALWAYS_INLINE void relax(const Workspace *workspace, ContactLanes *lanes, Pair *
   turn(lanes, pair, w_all(1), w_all(1), replace(&lanes->rolling_impulse, rolling));
 }
 
-ALWAYS_INLINE void solve(const Workspace *workspace, const Bundle *bundle, Pass pass, int kind) {
+KERNEL_PART void solve(const Workspace *workspace, const Bundle *bundle, Pass pass, int kind) {
   ContactLanes *lanes = lanes_of(workspace, bundle);
   Wide gaps[2];
   if (pass == PASS_RELAX) {
@@ -186,7 +186,7 @@ ALWAYS_INLINE unsigned approaching_lanes(const Workspace *workspace, const Conta
   return bits;
 }
 
-ALWAYS_INLINE void prepare(const Workspace *workspace, Bundle *bundle, int kind) {
+KERNEL_PART void prepare(const Workspace *workspace, Bundle *bundle, int kind) {
   ContactLanes *lanes = lanes_of(workspace, bundle);
   Pair pair = gather_pair(workspace->velocities, bundle), traits = gather_pair(workspace->traits, bundle);
   Wide inverse_masses = w_add(pair.a.w, pair.b.w), substep = w_all(workspace->substep);
@@ -242,7 +242,7 @@ ALWAYS_INLINE unsigned strained_lanes(const Workspace *workspace, const ContactL
   return bits;
 }
 
-ALWAYS_INLINE void store(const Workspace *workspace, const Bundle *bundle, int kind) {
+KERNEL_PART void store(const Workspace *workspace, const Bundle *bundle, int kind) {
   ContactLanes *lanes = lanes_of(workspace, bundle);
   Wide rate = w_all(workspace->inverse_substep);
   Wide4 state = {kept(w_get(&lanes->points[0].gap)), w_all(NO_GAP), kept(w_mul(w_get(&lanes->points[0].impulse), rate)),

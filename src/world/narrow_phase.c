@@ -11,9 +11,9 @@
 
 enum { PAIR_GRAIN = 128 };
 
-/* How far a pair may move on one manifold: a share of the margin, and of the smaller piece. */
-#define KEPT_SHARE_OF_MARGIN 0.5F
-#define KEPT_SHARE_OF_SIZE 0.04F
+/* A pair may move this share of its smaller piece on one manifold, but no more than the margin: a point that the
+   manifold left out then cannot have sunk in. */
+#define KEPT_SHARE_OF_SIZE 0.1F
 /* A begun contact ends at this many slops, so that one that trembles does not begin again and again. */
 #define PARTING_SLOPS 2
 /* The cosine of the turn of a normal beyond which old forces are no guide. */
@@ -76,7 +76,7 @@ ALWAYS_INLINE int fill_rows(const QueuedPair *pair, const Manifold *manifold, fl
   }
   rows->gaps[0] = first->gap;
   rows->gaps[1] = first == last ? NO_GAP : last->gap;
-  rows->slack = min_f(KEPT_SHARE_OF_MARGIN * margin, KEPT_SHARE_OF_SIZE * pair->size);
+  rows->slack = min_f(margin, KEPT_SHARE_OF_SIZE * pair->size);
   return first == last ? 1 : 2;
 }
 

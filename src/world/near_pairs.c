@@ -25,8 +25,9 @@ static r2_status too_many_pairs(r2_world *world) {
 
 /* In the terrain's frame, as its tree has it: in the world's, a turned piece has a box that the tree would not find. */
 static bool piece_meets(const r2_world *world, const Proxy *terrain, int piece, Box box) {
-  return boxes_overlap(box_around(piece_bounds(terrain->piece + piece, IDENTITY_FRAME)),
-                       r2i_local_box(body_frame(body_at(world, terrain->body)), aabb_of_box(box)));
+  return boxes_overlap(
+      box_around(piece_bounds(terrain->piece + piece, IDENTITY_FRAME)),
+      r2i_local_box(body_frame(body_at(world, terrain->body)), aabb_grown(aabb_of_box(box), box_margin(world))));
 }
 
 static bool still_overlaps(const r2_world *world, PairKey key) {
@@ -97,7 +98,7 @@ static bool meet(Search *search, int mover, int other) {
   search->mover = mover;
   search->terrain = other;
   return r2i_shape_visit_pieces(collider_at(world, b->collider)->shape, body_frame(body_at(world, b->body)),
-                                aabb_of_box(a->box), visit_piece, search);
+                                aabb_grown(aabb_of_box(a->box), box_margin(world)), visit_piece, search);
 }
 
 static bool visit_resting(void *context, int other) {
