@@ -21,6 +21,8 @@ enum BodyFlag {
   BODY_CHARACTER = 1 << 8
 };
 
+#define MOST_STRAIN 1e6F
+
 typedef struct Body {
   Identity identity;
   Vec origin, center; /* in the world; `center` is the centre of mass */
@@ -40,9 +42,10 @@ typedef struct Body {
   int first_proxy;
   uint16_t flags;
   uint8_t type;
-  uint8_t extra_substeps; /* this and the next two: see solver/hard_islands.c */
+  uint8_t extra_substeps; /* this and the next three: see solver/hard_islands.c */
   int8_t strain_trend;
   bool in_large_island;
+  float last_strain;
   uint32_t colors;                  /* derived: those that its constraints have, if it is dynamic */
   uint32_t mark;                    /* derived: of the last flood to visit it */
   int first_contact, contact_count; /* an edge; see contact.h */

@@ -130,8 +130,8 @@ ALWAYS_INLINE void finish_move(const r2_world *world, const Solver *solver, Body
   unsigned notes = move_proxies(world, body, shift, swept) | count_rest(world, body, shift, turn, solver->dt);
   double safe = max_f(0.5F * body->thickness, world->settings.tolerances.slop) - swept;
   if (safe < 0 || vec_dot(shift, shift) > safe * safe) notes |= NOTE_FAST;
-  if (body->flags & BODY_BULLET) notes |= NOTE_BULLET;
   if (body->extra_substeps > 0 || body->strain_trend != 0) notes |= NOTE_HARD;
+  if (body->flags & BODY_BULLET) notes |= NOTE_BULLET;
   solver->notes.items[body->awake_index] = (uint8_t)notes;
 }
 

@@ -125,7 +125,7 @@ ALWAYS_INLINE void relax(const Workspace *workspace, ContactLanes *lanes, Pair *
 
 KERNEL_PART void solve(const Workspace *workspace, const Bundle *bundle, Pass pass, int kind) {
   ContactLanes *lanes = lanes_of(workspace, bundle);
-  Wide gaps[2];
+  Wide gaps[2] = {w_zero(), w_zero()};
   if (pass == PASS_RELAX) {
     /* The next biased pass reuses these. */
     Pair shifts = gather_pair(workspace->shifts, bundle);

@@ -1,25 +1,34 @@
-/* Hard islands: where a load sinks a contact or stretches a joint by more than the slop, the island gets more substeps,
-   and with them stiffer springs. Each of its bodies keeps the count, and the trend that gives the changes hysteresis.
+/* Hard islands: where a load sinks a contact or stretches a joint past the strain limit, the island gets more substeps,
+   and with them stiffer springs. Each of its bodies keeps the count, and the history that steers it.
 
-   An island's constraints times its extra substeps may not pass BUDGET. One too large to afford any is marked, and not
-   looked at again until the marks are next cleared. */
+   Stiffening a stretched spring adds energy, so substeps are never added while the strain shrinks. Contacts are
+   overdamped and lose that speed in the relax pass: while they sink, substeps are added quickly. A chain would keep it
+   and throw its load, so for joints they come one at a time, starting sooner. They are given back slowly.
+
+   An island's constraints times its extra substeps may not pass BUDGET. One with more than MOST_CONSTRAINTS is marked,
+   and not looked at again until the marks are next cleared. */
 #include "solver/plan.h"
 
 enum {
   BUDGET = 2048,
   MOST_EXTRA_SUBSTEPS = 44,
-  MOST_CONSTRAINTS = BUDGET / 4,
+  MOST_CONSTRAINTS = 96,
   STEPS_BETWEEN_CLEARINGS = 64,
-  STEPS_TO_RISE = 2,  /* strained in a row, so that one knock costs nothing */
+  STEPS_PER_RISE = 6,
   STEPS_TO_EASE = 30, /* at ease in a row, before the first substep is given back */
   STEPS_PER_EASING = 4
 };
 
-/* Giving back a substep raises the strain by (5/4)^2 at most, which must leave it below 1. */
+/* Giving back the last extra substep of five raises the strain by (5/4)^2, which must leave it below 1. */
 #define EASY_STRAIN 0.4F
+/* In a step, as factors. */
+#define GROWING 1.03F
+#define SHRINKING 0.99F
 
 typedef struct Survey {
-  int constraints, extra_substeps, trend;
+  int constraints, extra_substeps;
+  int trend;    /* steps in a row: strained if positive, at ease if negative */
+  float strain; /* in the step before, in slops */
 } Survey;
 
 static bool is_in_small_island(const Body *body) { return !body->in_large_island; }
@@ -35,6 +44,7 @@ static Survey survey_flooded(const r2_world *world) {
     const Body *body = body_at(world, world->flood.items[i]);
     survey.extra_substeps = max_i(survey.extra_substeps, body->extra_substeps);
     survey.trend = max_i(survey.trend, body->strain_trend);
+    survey.strain = max_f(survey.strain, body->last_strain);
     FOR_EACH_CONTACT(world, body, edge) { survey.constraints += speaks_for(world, edge, across_contact(world, edge)); }
     FOR_EACH_JOINT(world, body, edge) { survey.constraints += speaks_for(world, edge, across_joint(world, edge)); }
   }
@@ -54,6 +64,7 @@ static void set_flooded(r2_world *world, Survey survey) {
     if (body->extra_substeps < survey.extra_substeps) body->sleep_time = 0;
     body->extra_substeps = (uint8_t)survey.extra_substeps;
     body->strain_trend = (int8_t)survey.trend;
+    body->last_strain = survey.extra_substeps > 0 || survey.trend > 0 ? survey.strain : 0;
     body->in_large_island = survey.constraints > MOST_CONSTRAINTS;
   }
 }
@@ -85,7 +96,12 @@ static float contact_sinking(const r2_world *world, int contact, float omega_squ
   return worst;
 }
 
-static float flooded_strain(const r2_world *world, int substeps, double dt) {
+/* In slops. */
+typedef struct Strain {
+  float sinking, stretch;
+} Strain;
+
+static Strain flooded_strain(const r2_world *world, int substeps, double dt) {
   double omega = 2 * PI * contact_hertz_for(substeps, dt);
   float sinking = 0, stretch = 0;
   for (int i = 0; i < world->flood.count; i++) {
@@ -95,21 +111,32 @@ static float flooded_strain(const r2_world *world, int substeps, double dt) {
     }
     FOR_EACH_JOINT(world, body, edge) {
       const Joint *joint = joint_at(world, edge_owner(edge));
-      if (joint->awake_index != NONE) stretch = max_f(stretch, joint->strain);
+      if (joint->awake_index != NONE) stretch = max_f(stretch, joint->strain * strain_limit(world, body));
     }
   }
-  return max_f(sinking / world->settings.tolerances.slop, stretch);
+  float slop = world->settings.tolerances.slop;
+  return (Strain){min_f(sinking / slop, MOST_STRAIN), min_f(stretch / slop, MOST_STRAIN)};
+}
+
+static int substeps_to_add(Survey *survey, float strain, bool is_urgent, int substeps) {
+  bool is_first_knock = survey->extra_substeps == 0 && survey->trend <= 0;
+  survey->trend = min_i(max_i(survey->trend, 0) + 1, STEPS_PER_RISE);
+  if (is_first_knock || strain < SHRINKING * survey->strain) return 0;
+  if (is_urgent && strain > GROWING * survey->strain) return max_i(1, substeps / 3);
+  if (survey->trend < STEPS_PER_RISE) return 0;
+  survey->trend = 0;
+  return max_i(1, substeps / 8);
 }
 
 static void adjust_island(r2_world *world, int seed, double dt) {
   if (!r2i_flood_island(world, seed, is_in_small_island)) return;
   Survey survey = survey_flooded(world);
   int most = affordable(world, survey), substeps = world->settings.substeps + survey.extra_substeps;
-  float strain = most > 0 ? flooded_strain(world, substeps, dt) : 0;
-  if (strain > 1) {
-    survey.trend = min_i(max_i(survey.trend, 0) + 1, STEPS_TO_RISE);
-    if (survey.trend == STEPS_TO_RISE || survey.extra_substeps > 0)
-      survey.extra_substeps += max_i(1, substeps / (strain > 2 ? 3 : 8));
+  Strain parts = most > 0 ? flooded_strain(world, substeps, dt) : (Strain){0};
+  float strain = max_f(parts.sinking, parts.stretch);
+  bool sinks = parts.sinking > (survey.extra_substeps > 0 ? 1 : SLOPS_TO_HARDEN);
+  if (sinks || parts.stretch > 1) {
+    survey.extra_substeps += substeps_to_add(&survey, strain, sinks && parts.stretch < EASY_STRAIN, substeps);
   } else if (strain > EASY_STRAIN) {
     survey.trend = 0;
   } else if ((survey.trend = min_i(survey.trend, 0) - 1) <= -STEPS_TO_EASE) {
@@ -117,6 +144,7 @@ static void adjust_island(r2_world *world, int seed, double dt) {
     survey.trend += STEPS_PER_EASING;
   }
   survey.extra_substeps = min_i(survey.extra_substeps, most);
+  survey.strain = strain;
   if (survey.extra_substeps == 0) survey.trend = max_i(survey.trend, 0);
   set_flooded(world, survey);
 }
@@ -136,7 +164,7 @@ void r2i_adjust_hard_islands(r2_world *world, const Solver *solver) {
   }
   for (int i = 0; i < world->awake_joints.count; i++) {
     const Joint *joint = joint_at(world, world->awake_joints.items[i]);
-    if (joint->strain > 1) adjust_island(world, dynamic_one(world, joint->bodies), solver->dt);
+    if (joint->strain * SLOPS_TO_HARDEN > 1) adjust_island(world, dynamic_one(world, joint->bodies), solver->dt);
   }
   if (world->step_count % STEPS_BETWEEN_CLEARINGS != STEPS_BETWEEN_CLEARINGS - 1) return;
   for (int i = 0; i < world->awake.count; i++) body_at(world, world->awake.items[i])->in_large_island = false;

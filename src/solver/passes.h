@@ -60,9 +60,12 @@ void r2i_resolve_impacts(const Workspace *workspace, Impacts *impacts);
 
 /* ---- hard_islands.c ---- */
 
+/* A contact must be visibly sunk for its island to get extra substeps, and is then held to one slop. */
+#define SLOPS_TO_HARDEN 2.0F
+
 /* A contact or joint of this body is strained when its load moves it by more. */
 static inline float strain_limit(const r2_world *world, const Body *body) {
-  return body->in_large_island ? FLT_MAX : world->settings.tolerances.slop;
+  return body->in_large_island ? FLT_MAX : SLOPS_TO_HARDEN * world->settings.tolerances.slop;
 }
 
 /* A spring may take an eighth of a cycle in a substep. It is no stiffer than that allows at 60 steps a second, so that

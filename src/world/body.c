@@ -99,6 +99,7 @@ static void take_out_of_play(r2_world *world, int slot) {
   Body *body = body_at(world, slot);
   body->extra_substeps = 0;
   body->strain_trend = 0;
+  body->last_strain = 0;
 }
 
 static void put_into_play(r2_world *world, int slot) {

@@ -169,7 +169,13 @@ static r2_status list_proxies(Search *search) {
   carve_search(search, search->count, &carver);
   int first_unchanged = search->count;
   for (int i = 0; i < guests->count; i++) list_proxy(search, guests->items[i], &first_unchanged);
-  for (int i = 0; i < world->awake.count; i++) {
+  /* Where most are awake, a scan of all reads less memory than going through the bodies. */
+  bool scan = world->proxies.all.count < 2 * search->count;
+  for (int index = 0; scan && index < world->proxies.all.count; index++) {
+    const Proxy *proxy = proxy_at(world, index);
+    if (proxy->body != NONE && proxy_is_awake(proxy)) list_proxy(search, index, &first_unchanged);
+  }
+  for (int i = 0; !scan && i < world->awake.count; i++) {
     FOR_EACH_PROXY(world, body_at(world, world->awake.items[i]), index) {
       if (proxy_is_awake(proxy_at(world, index))) list_proxy(search, index, &first_unchanged);
     }

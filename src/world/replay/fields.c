@@ -206,6 +206,7 @@ const Field r2i_body_history[] = {VEC(center, PLACE),
                                   U8(extra_substeps, R2_MAX_SUBSTEPS - 1),
                                   FIELD(I8, int8_t, strain_trend, -100, 100),
                                   BOOL(in_large_island),
+                                  FIELD(F32, float, last_strain, 0, MOST_STRAIN),
                                   {0}};
 #undef RECORD
 
