@@ -3,7 +3,8 @@
 
    Stiffening a stretched spring adds energy, so substeps are never added while the strain shrinks. Contacts are
    overdamped and lose that speed in the relax pass: while they sink, substeps are added quickly. A chain would keep it
-   and throw its load, so for joints they come one at a time, starting sooner. They are given back slowly.
+   and throw its load, so for joints they come quickly only while the stretch is still slight, and a joint between a
+   heavy body and a light one asks for them that early. They are given back slowly.
 
    An island's constraints times its extra substeps may not pass BUDGET. One with more than MOST_CONSTRAINTS is marked,
    and not looked at again until the marks are next cleared. */
@@ -15,8 +16,8 @@ enum {
   MOST_CONSTRAINTS = 96,
   STEPS_BETWEEN_CLEARINGS = 64,
   STEPS_PER_RISE = 6,
-  STEPS_TO_EASE = 30, /* at ease in a row, before the first substep is given back */
-  STEPS_PER_EASING = 4
+  STEPS_TO_EASE = 90, /* at ease in a row, before the first substep is given back */
+  STEPS_PER_EASING = 15
 };
 
 /* Giving back the last extra substep of five raises the strain by (5/4)^2, which must leave it below 1. */
@@ -24,6 +25,10 @@ enum {
 /* In a step, as factors. */
 #define GROWING 1.03F
 #define SHRINKING 0.99F
+
+/* The ratio of masses from which a joint is lopsided, and how many times its stretch then counts. */
+#define LOPSIDED 16
+#define LOPSIDED_WEIGHT 8.0F
 
 typedef struct Survey {
   int constraints, extra_substeps;
@@ -99,11 +104,21 @@ static float contact_sinking(const r2_world *world, int contact, float omega_squ
 /* In slops. */
 typedef struct Strain {
   float sinking, stretch;
+  float weighted_stretch;
 } Strain;
+
+static float joint_stretch(const Joint *joint) { return joint->strain * SLOPS_TO_HARDEN; }
+
+static float weighted_stretch(const r2_world *world, const Joint *joint) {
+  float stretch = joint_stretch(joint);
+  if (joint->bodies[0] == NONE) return stretch;
+  float a = body_at(world, joint->bodies[0])->inverse_mass, b = body_at(world, joint->bodies[1])->inverse_mass;
+  return min_f(a, b) > 0 && max_f(a, b) >= LOPSIDED * min_f(a, b) ? LOPSIDED_WEIGHT * stretch : stretch;
+}
 
 static Strain flooded_strain(const r2_world *world, int substeps, double dt) {
   double omega = 2 * PI * contact_hertz_for(substeps, dt);
-  float sinking = 0, stretch = 0;
+  float sinking = 0, stretch = 0, weighted = 0;
   for (int i = 0; i < world->flood.count; i++) {
     const Body *body = body_at(world, world->flood.items[i]);
     FOR_EACH_CONTACT(world, body, edge) {
@@ -111,11 +126,12 @@ static Strain flooded_strain(const r2_world *world, int substeps, double dt) {
     }
     FOR_EACH_JOINT(world, body, edge) {
       const Joint *joint = joint_at(world, edge_owner(edge));
-      if (joint->awake_index != NONE) stretch = max_f(stretch, joint->strain * strain_limit(world, body));
+      if (joint->awake_index == NONE) continue;
+      stretch = max_f(stretch, joint_stretch(joint));
+      weighted = max_f(weighted, weighted_stretch(world, joint));
     }
   }
-  float slop = world->settings.tolerances.slop;
-  return (Strain){min_f(sinking / slop, MOST_STRAIN), min_f(stretch / slop, MOST_STRAIN)};
+  return (Strain){sinking / world->settings.tolerances.slop, stretch, weighted};
 }
 
 static int substeps_to_add(Survey *survey, float strain, bool is_urgent, int substeps) {
@@ -133,10 +149,10 @@ static void adjust_island(r2_world *world, int seed, double dt) {
   Survey survey = survey_flooded(world);
   int most = affordable(world, survey), substeps = world->settings.substeps + survey.extra_substeps;
   Strain parts = most > 0 ? flooded_strain(world, substeps, dt) : (Strain){0};
-  float strain = max_f(parts.sinking, parts.stretch);
+  float strain = min_f(max_f(parts.sinking, parts.weighted_stretch), MOST_STRAIN);
   bool sinks = parts.sinking > (survey.extra_substeps > 0 ? 1 : SLOPS_TO_HARDEN);
-  if (sinks || parts.stretch > 1) {
-    survey.extra_substeps += substeps_to_add(&survey, strain, sinks && parts.stretch < EASY_STRAIN, substeps);
+  if (sinks || parts.weighted_stretch > 1) {
+    survey.extra_substeps += substeps_to_add(&survey, strain, parts.stretch < 1, substeps);
   } else if (strain > EASY_STRAIN) {
     survey.trend = 0;
   } else if ((survey.trend = min_i(survey.trend, 0) - 1) <= -STEPS_TO_EASE) {
@@ -164,7 +180,8 @@ void r2i_adjust_hard_islands(r2_world *world, const Solver *solver) {
   }
   for (int i = 0; i < world->awake_joints.count; i++) {
     const Joint *joint = joint_at(world, world->awake_joints.items[i]);
-    if (joint->strain * SLOPS_TO_HARDEN > 1) adjust_island(world, dynamic_one(world, joint->bodies), solver->dt);
+    if (LOPSIDED_WEIGHT * joint_stretch(joint) > 1 && weighted_stretch(world, joint) > 1)
+      adjust_island(world, dynamic_one(world, joint->bodies), solver->dt);
   }
   if (world->step_count % STEPS_BETWEEN_CLEARINGS != STEPS_BETWEEN_CLEARINGS - 1) return;
   for (int i = 0; i < world->awake.count; i++) body_at(world, world->awake.items[i])->in_large_island = false;
