@@ -5,7 +5,7 @@ local r2 = require "rigid2d"
 local DT, FRAMES, DELAY, JOIN_FRAME = 1 / 60, 300, 6, 150
 local WINDOW = DELAY + 2 -- checkpoints that a peer keeps
 
----@return r2.World
+---@return rigid2d.World
 local function make_arena()
   local world = r2.world { gravity = { 0, -10 } }
   world:add_body { type = "static", shape = r2.chain({ -8, 0, 8, 0, 8, 9, -8, 9 }, true) }
@@ -25,16 +25,16 @@ end
 local function controller(player, frame) return (math.floor(frame / (17 + 12 * player)) + 2 * player) % 3 - 1 end
 
 ---@class Peer
----@field world r2.World
+---@field world rigid2d.World
 ---@field frame integer the next to play
 ---@field heard table<integer, integer>[] by player, then frame
 ---@field guessed table<integer, integer>[] likewise: what each frame was last played with
----@field checkpoints r2.Checkpoint[] from before each recent frame
+---@field checkpoints rigid2d.Checkpoint[] from before each recent frame
 ---@field replayed integer
 local Peer = {}
 Peer.__index = Peer
 
----@param world r2.World
+---@param world rigid2d.World
 ---@param frame integer
 ---@return Peer
 local function new_peer(world, frame)

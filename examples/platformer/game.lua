@@ -25,6 +25,14 @@ local MAP = {
 ---@field down boolean? drops through a ledge
 
 ---@class platformer.Game
+---@field world rigid2d.World
+---@field hero rigid2d.Character
+---@field ferry rigid2d.Body
+---@field dock { x: number, y: number } where the ferry starts
+---@field time number
+---@field fall_speed number
+---@field score integer
+---@field coins integer
 local Game = { WIDTH = #MAP[1] * TILE, HEIGHT = #MAP * TILE }
 Game.__index = Game
 

@@ -76,15 +76,17 @@ local function pixels_per_unit()
   return math.max(math.sqrt((x1 - x0) ^ 2 + (y1 - y0) ^ 2), 1e-9)
 end
 
+local function is_world(value)
+  return type(value) == "userdata" and pcall(function() return assert(value.add_body) end)
+end
+
 ---Draws in world space under the current transform, with lines of one width at any zoom. It leaves the graphics state
 ---as it was.
----@param world any
----@param options? table those of `world:draw`
+---@param world rigid2d.World
+---@param options? rigid2d.DrawOptions
 local function draw(world, options)
   if not (love and love.graphics) then error("rigid2d.love.draw: love.graphics is missing; run this under LÖVE", 2) end
-  if type(world) ~= "userdata" or not pcall(function() return assert(world.add_body) end) then
-    error("rigid2d.love.draw: world must be a world, got " .. tostring(world), 2)
-  end
+  if not is_world(world) then error("rigid2d.love.draw: world must be a world, got " .. tostring(world), 2) end
   local zoom = pixels_per_unit()
   love.graphics.push "all"
   love.graphics.setLineWidth(LINE_PIXELS / zoom)

@@ -102,7 +102,7 @@ local function settings_of(world, options)
 end
 
 ---The world as it stands, as an SVG document. `data` that is a string becomes a tooltip.
----@param world any
+---@param world rigid2d.World
 ---@param options? rigid2d.svg.Options
 ---@return string
 function svg.render(world, options)
@@ -113,7 +113,7 @@ function svg.render(world, options)
 end
 
 ---@class rigid2d.svg.Recorder
----@field package world any
+---@field package world rigid2d.World
 ---@field package settings rigid2d.svg.Settings
 ---@field package recording rigid2d.svg.Recording
 local Recorder = {}
@@ -123,7 +123,7 @@ local function self_problem(value)
   return getmetatable(value) ~= Recorder and "it needs its recorder; call it with ':' rather than '.'" or nil
 end
 
----@param world any
+---@param world rigid2d.World
 ---@param options? rigid2d.svg.Options
 ---@return rigid2d.svg.Recorder
 function svg.recorder(world, options)

@@ -1,0 +1,88 @@
+---@meta _
+
+---@alias rigid2d.ShapeType "circle"|"box"|"polygon"|"outline"|"capsule"|"segment"|"chain"|"tiles"
+
+---@class rigid2d.ShapeOptions
+---@field type rigid2d.ShapeType|"hull"
+---@field radius? number circle, capsule
+---@field width? number box, tiles
+---@field height? number box, tiles
+---@field rounding? number box, polygon
+---@field points? rigid2d.Points polygon, hull, outline, chain
+---@field holes? rigid2d.Points[] outline
+---@field x1? number capsule, segment
+---@field y1? number capsule, segment
+---@field x2? number capsule, segment
+---@field y2? number capsule, segment
+---@field loop? boolean chain
+---@field rows? (string|any[])[] tiles
+---@field solid? string|any[] tiles
+
+---An immutable value, shared freely between bodies and worlds.
+---@class rigid2d.Shape
+local Shape = {}
+
+---@return rigid2d.ShapeType
+function Shape:type() end
+
+---@return number
+function Shape:area() end
+
+---@return number x
+---@return number y
+function Shape:centroid() end
+
+---The moment about the centroid. Segments and chains count as thin rods.
+---@param mass number
+---@return number
+function Shape:inertia(mass) end
+
+---@param density number
+---@return number mass
+---@return number inertia
+---@return number cx
+---@return number cy
+function Shape:mass_properties(density) end
+
+---A copy whose centroid is the origin, and what was subtracted.
+---@return rigid2d.Shape copy
+---@return number cx
+---@return number cy
+function Shape:centered() end
+
+---@param transform rigid2d.Transform
+---@return rigid2d.Shape
+function Shape:transformed(transform) end
+
+---A flat list; corners run counter-clockwise.
+---@param transform? rigid2d.Transform
+---@return number[]
+function Shape:vertices(transform) end
+
+---@param transform? rigid2d.Transform
+---@return number min_x
+---@return number min_y
+---@return number max_x
+---@return number max_y
+function Shape:aabb(transform) end
+
+---The boundary counts.
+---@param x number
+---@param y number
+---@param transform? rigid2d.Transform
+---@return boolean
+---@overload fun(self, point: rigid2d.Vector, transform?: rigid2d.Transform): boolean
+function Shape:contains(x, y, transform) end
+
+---A circle's or capsule's radius, or a box's or polygon's rounding.
+---@return number
+function Shape:radius() end
+
+---A box's own sizes; for other shapes, those of the bounds.
+---@return number width
+---@return number height
+function Shape:size() end
+
+---@param drawer rigid2d.Drawer
+---@param transform? rigid2d.Transform
+function Shape:draw(drawer, transform) end
