@@ -185,13 +185,17 @@ KERNEL_PART void clip(const Setting *setting, Edge reference, Edge incident, Mas
 
   /* Two corners meet if the incident edge misses the reference. Rounded ones also do if it leads away from the corner;
      sharp ones that close will meet on a face. */
-  Mask before = w_less(high.x, w_zero()), after = w_greater(low.x, length);
-  Mask low_is_nearest = m_or(after, m_and_not(w_less(low.y, high.y), before));
+  Mask before = w_less(high.x, w_zero()), misses = m_or(before, w_greater(low.x, length));
+  /* On a miss, the end that is nearer to the reference's corner: the one on that side of the edge's middle. */
+  WideVec middle_from_corner = {w_sub(w_add(low.x, high.x), w_select(before, w_zero(), w_add(length, length))),
+                                w_add(low.y, high.y)};
+  Mask low_is_nearest =
+      w_positive(w_select(misses, wv_dot(middle_from_corner, wv_sub(high, low)), w_sub(high.y, low.y)));
   WideVec nearest = wv_select(low_is_nearest, low, high), other = wv_select(low_is_nearest, high, low);
   Corner corner = nearer_corner(nearest, length);
   Mask leads_away = w_greater_equal(wv_dot(corner.way, wv_sub(other, nearest)), w_zero());
   Mask rounded = w_positive(w_add(setting->radius_a, setting->radius_b));
-  Mask cornered = m_and(corner.applies, m_or(m_and(leads_away, rounded), m_or(before, after)));
+  Mask cornered = m_and(corner.applies, m_or(m_and(leads_away, rounded), misses));
 
   Wide slope = w_mul(w_sub(high.y, low.y), w_inverse_or_zero(w_sub(high.x, low.x)));
   Wide lowest = w_min(low.y, high.y), highest = w_max(low.y, high.y);
