@@ -42,9 +42,10 @@ r2_status r2_world_set_bounce_threshold(r2_world *world, double speed) {
 r2_status r2_world_set_max_speed(r2_world *world, double speed) {
   TRY(check_range(&world->error, "max_speed", speed, R2_MIN_SIZE, HIGHEST_MAX_SPEED));
   world->settings.max_speed = speed;
-  for (int i = 0; i < world->awake.count; i++) {
-    Velocity *velocity = &body_at(world, world->awake.items[i])->velocity;
-    *velocity = limited_velocity(world, vec(velocity->x, velocity->y), velocity->angular);
+  /* A disabled body is not awake, yet keeps its velocity. */
+  for (Body *body = world->bodies.items; body && body < world->bodies.items + world->bodies.count; body++) {
+    if (!body->identity.key || !is_moving(body)) continue;
+    body->velocity = limited_velocity(world, vec(body->velocity.x, body->velocity.y), body->velocity.angular);
   }
   return R2_OK;
 }
