@@ -20,6 +20,17 @@ typedef struct ManifoldQueue {
   QueuedPair queued[PAIR_KINDS][MANIFOLD_BATCH];
 } ManifoldQueue;
 
+/* A bound on the rounding error in a manifold's gaps. */
+static inline float manifold_noise(const r2_world *world, PairKey key) {
+  const Piece *a = pair_piece(world, key, 0), *b = pair_piece(world, key, 1);
+  return 16 * FLT_EPSILON * ((a->reach + a->radius) + (b->reach + b->radius));
+}
+
+/* Whether that error is more than the room that boxes and slack leave for it. */
+static inline bool is_coarse(const r2_world *world, float noise) {
+  return noise > 0.05F * world->settings.tolerances.margin;
+}
+
 typedef void ManifoldTaker(r2_world *world, void *context, const QueuedPair *pair, Manifold *manifold);
 
 ALWAYS_INLINE void collide_queued(r2_world *world, ManifoldQueue *queue, PairKind kind, ManifoldTaker *take,

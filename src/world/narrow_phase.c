@@ -2,6 +2,7 @@
 
    A manifold is kept while its pair has barely moved, with the solver tracking its gaps (after Box2D's contact
    recycling). That saves most of this phase in a pile, and steadies tall stacks. */
+#include "collision/distance.h"
 #include "model/colors.h"
 #include "world/manifolds.h"
 #include "world/screen.h"
@@ -106,10 +107,21 @@ static void refresh_contacts(void *context, int begin, int end, int worker) {
                  take_for_contact, work);
 }
 
+/* Boxes and slack nominate pairs by their true gaps. So where a manifold is coarse, it alone must not make a contact,
+   or results would depend on them. */
+static bool truly_meets(const r2_world *world, PairKey key) {
+  Frame frame_a = body_frame(body_at(world, proxy_at(world, key.proxies[0])->body));
+  Frame frame_b = body_frame(body_at(world, proxy_at(world, key.proxies[1])->body));
+  return piece_gap(pair_piece(world, key, 0), frame_a, pair_piece(world, key, 1), frame_b).distance <
+         world->settings.tolerances.margin;
+}
+
 ALWAYS_INLINE void take_for_near_pair(r2_world *world, void *context, const QueuedPair *pair, Manifold *manifold) {
   NearPair *near = &world->near_pairs.items[pair->item];
-  near->slack = TRUSTED_CLEARANCE * manifold->clearance - world->settings.tolerances.margin;
+  float noise = manifold_noise(world, near->key);
+  near->slack = TRUSTED_CLEARANCE * manifold->clearance - noise - world->settings.tolerances.margin;
   unsigned outcome = judge(world, pair, near->key, NONE, manifold);
+  if (outcome != OUTCOME_GONE && is_coarse(world, noise) && !truly_meets(world, near->key)) outcome = OUTCOME_GONE;
   if (outcome == OUTCOME_PASSING) near->slack = MET_IN_PASSING;
   ((Work *)context)->outcomes[pair->item] = (uint8_t)outcome;
 }

@@ -1,5 +1,6 @@
 /* Keeping the list of near pairs. A pair is new if its boxes overlap now and did not at the last search, so no pair is
    ever looked up. Awake proxies meet each other in the pair finder, and meet the rest through the trees. */
+#include "world/manifolds.h"
 #include "world/step.h"
 
 enum { CHANGED = PROXY_FRESH | PROXY_REFITTED };
@@ -62,6 +63,12 @@ static bool are_opponents(const r2_world *world, const Proxy *a, const Proxy *b)
   return has_dynamic && may_collide(world, collider_at(world, a->collider), collider_at(world, b->collider));
 }
 
+/* A contact ends before its boxes part, unless a piece is so large that a float cannot resolve the margin beside it. */
+static bool may_have_contact(const r2_world *world, PairKey key) {
+  return ((proxy_at(world, key.proxies[0])->flags | proxy_at(world, key.proxies[1])->flags) & PROXY_FRESH) ||
+         is_coarse(world, manifold_noise(world, key));
+}
+
 static bool add_pair(Search *search, int first, int second, int piece) {
   r2_world *world = search->world;
   PairKey key = {{first, second}, piece};
@@ -69,9 +76,7 @@ static bool add_pair(Search *search, int first, int second, int piece) {
   if (more_corners < 0 ||
       (more_corners == 0 && pair_collider(world, key, 0)->identity.id > pair_collider(world, key, 1)->identity.id))
     key = (PairKey){{second, first}, piece};
-  if (((proxy_at(world, first)->flags | proxy_at(world, second)->flags) & PROXY_FRESH) &&
-      r2i_find_contact(world, key) != NONE)
-    return true;
+  if (may_have_contact(world, key) && r2i_find_contact(world, key) != NONE) return true;
   if (world->near_pairs.count >= R2_MAX_CONTACTS)
     search->status = too_many_pairs(world);
   else if (!array_reserve_more(&world->memory, world->near_pairs, 1))
