@@ -94,6 +94,7 @@ static int set_shape(lua_State *L) {
   const Handle *self = check_self(L);
   r2_character_def def = options_of(L, self);
   def.shape = live_shape(L, r2i_lua_read_shape(L, 2, "shape"));
+  no_more_arguments(L, 2);
   return apply(L, self, &def);
 }
 
@@ -135,6 +136,7 @@ GETTER(character, crushed, r2_collider, push_collider)
 static int fits(lua_State *L) {
   const Handle *self = check_self(L);
   const r2_shape *shape = live_shape(L, r2i_lua_read_shape(L, 2, "shape"));
+  no_more_arguments(L, 2);
   bool has_room = false;
   check_handle(L, self, r2_character_fits(as_character(L, self), shape, &has_room));
   return push_flag(L, has_room);

@@ -92,6 +92,7 @@ static int get_shape(lua_State *L) { return r2i_lua_push_shape(L, find_shape, ch
 static int set_shape(lua_State *L) {
   const Handle *self = check_self(L);
   const r2_shape *shape = live_shape(L, r2i_lua_read_shape(L, 2, "shape"));
+  no_more_arguments(L, 2);
   check_handle(L, self, r2_collider_set_shape(as_collider(L, self), shape));
   return 0;
 }

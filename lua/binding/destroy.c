@@ -87,7 +87,7 @@ static void refuse_characters_collider(lua_State *L, const Handle *self) {
 }
 
 int r2i_lua_destroy(lua_State *L) {
-  const Handle *self = check_self(L);
+  const Handle *self = check_only_self(L);
   if (!r2i_lua_is_alive(self)) return 0;
   if (self->type == TYPE_COLLIDER) refuse_characters_collider(L, self);
   lua_settop(L, 1);

@@ -285,7 +285,7 @@ static int get_data(lua_State *L) {
 
 static int set_data(lua_State *L) {
   const Handle *self = check_self(L);
-  lua_settop(L, 2);
+  fix_arguments(L, 2);
   int world_index = push_own_world(L);
   r2i_lua_reserve_records(L, world_index);
   check_alive(L, self);

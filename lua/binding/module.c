@@ -11,12 +11,17 @@ static double finite_number(lua_State *L, int index, const char *name) {
   return value;
 }
 
-static int sine(lua_State *L) { return push_number(L, r2_sin(finite_number(L, 1, "angle"))); }
-static int cosine(lua_State *L) { return push_number(L, r2_cos(finite_number(L, 1, "angle"))); }
+static double last_finite_number(lua_State *L, int index, const char *name) {
+  no_more_arguments(L, index);
+  return finite_number(L, index, name);
+}
+
+static int sine(lua_State *L) { return push_number(L, r2_sin(last_finite_number(L, 1, "angle"))); }
+static int cosine(lua_State *L) { return push_number(L, r2_cos(last_finite_number(L, 1, "angle"))); }
 
 static int arc_tangent(lua_State *L) {
   double y = finite_number(L, 1, "y");
-  return push_number(L, r2_atan2(y, finite_number(L, 2, "x")));
+  return push_number(L, r2_atan2(y, last_finite_number(L, 2, "x")));
 }
 
 static void define_types(lua_State *L) {

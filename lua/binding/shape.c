@@ -65,7 +65,7 @@ static int get_size(lua_State *L) { return push_vec(L, r2_shape_size(only_self(L
 
 static int inertia(lua_State *L) {
   const Shape *self = check_self(L);
-  double mass = read_number(L, 2, named("mass")), result = 0;
+  double mass = last_number(L, 2, "mass"), result = 0;
   r2_error error;
   check_error(L, r2_shape_inertia(live_shape(L, self), mass, &result, &error), &error);
   return push_number(L, result);

@@ -38,6 +38,17 @@ void *r2i_lua_test(lua_State *L, int index, Type type) {
   return matches ? block : NULL;
 }
 
+/* Lua's own message for `body.position = p` is "attempt to index". */
+static int refuse_field(lua_State *L) {
+  Text key = r2i_lua_describe(L, 2);
+  const char *setter = lua_pushfstring(L, "set_%s", lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : "");
+  get_field(L, OWN_METATABLE, "__index");
+  if (get_field(L, -1, setter) != LUA_TNIL) r2i_lua_fail(L, "%s is not a field: call %s", key.text, setter);
+  bool has_data = get_field(L, -2, "set_data") != LUA_TNIL;
+  r2i_lua_fail(L, "%s is not a field, and none can be added%s", key.text,
+               has_data ? ": keep your own values with set_data" : "");
+}
+
 void r2i_lua_define_type(lua_State *L, Type type, void (*define)(lua_State *L, Type type)) {
   if (get_field(L, LUA_REGISTRYINDEX, types[type].key) == LUA_TNIL) {
     lua_newtable(L);
@@ -46,6 +57,7 @@ void r2i_lua_define_type(lua_State *L, Type type, void (*define)(lua_State *L, T
     /* Roomy, so that few methods share a bucket. */
     lua_createtable(L, 0, type == TYPE_BODY ? 256 : 0);
     lua_setfield(L, -2, "__index");
+    r2i_lua_add_method(L, type, "__newindex", refuse_field, 0);
     define(L, type);
     lua_setfield(L, LUA_REGISTRYINDEX, types[type].key);
   }

@@ -73,6 +73,12 @@ static int destroy(lua_State *L) {
   return 0;
 }
 
+/* The metamethods share `destroy`, and __close is given an error too. */
+static int destroy_method(lua_State *L) {
+  check_only_self(L);
+  return destroy(L);
+}
+
 static int valid(lua_State *L) { return push_flag(L, ((const World *)check_only_self(L))->core != NULL); }
 
 static int get_data(lua_State *L) {
@@ -83,7 +89,7 @@ static int get_data(lua_State *L) {
 
 static int set_data(lua_State *L) {
   live_world(L, check_self(L));
-  lua_settop(L, 2);
+  fix_arguments(L, 2);
   set_slot(L, 1, WORLD_DATA);
   return 0;
 }
@@ -230,7 +236,7 @@ static int hash(lua_State *L) {
 
 void r2i_lua_define_world(lua_State *L, Type type) {
   static const luaL_Reg methods[] = {
-      METHOD(destroy),
+      {"destroy", destroy_method},
       METHOD(valid),
       GET_AND_SET(data),
       GET(units_per_meter),
