@@ -155,9 +155,9 @@ describe("memory", function()
     assert.is_true(measure(cycles) - before < 50000)
   end
 
-  it("stays flat over create-and-destroy cycles", function()
+  it("stays flat over a million create-and-destroy cycles", function()
     local world, options = r2.world(), { shape = box, data = "crate" }
-    stays_flat(world, 100000, function() world:add_body(options):destroy() end)
+    stays_flat(world, 1000000, function() world:add_body(options):destroy() end)
   end)
 
   it("stays flat over cycles with contacts, steps and an old checkpoint", function()
