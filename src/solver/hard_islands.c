@@ -36,7 +36,9 @@ typedef struct Survey {
   float strain; /* in the step before, in slops */
 } Survey;
 
-static bool is_in_small_island(const Body *body) { return !body->in_large_island; }
+static bool is_in_small_island(const Body *body) {
+  return !body->in_large_island && body->contact_count <= MOST_CONSTRAINTS;
+}
 
 /* Whether this end of a constraint is the one that counts it. */
 static bool speaks_for(const r2_world *world, int edge, int other) {

@@ -28,6 +28,12 @@ static const int *bodies_of(const r2_world *world, int member, bool is_joint) {
 
 static int slot_of(const Plan *plan, int body) { return body == NONE ? NONE : plan->slots.items[body]; }
 
+/* The overflow's order is scrambled, so a large one would miss the cache at every contact. */
+static void prefetch_contact(const r2_world *world, int contact) {
+  PREFETCH(link_at(world, contact));
+  PREFETCH(tag_at(world, contact));
+}
+
 /* Gives a constraint the first level after every earlier one of its bodies. Solving level by level then gives just what
    solving one by one would. */
 static Assignment leveled(Packing *packing, int member, int kind) {
@@ -64,6 +70,7 @@ static void stage_overflow(Packing *packing) {
   memset(draft->levels, 0, (size_t)packing->group->body_count * sizeof *draft->levels);
   for (int i = 0; i < all; i++) {
     int member = draft->entries[i].index;
+    if (i >= joints && i + 2 * LANES < all) prefetch_contact(world, draft->entries[i + 2 * LANES].index);
     int kind = i < joints ? BUNDLE_JOINTS + joint_at(world, member)->type : contact_kind(tag_at(world, member)->flags);
     packing->assignments[colored + i] = leveled(packing, member, kind);
   }
@@ -159,8 +166,12 @@ static bool pack_constraints(Packing *packing) {
     unsigned lane = (unsigned)cursors[packing->assignments[i].place]++;
     bundles[lane / LANES].members[lane % LANES] = packing->assignments[i].member;
   }
-  for (int i = 0; i < packing->group->bundle_count; i++)
+  for (int i = 0, count = packing->group->bundle_count; i < count; i++) {
+    if (packing->level_count > 0 && i + 2 < count && bundles[i + 2].kind < BUNDLE_JOINTS)
+      for (int lane = 0; lane < bundles[i + 2].count; lane++)
+        prefetch_contact(packing->world, bundles[i + 2].members[lane]);
     if (!fill_slots(packing, &bundles[i])) return false;
+  }
   return true;
 }
 
