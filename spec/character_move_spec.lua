@@ -81,6 +81,41 @@ describe("character:move", function()
       stage:play(1, 3, keeps_pace(3))
     end)
 
+    it("finds ground in a pit between two steep faces", function()
+      local pit = stage:add(r2.chain(stage:points { -2, 4, 0, 0, 2, 4 }))
+      local hero = stage:spawn(0.5, 3)
+      stage:play(
+        2,
+        0,
+        function() assert(not hero:on_ground() or math.abs((stage:position())) < 0.01, "it is still sliding") end
+      )
+      assert.equal(pit, (hero:on_ground()))
+    end)
+
+    it("climbs all but what is upright at the greatest max_slope", function()
+      stage:floor()
+      stage:ramp(1, 1, 75)
+      local wall = stage:block(2, 0, 3, 9)
+      local hero = stage:spawn(0, 0, { max_slope = math.pi / 2 })
+      stage:play(3, 1)
+      near(1.7, SKIN, stage:position())
+      assert.equal(wall, (hero:on_wall()))
+    end)
+
+    it("goes over a hill of triangular tiles", function()
+      stage:floor()
+      for i = 0, 3 do
+        stage:add(stage:polygon { 1 + i, i, 2 + i, i, 2 + i, i + 1 })
+        stage:add(stage:polygon { 10 - i, i, 9 - i, i, 9 - i, i + 1 })
+        stage:block(2 + i, i, 9 - i, i + 1)
+      end
+      local hero = stage:spawn(0, 0)
+      stage:play(8, 1.3, function(dx)
+        near(1.3 * DT, 2 * SKIN, dx)
+        assert(hero:on_ground() and not hero:on_wall(), "it is on the ground, and at no wall")
+      end)
+    end)
+
     for _, height in ipairs { 0.15, 0.5 } do
       for _, speed in ipairs { 0.5, 8 } do
         it(("climbs steps of %g at %g m/s, and none higher"):format(height, speed), function()

@@ -84,7 +84,7 @@ describe("a character that moves at random", function()
           local wall_x, wall_y, angle = wall:body():pose()
           local placement = { position = { wall_x, wall_y }, angle = angle }
           local depth = select(3, r2.collide(shape, { position = { x, y } }, wall:shape(), placement))
-          assert((depth or 0) < 0.003, ("seed %d, move %d: %g deep"):format(seed, move, depth or 0))
+          assert((depth or 0) < 1e-9, ("seed %d, move %d: %g deep"):format(seed, move, depth or 0))
         end
         assert(x > 1 and x < SIZE - 1 and y > 1 and y < SIZE - 1 and not hero:crushed(), "it is in the room")
         if move % 10 == 0 then step() end

@@ -104,6 +104,16 @@ describe("a character's", function()
     near({ 1, 0 }, 1e-12, hero:move(1, -1))
   end)
 
+  it("collider may be given any shape, and the step stays finite", function()
+    for _, shape in ipairs { r2.tiles({ "." }, 1), r2.segment(0, 0, 1, 0), r2.tiles({ "##", "#." }, 0.5) } do
+      hero:body():collider():set_shape(shape)
+      hero:body():set_position(0, 1)
+      near(1, 1e-9, hero:move(1, -2))
+      world:step(support.DT)
+      near(1, 1e-9, hero:position())
+    end
+  end)
+
   it("body refuses to be moved in other ways", function()
     local body = hero:body()
     fails(function() body:set_type "dynamic" end, "set_type", "character", "move")

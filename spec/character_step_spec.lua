@@ -75,6 +75,36 @@ describe("a character", function()
       near({ 4, 0.5 }, 0.02, stage:position())
     end)
 
+    it("rides a dynamic lift, and stops it at a ceiling", function()
+      local lift = stage:block(-1, -1, 1, 0, { type = "dynamic" })
+      stage:block(-5, 5, 5, 6)
+      local motor = { speed = 2 * stage.x, max_force = 60 * stage.x ^ 3 }
+      stage.world:add_joint {
+        type = "prismatic",
+        b = lift:body(),
+        anchor = { 0, 0 },
+        axis = { 0, stage.y },
+        motor = motor,
+      }
+      stage:spawn(0, 0)
+      stage:play(1, 0)
+      near({ 0, 1.9 }, 0.05, stage:position())
+      stage:play(2, 0)
+      near({ 0, 3.4 }, 0.01, stage:position())
+      near({ 0, 2.9 }, 0.01, stage:position(lift))
+    end)
+
+    it("steps onto a low crate without kicking it, and lets it sleep", function()
+      stage:floor()
+      local crate = stage:block(1, 0, 2, 0.25, { type = "dynamic" })
+      stage:spawn(0, 0, { step_height = 0.3 })
+      stage:play(0.75, 2)
+      stage:play(2, 0)
+      near({ 1.5, 0.25 }, 0.01, stage:position())
+      near({ 1.5, 0.125 }, 0.005, stage:position(crate))
+      assert.is_false(crate:body():awake())
+    end)
+
     it("drops through a one-way that is going down", function()
       local platform = stage:block(-2, -0.2, 2, 0, { velocity = { 0, -3 }, one_way = { 0, 1 } })
       stage:spawn(0, 0):drop_through()

@@ -616,6 +616,9 @@ r2_status r2_joint_speed(r2_joint joint, double *speed);
 
 /* ---- Characters ---- */
 
+/* A character is a kinematic body whose first collider is its shape. It goes only where its moves and its ground take
+   it, and stops a millimetre short of what it meets. A move stops at a dynamic body, and the next step pushes that with
+   at most push_force: by default ten times the character's weight at a density of 1, with gravity at least 10 m/s². */
 typedef struct r2_character_def {
   const r2_shape *shape;
   r2_vec position;

@@ -15,9 +15,10 @@ typedef struct Surface {
 /* How it stood when the step began. It lasts only within the step. */
 typedef struct Ride {
   Vec start;
-  int collider;      /* the ground, or NONE */
-  Vec point, normal; /* on the ground */
-  Vec velocity;      /* that the ground is expected to give it */
+  int collider;       /* the ground, or NONE */
+  Vec point, normal;  /* on the ground */
+  Vec velocity;       /* that the ground is expected to give it */
+  bool is_weightless; /* the ground is dynamic, and there is room for it to rise */
 } Ride;
 
 typedef struct Character {

@@ -7,9 +7,17 @@
 #include "world/sensors.h"
 #include "world/walker.h"
 
+/* As a share of the speed below which bodies sleep. */
+#define TREMOR 0.1
+
 /* Of a conveyor's surface, which runs clockwise where y is up. */
 static Vec belt_velocity(const Collider *collider, Vec normal) {
   return vec_scale(vec_right(normal), collider->surface_speed);
+}
+
+/* Following a dynamic body's every tremor would keep it awake. */
+static bool is_tremor(const r2_world *world, const Body *bearer, double speed) {
+  return is_dynamic(bearer) && speed < TREMOR * world->settings.tolerances.sleep_speed;
 }
 
 static Vec forecast_velocity(Walker scout, const Bump *ground, double dt) {
@@ -19,20 +27,31 @@ static Vec forecast_velocity(Walker scout, const Bump *ground, double dt) {
                          belt_velocity(ground->obstacle.collider, ground->normal));
   /* Nothing can stop a character in the solver, so it would drive a falling crate into the floor. */
   if (is_dynamic(bearer)) velocity = vec_add_scaled(velocity, scout.up, -min_d(vec_dot(velocity, scout.up), 0));
-  if (velocity.x == 0 && velocity.y == 0) return velocity;
+  if (vec_equal(velocity, vec(0, 0)) || is_tremor(scout.world, bearer, vec_length(velocity))) return vec(0, 0);
   scout.passed_body = body_slot(bearer);
   scout.look_ahead = dt;
   r2i_slide(&scout, vec_scale(velocity, dt), &(Surroundings){0});
   return vec_scale(vec_sub(walker_position(&scout), start), 1 / dt);
 }
 
+static Ride ride_on(const Walker *walker, const Bump *ground, double dt) {
+  const Body *bearer = obstacle_body(walker, &ground->obstacle);
+  Vec headroom = vec_scale(walker->up, walker->world->settings.tolerances.margin);
+  Bump above;
+  return (Ride){walker_position(walker),
+                collider_slot(ground->obstacle.collider),
+                ground->point,
+                ground->normal,
+                forecast_velocity(*walker, ground, dt),
+                is_dynamic(bearer) && is_awake(bearer) && !r2i_cast_walker(walker, headroom, 0, &above)};
+}
+
 static r2_status prepare(r2_world *world, Character *record, double dt) {
   Body *body = body_at(world, record->body);
   Walker walker = r2i_walker(world, record);
   Bump ground;
-  bool rides = r2i_find_ground(&walker, &ground);
-  record->ride = (Ride){body->origin, rides ? collider_slot(ground.obstacle.collider) : NONE, ground.point,
-                        ground.normal, rides ? forecast_velocity(walker, &ground, dt) : vec(0, 0)};
+  record->ride = (Ride){.start = body->origin, .collider = NONE};
+  if (r2i_find_ground(&walker, &ground)) record->ride = ride_on(&walker, &ground, dt);
   return r2i_wake_pressed(&walker);
 }
 
@@ -62,9 +81,10 @@ static void ride(Walker *walker, const Ride *ride, double dt) {
   const Body *bearer = body_at(walker->world, ground->body);
   Vec belt = vec_scale(belt_velocity(ground, ride->normal), dt), motion = vec_add(carried(bearer, ride->point), belt);
   double turn = is_awake(bearer) ? min_d(fabs(bearer->angle - bearer->previous_angle), 1) : 0;
-  if (motion.x == 0 && motion.y == 0 && turn == 0) return;
   /* The character does not turn with the ground, so it is lifted clear and set down again. */
   double lift = 2 * turn * body_at(walker->world, walker->character->body)->extent;
+  double travel = vec_length(motion) + lift;
+  if (travel == 0 || is_tremor(walker->world, bearer, travel / dt)) return;
   walker->passed_body = ground->body;
   r2i_slide(walker, vec_sub(vec_add_scaled(motion, walker->up, lift), belt), &(Surroundings){0});
   walker->passed_body = NONE;
@@ -156,7 +176,7 @@ static void carry(r2_world *world, Character *record, double farthest_travel, do
   const Collider *crusher = r2i_leave_overlap(&walker);
   record->crusher = collider_key(pusher ? pusher : crusher);
   const Body *body = body_at(world, record->body);
-  if (vec_equal(walker_position(&walker), body->origin)) return;
+  if (!is_moving(body) && vec_equal(walker_position(&walker), record->ride.start)) return;
   r2i_wake_with_neighbours(world, record->body);
   r2i_place_body(world, record->body, (r2_pose){walker_position(&walker), body->angle});
 }

@@ -9,6 +9,8 @@ enum { MOST_PUSHED = 4 };
 
 /* In m/s². Contacts are as stiff as their bodies are heavy, so more would press a pebble into a wall. */
 #define MOST_SQUEEZE 300
+/* A cosine. */
+#define SAME_FLOOR 0.9
 
 /* For each body its nearest bump, and of those the ones with the lowest ids, in order. */
 typedef struct Pressed {
@@ -43,8 +45,11 @@ static void try_pressing(void *context, const Obstacle *obstacle) {
   pressed->count = min_i(pressed->count + 1, MOST_PUSHED);
 }
 
+/* It starts only once it is blocked, so it does not kick away what it is about to step on. */
 static bool may_push(const r2_world *world, const Character *record) {
-  return record->push_force > 0 && !vec_equal(record->intent, vec(0, 0)) && is_in_play(world, record);
+  bool is_blocked = record->surfaces[SURFACE_WALL].key || record->surfaces[SURFACE_CEILING].key;
+  return (is_blocked || record->push > 0) && record->push_force > 0 && !vec_equal(record->intent, vec(0, 0)) &&
+         is_in_play(world, record);
 }
 
 /* Once it pushes, it keeps on though the body gets a little ahead. */
@@ -145,10 +150,30 @@ static double push_pressed(const Walker *walker, double dt) {
   return allowed;
 }
 
+/* The solver cannot push a character, so their contact would hold down a dynamic lift. It is opened for this step. */
+static void free_bearer(r2_world *world, const Character *record) {
+  int bearer = collider_at(world, record->ride.collider)->body;
+  FOR_EACH_CONTACT(world, body_at(world, record->body), edge) {
+    int contact = edge_owner(edge);
+    ContactRows *rows = rows_at(world, contact);
+    Vec normal = edge_side(edge) ? contact_normal(rows) : vec_neg(contact_normal(rows));
+    if (across_contact(world, edge) != bearer || contact >= world->contacts.awake ||
+        !(tag_at(world, contact)->flags & CONTACT_BEGUN) || vec_dot(normal, record->ride.normal) < SAME_FLOOR)
+      continue;
+    for (int point = 0; point < 2; point++) {
+      rows->gaps[point] = max_f(rows->gaps[point], body_at(world, record->body)->extent);
+      rows->normal_forces[point] = 0;
+    }
+    rows->friction_force = 0;
+    tag_at(world, contact)->flags |= CONTACT_STALE;
+  }
+}
+
 void r2i_push_with_characters(r2_world *world, double dt) {
   for (int i = 0; i < world->characters.count; i++) {
     Character *record = &world->characters.items[i];
     double push = 0;
+    if (is_in_play(world, record) && record->ride.is_weightless) free_bearer(world, record);
     if (may_push(world, record)) {
       Walker walker = r2i_walker(world, record);
       push = push_pressed(&walker, dt);

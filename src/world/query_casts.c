@@ -98,6 +98,7 @@ static double try_ray(void *context, int index, double limit) {
   const Proxy *proxy = proxy_at(cast->world, index);
   const Collider *collider = collider_at(cast->world, proxy->collider);
   if (proxy->flags & PROXY_WHOLE) return try_ray_on_collider(cast, collider, limit);
+  PREFETCH(collider);
   Frame frame = body_frame(body_at(cast->world, proxy->body));
   Ray local = {to_local(frame, cast->ray.origin), unrotate(frame.rotation, cast->ray.motion)};
   RayHit hit;

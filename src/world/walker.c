@@ -143,7 +143,8 @@ bool r2i_cast_at_obstacle(const Walker *walker, const Obstacle *obstacle, Vec mo
   Gap gap = gap_reversed(impact.gap);
   Vec direction = vec_unit(motion);
   if (!r2i_is_solid_across(walker, obstacle, gap, motion)) return false;
-  if ((walker->squeezes || vec_dot(gap.normal, direction) < -HEAD_ON) && jut(walker, obstacle, direction) < walker->lip) return false;
+  if ((walker->squeezes || vec_dot(gap.normal, direction) < -HEAD_ON) && jut(walker, obstacle, direction) < walker->lip)
+    return false;
   *bump = (Bump){*obstacle, impact.fraction, gap.point_a, gap.normal, SURFACE_WALL};
   return true;
 }
@@ -161,14 +162,16 @@ bool r2i_cast_walker(const Walker *walker, Vec motion, double skin, Bump *bump) 
   *bump = search.best;
   bump->kind = r2i_surface_kind(walker, vec_add_scaled(walker_position(walker), motion, bump->measure), bump);
   double closing = -vec_dot(motion, bump->normal), room = closing * bump->measure - skin;
-  bump->measure = room > 1e-6 * skin ? room / closing : 0;
+  /* Nor does it close up on a body that has only trembled: that would keep the body awake. */
+  bump->measure = room > skin / 16 ? room / closing : 0;
   return true;
 }
 
 /* ---- Floors ---- */
 
+/* What is upright is a wall, whatever max_slope is. */
 static bool is_walkable(const Walker *walker, Vec normal) {
-  return !is_top_down(walker) && vec_dot(normal, walker->up) >= walker->slope.cos - SLOPE_TOLERANCE;
+  return vec_dot(normal, walker->up) >= max_d(walker->slope.cos - SLOPE_TOLERANCE, SLOPE_TOLERANCE);
 }
 
 typedef struct PointSearch {

@@ -45,7 +45,7 @@ typedef struct Walker {
   double lip;      /* an edge that juts into its way by less does not stop it */
   int passed_body; /* no obstacle; or NONE */
   bool shoves;     /* dynamic bodies and other characters are no obstacles */
-  bool squeezes; /* it passes even the lips that it could slide around */
+  bool squeezes;   /* it passes even the lips that it could slide around */
   bool passes_one_ways;
   double look_ahead; /* seconds: obstacles stand where their velocities will take them */
   Trail *trail;      /* or NULL */

@@ -136,6 +136,19 @@ static int stride_count(const Walker *walker, Vec motion) {
   return strides < MOST_STRIDES ? (int)strides + 1 : MOST_STRIDES;
 }
 
+/* Two steep faces may hold it up between them. That is ground as well, or it could never jump out. */
+static bool is_wedged(const Walker *walker, const Surroundings *around, Bump *ground) {
+  if (!around->bumps[SURFACE_WALL].obstacle.collider || is_top_down(walker)) return false;
+  Walker scout = scout_of(walker);
+  Vec down = vec_scale(walker->up, -8 * walker->lip);
+  Bump below;
+  if (!r2i_cast_walker(walker, down, walker->skin, &below)) return false;
+  r2i_slide(&scout, down, &(Surroundings){0});
+  if (rise_of(walker, vec_sub(walker_position(walker), walker_position(&scout))) > walker->skin / 16) return false;
+  *ground = below;
+  return true;
+}
+
 Surroundings r2i_walk(Walker *walker, Vec motion) {
   Surroundings around = {.crusher = r2i_leave_overlap(walker)};
   Bump *ground = &around.bumps[SURFACE_GROUND];
@@ -149,6 +162,7 @@ Surroundings r2i_walk(Walker *walker, Vec motion) {
     around.crusher = r2i_leave_overlap(walker);
   }
   *ground = (Bump){0};
-  if ((on_ground || !upward) && r2i_find_ground(walker, ground)) r2i_note_encounter(walker, ground);
+  if ((on_ground || !upward) && (r2i_find_ground(walker, ground) || is_wedged(walker, &around, ground)))
+    r2i_note_encounter(walker, ground);
   return around;
 }
