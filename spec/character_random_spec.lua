@@ -96,6 +96,30 @@ describe("a character that moves at random", function()
     assert.is_true(travelled > 10000)
   end)
 
+  it("goes the same way after a restore and after a load, whose trees differ", function()
+    for seed = 1, 10 do
+      local world = random_level(support.random(seed), seed)
+      world:add_body { type = "kinematic", shape = r2.box(5, 0.2), position = { 7.5, 6.6 }, angular_velocity = 0.3 }
+      world:add_body { shape = r2.box(0.5, 0.5), position = { 8.5, 7.5 } }
+      local id =
+        world:add_character({ shape = FIGURES[seed % #FIGURES + 1], position = { 7.5, 7.5 }, step_height = 0.2 }):id()
+      local function play(played, steps)
+        local rand = support.random(steps)
+        for _ = 1, steps do
+          played:step(support.DT)
+          played:character(id):move(rand(-0.1, 0.15), rand(-0.1, 0.05))
+        end
+        return played:hash()
+      end
+      play(world, 30)
+      local checkpoint, loaded = world:checkpoint(), r2.load(world:save())
+      local expected = play(world, 200)
+      world:restore(checkpoint)
+      assert.equal(expected, play(world, 200))
+      assert.equal(expected, play(loaded, 200))
+    end
+  end)
+
   it("never sticks on flat ground", function()
     for seed = 1, 30 do
       local rand = support.random(seed)

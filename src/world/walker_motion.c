@@ -153,6 +153,7 @@ Surroundings r2i_walk(Walker *walker, Vec motion) {
   Surroundings around = {.crusher = r2i_leave_overlap(walker)};
   Bump *ground = &around.bumps[SURFACE_GROUND];
   bool upward = is_upward(walker, motion), on_ground = !upward && r2i_find_ground(walker, ground);
+  if (on_ground) r2i_note_encounter(walker, ground);
   int strides = stride_count(walker, motion);
   Vec stride = vec(motion.x / strides, motion.y / strides);
   for (int i = 0; i < strides; i++) {
