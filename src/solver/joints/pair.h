@@ -53,6 +53,13 @@ KERNEL_PART Push push_difference(Push p, Push q) {
                 w_sub(p.angular_b, q.angular_b)};
 }
 
+/* Zero in those lanes. */
+KERNEL_PART Push push_unless(Mask lanes, Push push) {
+  WideVec none = {w_zero(), w_zero()};
+  return (Push){wv_select(lanes, none, push.linear_a), wv_select(lanes, none, push.linear_b),
+                w_select(lanes, w_zero(), push.angular_a), w_select(lanes, w_zero(), push.angular_b)};
+}
+
 KERNEL_PART void apply_angular(Pair *pair, Wide angular_a, Wide angular_b) {
   pair->a.spin = w_sub_mul(pair->a.spin, pair->a.inverse_inertia, angular_a);
   pair->b.spin = w_add_mul(pair->b.spin, pair->b.inverse_inertia, angular_b);

@@ -164,11 +164,36 @@ KERNEL_PART void solve_biased(const Workspace *work, const Bundle *first, const 
   }
 }
 
+/* Whether a body turns so fast that its rows mean little a substep later, and keeping its impulses as they swing round
+   would spin it faster still. */
+KERNEL_PART Mask is_running_away(const Tempo *tempo, const Side *side, Wide shortfall) {
+  Wide most = w_mul(w_all(0.1F), tempo->inverse_substep);
+  return w_greater(w_min(w_abs(side->spin), w_abs(w_mul(shortfall, side->inverse_inertia))), most);
+}
+
+KERNEL_PART void clear_where(Mask lanes, Wide *value) { *value = w_select(lanes, w_zero(), *value); }
+
+/* Takes back what those lanes gave in this substep, so that they start cold. */
+KERNEL_PART void withdraw(Rows *rows, Pair *pair, Push gave, Mask lanes) {
+  unsigned parts = rows->common.parts;
+  for (int i = 0; i < LOCKS; i++) clear_where(lanes, &rows->common.locks[i]);
+  if (parts & R2_JOINT_LIMITS) clear_where(lanes, &rows->drive.limit.impulse);
+  if (parts & R2_JOINT_MOTOR) clear_where(lanes, &rows->drive.motor.impulse);
+  if (parts & R2_JOINT_SPRING) clear_where(lanes, &rows->drive.spring.impulse);
+  apply(pair, push_difference(push_unless(lanes, gave), gave));
+}
+
 /* The bodies have just moved. The rows found now also serve the next substep's warm and biased passes. */
-KERNEL_PART void aim_anew(Block *block, const Pair *pair, const Stance *stance) {
+KERNEL_PART void aim_anew(Block *block, const Tempo *tempo, Pair *pair, const Stance *stance) {
   Push before = given(&block->rows);
   aim(&block->rows, pair, stance);
   Push shortfall = push_difference(given(&block->rows), before);
+  Mask runaways = m_or(is_running_away(tempo, &pair->a, shortfall.angular_a),
+                       is_running_away(tempo, &pair->b, shortfall.angular_b));
+  if (m_bits(runaways)) {
+    withdraw(&block->rows, pair, before, runaways);
+    shortfall = push_unless(runaways, shortfall);
+  }
   block->rows.common.shortfall_a = shortfall.angular_a;
   block->rows.common.shortfall_b = shortfall.angular_b;
   if (is_bare_hinge(block)) return;
@@ -189,7 +214,7 @@ KERNEL_PART void relax(const Workspace *work, const Bundle *first, const Bundle 
     Block *block = block_of(work, bundle);
     Stance stance = present_stance(work, bundle, block);
     Pair pair = read_pair(work, bundle, &block->rows.common);
-    aim_anew(block, &pair, &stance);
+    aim_anew(block, &tempo, &pair, &stance);
     solve(&block->rows, &tempo, &pair);
     write_pair(work, bundle, &pair);
     add_to_total(block, &stance);
