@@ -18,7 +18,7 @@ local function deck(x) return -0.2 - 1.2 * (1 - (x / 8) ^ 2) end
 local previous = left
 for x = -8, 8 do
   local plank = x < 8 and add_bar(x, deck(x), x + 1, deck(x + 1), 0.12, 10) or right
-  local strength = 8000 + 4000 * math.abs(x + 2) -- weakest where the ball will strike
+  local strength = x % 5 == 3 and 8000 or nil -- every fifth hinge can break
   world:add_joint {
     type = "revolute",
     a = previous,

@@ -477,16 +477,16 @@ describe("joints in hard places", function()
     local world, last = r2.world(), nil
     for i = 1, 6 do
       local link =
-        world:add_body { position = { i, 0 }, mass = 1, inertia = 1e-3, angular_velocity = i % 2 * 400 - 200 }
+        world:add_body { position = { i, 0 }, mass = 1, inertia = 0.01, angular_velocity = i % 2 * 4e3 - 2e3 }
       world:add_joint { type = "revolute", a = last, b = link, anchor = { i - 0.5, 0 } }
-      link:set_velocity(30 * (i % 3 - 1), 30)
+      link:set_velocity(300 * (i % 3 - 1), 300)
       last = link
     end
     local function energy()
       local sum = 0
       for _, link in ipairs(world:bodies()) do
         local vx, vy = link:velocity()
-        sum = sum + (vx * vx + vy * vy + 1e-3 * link:angular_velocity() ^ 2) / 2
+        sum = sum + (vx * vx + vy * vy + 0.01 * link:angular_velocity() ^ 2) / 2
       end
       return sum
     end
