@@ -181,7 +181,9 @@ static void list_if_due(const r2_world *world, PairKey key, DuePairs *due) {
   double gap = piece_gap(first, frame_a, second, frame_b).distance + noise, margin = world->settings.tolerances.margin;
   if (gap >= margin) return;
   if (!array_reserve_more(&due->memory, due->pairs, 1)) abort();
-  array_push(due->pairs, (DuePair){key, noise < margin && !((a->flags | b->flags) & PROXY_SCREENED)});
+  /* Between two sharp corners a manifold measures along a face's normal, which gives more than the distance. */
+  bool is_met = noise < margin && (first->radius + second->radius > 0 || gap < margin / 4);
+  array_push(due->pairs, (DuePair){key, is_met && !((a->flags | b->flags) & PROXY_SCREENED)});
 }
 
 void list_due_pairs(const r2_world *world, DuePairs *due) {
