@@ -15,7 +15,7 @@ end
 
 -- The deck is built sagging: a taut one would have to bear many times the tension.
 local function deck(x) return -0.2 - 1.2 * (1 - (x / 8) ^ 2) end
-local previous = left
+local previous = left ---@type rigid2d.Body?
 for x = -8, 8 do
   local plank = x < 8 and add_bar(x, deck(x), x + 1, deck(x + 1), 0.12, 10) or right
   local strength = x % 5 == 3 and 8000 or nil -- every fifth hinge can break

@@ -160,14 +160,14 @@ function Joint:target() end
 ---@overload fun(self, target: rigid2d.Vector)
 function Joint:set_target(x, y) end
 
----@return number
+---@return number?
 function Joint:max_force() end
 
 ---`nil` goes back to the default.
 ---@param max_force? number
 function Joint:set_max_force(max_force) end
 
----@return number
+---@return number?
 function Joint:max_torque() end
 
 ---`nil` goes back to the default.
