@@ -77,7 +77,7 @@ static void require_sound(r2_world *world) {
   r2_world_destroy(again);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) { // NOLINT(readability-identifier-naming)
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   static Save samples[SAMPLES], save;
   if (size == 0) return 0;
   Save *sample = &samples[data[0] % SAMPLES];

@@ -103,7 +103,7 @@ static void find_first_users(const r2_world *world, const Census *census, SortEn
 
 bool r2i_number_shapes(r2_world *world, Census *census) {
   int count = world->colliders.live;
-  if (!array_reserve(&world->memory, census->shapes, count) ||
+  if (!array_reserve(&world->memory, census->first_users, count) ||
       !array_reserve(&world->memory, census->shape_numbers, count))
     return false;
   SortEntry *entries = r2i_allocate(&world->memory, 2 * (size_t)count * sizeof *entries);
@@ -113,8 +113,8 @@ bool r2i_number_shapes(r2_world *world, Census *census) {
   r2i_free(&world->memory, entries);
   for (int i = 0; i < count; i++) {
     bool is_first = numbers[i] == i;
-    numbers[i] = is_first ? census->shapes.count : numbers[numbers[i]];
-    if (is_first) array_push(census->shapes, shape_of(world, census, i));
+    numbers[i] = is_first ? census->first_users.count : numbers[numbers[i]];
+    if (is_first) array_push(census->first_users, census->colliders[i].slot);
   }
   return true;
 }
@@ -123,6 +123,6 @@ void r2i_free_census(r2_world *world, Census *census) {
   array_free(&world->memory, census->contacts);
   array_free(&world->memory, census->contact_pairs);
   array_free(&world->memory, census->overlaps);
-  array_free(&world->memory, census->shapes);
+  array_free(&world->memory, census->first_users);
   array_free(&world->memory, census->shape_numbers);
 }

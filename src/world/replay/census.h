@@ -11,7 +11,7 @@ typedef struct Census {
   ARRAY(SortEntry) contacts;
   BegunPairs contact_pairs, overlaps;
   /* Only for a save: the distinct shapes in the order of their first use, and each listed collider's among them. */
-  ARRAY(const r2_shape *) shapes;
+  IntArray first_users; /* the slots of colliders */
   IntArray shape_numbers;
 } Census;
 

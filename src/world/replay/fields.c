@@ -4,10 +4,8 @@
 #include "model/colors.h"
 
 /* It compiles only while the member has the type, so a change to a record cannot change the format unnoticed. */
-// NOLINTBEGIN(bugprone-macro-parentheses)
 #define FIELD(type, c_type, member, low, high) \
   { #member, FIELD_##type, _Generic(((RECORD *)0)->member, c_type : offsetof(RECORD, member)), low, high }
-// NOLINTEND(bugprone-macro-parentheses)
 #define BOOL(member) FIELD(BOOL, bool, member, 0, 1)
 #define BIT(member, mask) FIELD(BIT, uint16_t, member, 0, mask)
 #define U8(member, high) FIELD(U8, uint8_t, member, 0, high)

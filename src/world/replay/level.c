@@ -15,9 +15,9 @@ static bool is_static_proxy(const r2_world *world, int index) {
 }
 
 static bool extend_runs(Memory *memory, Runs *runs, int start, int count) {
-  Run *last = runs->count > 0 ? &runs->items[runs->count - 1] : NULL;
-  if (last && last->start + last->count == start) {
-    last->count += count;
+  int last = runs->count - 1;
+  if (last >= 0 && runs->items[last].start + runs->items[last].count == start) {
+    runs->items[last].count += count;
     return true;
   }
   if (!array_reserve_more(memory, *runs, 1)) return false;

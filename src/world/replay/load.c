@@ -91,7 +91,7 @@ static r2_status check_frame(r2_bytes save, r2_error *error) {
 }
 
 static void free_loader(Loader *loader, Memory *memory) {
-  for (int i = 0; i < loader->shapes.count; i++) r2_shape_release(loader->shapes.items[i]);
+  for (int i = 0; i < loader->shapes.count; i++) r2_shape_release(loader->shapes.items[i].shape);
   array_free(memory, loader->shapes);
   array_free(memory, loader->first_proxies);
   array_free(memory, loader->contact_pairs);

@@ -52,7 +52,7 @@ static r2_status load_shape(Loader *loader) {
   if (!array_reserve_more(&world->memory, loader->shapes, 1)) return out_of_memory(&world->error);
   r2_shape *shape;
   TRY(r2i_take_shape(&loader->reader, &shape));
-  array_push(loader->shapes, shape);
+  array_push(loader->shapes, (LoadedShape){shape});
   return R2_OK;
 }
 
@@ -116,7 +116,7 @@ static r2_status take_shape_number(Loader *loader, const Body *body, const r2_sh
   uint64_t number;
   TRY(r2i_take_number(reader, 4, &number));
   TRY(check_range(&reader->world->error, "shape", (double)number, 0, loader->shapes.count - 1));
-  *shape = loader->shapes.items[number];
+  *shape = loader->shapes.items[number].shape;
   loader->weight_left -= r2i_collider_weight(body, *shape);
   if (loader->weight_left < 0) return REFUSE(reader, "its shapes would take more memory than a save of this size may");
   return R2_OK;

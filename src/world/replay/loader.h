@@ -3,6 +3,10 @@
 
 #include "world/replay/reader.h"
 
+typedef struct LoadedShape {
+  r2_shape *shape; /* holds a reference */
+} LoadedShape;
+
 typedef struct LoadedPair {
   BegunPair pair;
   bool has_contact;
@@ -15,7 +19,7 @@ typedef struct Loader {
   uint64_t previous_id; /* within the present list */
   uint64_t last_id;     /* the world's */
   int64_t weight_left;  /* see r2i_collider_weight */
-  ARRAY(r2_shape *) shapes;
+  ARRAY(LoadedShape) shapes;
   IntArray first_proxies; /* by collider; those of one follow each other. NONE where it has none. */
   ARRAY(LoadedPair) contact_pairs;
   bool has_history;

@@ -19,8 +19,9 @@ static void put_world(Writer *writer, const Census *census) {
 }
 
 static void put_shapes(Writer *writer, const Census *census) {
-  put_count(writer, census->shapes.count);
-  for (int i = 0; i < census->shapes.count; i++) r2i_put_shape(writer, census->shapes.items[i]);
+  put_count(writer, census->first_users.count);
+  for (int i = 0; i < census->first_users.count; i++)
+    r2i_put_shape(writer, collider_at(writer->world, census->first_users.items[i])->given_shape);
 }
 
 static void put_bodies(Writer *writer, const Census *census) {

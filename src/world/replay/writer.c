@@ -39,26 +39,30 @@ static uint64_t id_of_key(const r2_world *world, uint64_t key) {
   return key ? GONE_ID : 0;
 }
 
-static uint64_t value_of(const r2_world *world, const Field *field, const void *member) {
-  switch (field->type) {
-  case FIELD_BIT: return (*(const uint16_t *)member & (unsigned)field->high) != 0;
-  case FIELD_U16: return *(const uint16_t *)member;
-  case FIELD_I32:
-  case FIELD_F32: return bits_of_32(member);
-  case FIELD_U64:
-  case FIELD_F64:
-  case FIELD_ID: return bits_of_64(member);
-  case FIELD_BODY: return *(const int *)member == NONE ? 0 : body_at(world, *(const int *)member)->identity.id;
-  case FIELD_COLLIDER: return collider_at(world, *(const int *)member)->identity.id;
-  case FIELD_KEY: return id_of_key(world, bits_of_64(member));
-  default: return *(const uint8_t *)member;
+static uint64_t id_of(const r2_world *world, FieldType type, const void *member) {
+  if (type == FIELD_KEY) return id_of_key(world, bits_of_64(member));
+  int slot = *(const int *)member;
+  if (slot == NONE) return 0;
+  return type == FIELD_BODY ? body_at(world, slot)->identity.id : collider_at(world, slot)->identity.id;
+}
+
+static uint64_t value_of(const Field *field, const void *member) {
+  if (field->type == FIELD_BIT) return (*(const uint16_t *)member & (unsigned)field->high) != 0;
+  switch (field_size(field->type)) {
+  case 1: return *(const uint8_t *)member;
+  case 2: return *(const uint16_t *)member;
+  case 4: return bits_of_32(member);
+  default: return bits_of_64(member);
   }
 }
 
 void r2i_put_fields(Writer *writer, const Field *fields, const void *record) {
-  for (const Field *field = fields; field->name; field++)
-    r2i_put_number(writer, value_of(writer->world, field, (const char *)record + field->offset),
+  for (const Field *field = fields; field->name; field++) {
+    const void *member = (const char *)record + field->offset;
+    bool is_reference = field->type >= FIELD_BODY && writer->world;
+    r2i_put_number(writer, is_reference ? id_of(writer->world, field->type, member) : value_of(field, member),
                    field_size(field->type));
+  }
 }
 
 static void put_ring(Writer *writer, r2_ring ring) {

@@ -4,7 +4,7 @@
 #include "world/replay/fields.h"
 
 typedef struct Writer {
-  const r2_world *world;
+  const r2_world *world; /* NULL for a shape, which refers to nothing */
   bool is_hashing;
   uint64_t hash;
   uint8_t *bytes; /* NULL while hashing or measuring */
