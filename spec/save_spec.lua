@@ -99,6 +99,17 @@ describe("r2.load", function()
     assert.same({ false, "crate" }, { ends[1][2]:valid(), ends[1][2]:data() })
   end)
 
+  it("takes a save that a C host made, which has no data", function()
+    local world = scene()
+    world:body(3):destroy()
+    local sections = bytes.split(world:save())
+    sections.DATA = ""
+    local loaded = r2.load(bytes.join(sections))
+    loaded:step(DT)
+    local gone = support.rows(loaded:events "end")[1][2]
+    assert.same({ 4, false }, { gone:id(), gone:valid() })
+  end)
+
   it("keeps update's leftover time", function()
     local world = scene()
     world:update(0.75 * DT)

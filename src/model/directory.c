@@ -31,6 +31,15 @@ static int entry_precedes(const void *context, const void *a, const void *b) {
   return ((const DirectoryEntry *)a)->id < ((const DirectoryEntry *)b)->id;
 }
 
+/* How many are in their places already. A level made before all else is, and every restore voids the directory. */
+static int count_in_place(const DirectoryEntry *entries, int count) {
+  int placed = min_i(count, 1);
+  while (placed < count && entries[placed - 1].id < entries[placed].id) placed++;
+  for (int i = placed; i < count; i++)
+    while (placed > 0 && entries[placed - 1].id > entries[i].id) placed--;
+  return placed;
+}
+
 static bool complete(r2_world *world, ObjectKind kind) {
   Directory *directory = &world->directories[kind];
   if (directory->is_complete) return true;
@@ -41,7 +50,9 @@ static bool complete(r2_world *world, ObjectKind kind) {
     const Identity *identity = identity_at(world, kind, slot);
     if (identity->key) array_push(directory->entries, (DirectoryEntry){identity->id, slot});
   }
-  r2i_sort(directory->entries.items, directory->entries.count, sizeof(DirectoryEntry), entry_precedes, NULL);
+  int placed = count_in_place(directory->entries.items, directory->entries.count);
+  r2i_sort(directory->entries.items + placed, directory->entries.count - placed, sizeof(DirectoryEntry), entry_precedes,
+           NULL);
   directory->is_complete = true;
   return true;
 }

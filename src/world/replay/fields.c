@@ -249,13 +249,29 @@ const Field r2i_contact_history[] = {COLLIDER(colliders[0]),
                                      {0}};
 #undef RECORD
 
+uint32_t r2i_history_signature(void) {
+  const Field *const tables[] = {r2i_world_history, r2i_body_history, r2i_joint_history, r2i_character_history,
+                                 r2i_contact_history};
+  const uint32_t prime = 16777619; /* FNV's */
+  uint32_t signature = HISTORY_REVISION;
+  for (int i = 0; i < COUNT_OF(tables); i++) {
+    for (const Field *field = tables[i]; field->name; field++) {
+      signature = (signature ^ field->type) * prime;
+      for (const char *letter = field->name; *letter; letter++) signature = (signature ^ (uint8_t)*letter) * prime;
+    }
+  }
+  return signature;
+}
+
+/* A static collider at its shape's own scale copies nothing, and only has its bounds found. */
+enum { STATIC_DISCOUNT = 64 };
+
 /* It follows from the definition, and not from how this version cuts the shape. */
 int64_t r2i_collider_weight(const Body *body, const r2_shape *shape) {
-  if (body->type == R2_STATIC && body->scale == 1) return 0;
   const r2_shape_def *def = &shape->def;
   int64_t weight = def->point_count + (int64_t)def->rows * def->columns;
   for (int i = 0; i < def->hole_count; i++) weight += def->holes[i].count;
-  return weight;
+  return body->type == R2_STATIC && body->scale == 1 ? weight / STATIC_DISCOUNT : weight;
 }
 
 uint32_t r2i_checksum(const uint8_t *bytes, size_t size) {

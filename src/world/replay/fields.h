@@ -2,7 +2,8 @@
    same tables in words.
 
    The lasting tables are the format: a change to one needs a new SAVE_VERSION, and a reader for the old. A change to a
-   history table, or to what its numbers mean, needs only a new HISTORY_REVISION; older saves then load without. */
+   history table needs nothing, and one to what its numbers mean needs a new HISTORY_REVISION. Older saves then load
+   without their history. */
 #pragma once
 
 #include "model/world.h"
@@ -93,7 +94,10 @@ extern const Field r2i_world_fields[], r2i_clock_fields[], r2i_shape_fields[], r
 extern const Field r2i_world_history[], r2i_body_history[], r2i_joint_history[], r2i_character_history[],
     r2i_contact_history[];
 
-/* A shape is saved once, but each collider that moves it or scales it takes memory in proportion to it. So that a small
+/* Of HISTORY_REVISION and the history tables. */
+uint32_t r2i_history_signature(void);
+
+/* A shape is saved once, but each collider that has it takes memory or time in proportion to it. So that a small
    save cannot demand much, these weights may add up to no more than its size in bytes, plus FREE_WEIGHT. */
 enum { FREE_WEIGHT = 65536 };
 int64_t r2i_collider_weight(const Body *body, const r2_shape *shape);

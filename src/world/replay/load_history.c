@@ -134,9 +134,9 @@ static void rest_sleeping_contacts(r2_world *world) {
 
 r2_status r2i_load_history(Loader *loader) {
   Reader *reader = &loader->reader;
-  uint64_t revision;
-  TRY(r2i_take_number(reader, 4, &revision));
-  loader->has_history = revision == HISTORY_REVISION;
+  uint64_t signature;
+  TRY(r2i_take_number(reader, 4, &signature));
+  loader->has_history = signature == r2i_history_signature();
   if (!loader->has_history) {
     reader->left = 0;
     return R2_OK;
