@@ -69,9 +69,8 @@ static const Body *less_touched_body(const r2_world *world, const uint64_t keys[
   return a->contact_count <= b->contact_count ? a : b;
 }
 
-/* Marks every touching contact between the colliders as begun, on those layers. Returns whether there was one. */
-static bool begin_all(r2_world *world, const uint64_t keys[2], const uint8_t layers[2]) {
-  bool any = false;
+/* Marks every touching contact between the colliders as begun, on those layers. */
+static void begin_all(r2_world *world, const uint64_t keys[2], const uint8_t layers[2]) {
   FOR_EACH_CONTACT(world, less_touched_body(world, keys), edge) {
     int contact = edge_owner(edge);
     if ((tag_at(world, contact)->flags & CONTACT_BEGUN) || !joins(world, contact, keys) || !touches(world, contact))
@@ -81,19 +80,60 @@ static bool begin_all(r2_world *world, const uint64_t keys[2], const uint8_t lay
     tag->flags |= CONTACT_BEGUN;
     tag->layers[side] = layers[0];
     tag->layers[!side] = layers[1];
-    any = true;
   }
-  return any;
+}
+
+/* The ended contacts are hashed by their colliders, in links that they no longer use: next[0] is the first of a bucket,
+   next[1] the next in its own, and previous[0] whether the pair touches again. */
+static int *bucket_of(const r2_world *world, uint64_t key_a, uint64_t key_b) {
+  const uint64_t golden = 0x9E3779B97F4A7C15;
+  uint64_t mixed = (key_a < key_b ? key_a * golden + key_b : key_b * golden + key_a) * golden >> 32;
+  uint64_t count = (uint64_t)(world->contacts.data.count - world->contacts.live);
+  return &link_at(world, world->contacts.live + (int)(mixed * count >> 32))->next[0];
+}
+
+static void hash_ended(const r2_world *world) {
+  const Contacts *contacts = &world->contacts;
+  for (int i = contacts->live; i < contacts->data.count; i++) link_at(world, i)->next[0] = NONE;
+  for (int i = contacts->live; i < contacts->data.count; i++) {
+    const uint64_t *keys = contacts->data.items[i].ended.keys;
+    int *first = bucket_of(world, keys[0], keys[1]);
+    link_at(world, i)->next[1] = *first;
+    link_at(world, i)->previous[0] = false;
+    *first = i;
+  }
+}
+
+static void resume_if_ended(r2_world *world, int contact) {
+  PairKey key = link_at(world, contact)->key;
+  uint64_t key_a = pair_collider(world, key, 0)->identity.key, key_b = pair_collider(world, key, 1)->identity.key;
+  for (int i = *bucket_of(world, key_a, key_b); i != NONE; i = link_at(world, i)->next[1]) {
+    const uint64_t *keys = world->contacts.data.items[i].ended.keys;
+    int side = keys[0] != key_a;
+    if (keys[side] != key_a || keys[!side] != key_b) continue;
+    ContactTag *tag = tag_at(world, contact);
+    const uint8_t *layers = tag_at(world, i)->layers;
+    *tag = (ContactTag){tag->flags | CONTACT_BEGUN, tag->color, {layers[side], layers[!side]}};
+    link_at(world, i)->previous[0] = true;
+  }
+}
+
+static void resume_touches(r2_world *world) {
+  hash_ended(world);
+  for (int i = 0; i < world->work->watches.count; i++) {
+    int contact = world->work->watches.items[i].contact;
+    if (!(tag_at(world, contact)->flags & CONTACT_BEGUN) && touches(world, contact)) resume_if_ended(world, contact);
+  }
 }
 
 /* A pair that touches again, on another piece or after an edit, never ended. */
 static void report_ends(r2_world *world) {
   Contacts *contacts = &world->contacts;
+  if (contacts->data.count > contacts->live) resume_touches(world);
   for (int i = contacts->live; i < contacts->data.count; i++) {
     EndedContact ended = contacts->data.items[i].ended;
     const uint8_t *layers = tag_at(world, i)->layers;
-    bool both_live = pool_holds(world->colliders, ended.keys[0]) && pool_holds(world->colliders, ended.keys[1]);
-    if (both_live && begin_all(world, ended.keys, layers)) continue;
+    if (link_at(world, i)->previous[0]) continue;
     r2i_add_event(world, (Event){.ids = {ended.ids[0], ended.ids[1]},
                                  .keys = {ended.keys[0], ended.keys[1]},
                                  .time = -FLT_MAX, /* before the step */
