@@ -47,7 +47,8 @@ void KERNEL(r2i_load_bodies)(void *context, int begin, int end, int worker) {
     workspace->kicks[slot] = is_dynamic(body) ? kick_of(workspace, body) : (Quad){0};
     workspace->dampings[slot] = damping_of(workspace, body);
     workspace->travels[slot] = (Quad){0};
-    workspace->traits[slot] = (Quad){body->inverse_inertia, body->reach, strain_limit(workspace->world, body), 0};
+    workspace->traits[slot] =
+        (Quad){body->inverse_inertia, body->reach, strain_limit(workspace->world, body), body->inverse_mass};
     if (workspace->rewinds) workspace->rewinds[slot] = (Quad){0};
     if (workspace->footings) workspace->footings[slot] = footing_of(body);
   }

@@ -76,7 +76,7 @@ ALWAYS_INLINE void warm(ContactLanes *lanes, Pair *pair, int kind) {
 
 ALWAYS_INLINE Mask both_dynamic(const Pair *pair) { return w_positive(w_min(pair->a.w, pair->b.w)); }
 
-ALWAYS_INLINE void push_apart(const Workspace *workspace, ContactLanes *lanes, Pair *pair, int kind) {
+ALWAYS_INLINE void push_apart(const Workspace *workspace, ContactLanes *lanes, Pair *pair, const Wide *gaps, int kind) {
   Mask dynamic = both_dynamic(pair);
   Wide rate = w_select(dynamic, w_all(workspace->contact_softness.rate), w_all(workspace->fixed_softness.rate));
   Wide soft_keep = w_select(dynamic, w_all(workspace->contact_softness.keep), w_all(workspace->fixed_softness.keep));
@@ -85,7 +85,7 @@ ALWAYS_INLINE void push_apart(const Workspace *workspace, ContactLanes *lanes, P
     PointLanes *point = &lanes->points[i];
     Row row = normal_row(lanes, i);
     /* Across a gap the row is rigid, and allows just the speed that closes it. */
-    Wide gap = w_get(&point->gap);
+    Wide gap = gaps[i];
     Mask apart = w_positive(gap);
     Wide bias = w_max(w_mul(gap, w_select(apart, w_all(workspace->inverse_substep), rate)), fastest);
     Wide keep = w_select(apart, w_all(1), soft_keep), mass = w_mul(keep, w_get(&point->mass));
@@ -126,17 +126,18 @@ ALWAYS_INLINE void relax(const Workspace *workspace, ContactLanes *lanes, Pair *
 KERNEL_PART void solve(const Workspace *workspace, const Bundle *bundle, Pass pass, int kind) {
   ContactLanes *lanes = lanes_of(workspace, bundle);
   Wide gaps[2] = {w_zero(), w_zero()};
-  if (pass == PASS_RELAX) {
-    /* The next biased pass reuses these. */
-    Pair shifts = gather_pair(workspace->shifts, bundle);
+  UNROLL for (int i = 0; i < points_in(kind); i++) gaps[i] = w_get(&lanes->points[i].gap);
+  /* The relax pass finds the gaps, and the next biased pass reuses them unless an impact has moved bodies since. */
+  if (pass == PASS_RELAX || (pass == PASS_BIASED && workspace->has_rewound)) {
+    Pair shifts = gather_pair(pass == PASS_RELAX ? workspace->shifts : workspace->rewinds, bundle);
     UNROLL for (int i = 0; i < points_in(kind); i++) {
-      gaps[i] = w_add(w_get(&lanes->points[i].gap), along(normal_row(lanes, i), &shifts));
-      w_put(&lanes->points[i].gap, gaps[i]);
+      gaps[i] = w_add(gaps[i], along(normal_row(lanes, i), &shifts));
+      if (pass == PASS_RELAX) w_put(&lanes->points[i].gap, gaps[i]);
     }
   }
   Pair pair = gather_pair(workspace->velocities, bundle);
   if (pass == PASS_WARM) warm(lanes, &pair, kind);
-  if (pass == PASS_BIASED) push_apart(workspace, lanes, &pair, kind);
+  if (pass == PASS_BIASED) push_apart(workspace, lanes, &pair, gaps, kind);
   if (pass == PASS_RELAX) relax(workspace, lanes, &pair, gaps, kind);
   w_scatter(workspace->velocities, sizeof(Quad), bundle->slots[0], pair.a);
   w_scatter(workspace->velocities, sizeof(Quad), bundle->slots[1], pair.b);
@@ -230,7 +231,11 @@ static void flag_lanes(const Workspace *workspace, const Bundle *bundle, unsigne
 }
 
 /* The lanes with a point whose load, and not only a passing overlap, sinks it by more than the limit. */
-ALWAYS_INLINE unsigned strained_lanes(const Workspace *workspace, const ContactLanes *lanes, Wide limit, int kind) {
+ALWAYS_INLINE unsigned strained_lanes(const Workspace *workspace, const ContactLanes *lanes, const Pair *traits,
+                                      int kind) {
+  Wide heavier = w_min(traits->a.w, traits->b.w), lighter = w_max(traits->a.w, traits->b.w);
+  Mask lopsided = m_and(w_positive(heavier), w_greater_equal(lighter, w_mul(w_all(LOPSIDED), heavier)));
+  Wide limit = w_mul(w_max(traits->a.z, traits->b.z), w_select(lopsided, w_all(1 / LOPSIDED_WEIGHT), w_all(1)));
   double omega = 2 * PI * workspace->contact_hertz;
   Wide impulse_per_mass = w_mul(limit, w_all((float)(omega * omega * workspace->substep)));
   unsigned bits = 0;
@@ -263,8 +268,7 @@ KERNEL_PART void store(const Workspace *workspace, const Bundle *bundle, int kin
   rest.z = w_max(w_sub(rest.z, w_add(shift, turning)), w_zero());
   SCATTER_ROWS(workspace, bundle, friction_force, rest);
   flag_lanes(workspace, bundle, m_bits(w_less_equal(rest.z, w_zero())), CONTACT_STALE);
-  flag_lanes(workspace, bundle, strained_lanes(workspace, lanes, w_max(traits.a.z, traits.b.z), kind),
-             CONTACT_STRAINED);
+  flag_lanes(workspace, bundle, strained_lanes(workspace, lanes, &traits, kind), CONTACT_STRAINED);
   if (kind != BUNDLE_RICH) return;
   w_put(&lanes->rolling_impulse, kept(w_mul(w_get(&lanes->rolling_impulse), rate)));
   for (int lane = 0; lane < bundle->count; lane++)

@@ -1,10 +1,10 @@
 /* Hard islands: where a load sinks a contact or stretches a joint past the strain limit, the island gets more substeps,
    and with them stiffer springs. Each of its bodies keeps the count, and the history that steers it.
 
-   Stiffening a stretched spring adds energy, so substeps are never added while the strain shrinks. Contacts are
-   overdamped and lose that speed in the relax pass: while they sink, substeps are added quickly. A chain would keep it
-   and throw its load, so for joints they come quickly only while the stretch is still slight, and a joint between a
-   heavy body and a light one asks for them that early. They are given back slowly.
+   Stiffening a stretched spring adds energy, and would throw a heavy load. So a constraint between a heavy body and a
+   light one asks for substeps early, while it has hardly yielded, and gets many at once. Otherwise they come quickly
+   only while contacts are sinking, which are overdamped; one at a time for a stretched chain; and never while the
+   strain shrinks. They are given back slowly.
 
    An island's constraints times its extra substeps may not pass BUDGET. One with more than MOST_CONSTRAINTS is marked,
    and not looked at again until the marks are next cleared. */
@@ -25,10 +25,6 @@ enum {
 /* In a step, as factors. */
 #define GROWING 1.03F
 #define SHRINKING 0.99F
-
-/* The ratio of masses from which a joint is lopsided, and how many times its stretch then counts. */
-#define LOPSIDED 16
-#define LOPSIDED_WEIGHT 8.0F
 
 typedef struct Survey {
   int constraints, extra_substeps;
@@ -106,41 +102,52 @@ static float contact_sinking(const r2_world *world, int contact, float omega_squ
 /* In slops. */
 typedef struct Strain {
   float sinking, stretch;
-  float weighted_stretch;
+  float lopsided; /* the worst of either where the masses are so, times LOPSIDED_WEIGHT */
 } Strain;
 
 static float joint_stretch(const Joint *joint) { return joint->strain * SLOPS_TO_HARDEN; }
 
-static float weighted_stretch(const r2_world *world, const Joint *joint) {
-  float stretch = joint_stretch(joint);
-  if (joint->bodies[0] == NONE) return stretch;
-  float a = body_at(world, joint->bodies[0])->inverse_mass, b = body_at(world, joint->bodies[1])->inverse_mass;
-  return min_f(a, b) > 0 && max_f(a, b) >= LOPSIDED * min_f(a, b) ? LOPSIDED_WEIGHT * stretch : stretch;
+static bool is_lopsided(const r2_world *world, const int bodies[2]) {
+  if (bodies[0] == NONE) return false;
+  float a = body_at(world, bodies[0])->inverse_mass, b = body_at(world, bodies[1])->inverse_mass;
+  return min_f(a, b) > 0 && max_f(a, b) >= LOPSIDED * min_f(a, b);
+}
+
+static void note_strain(const r2_world *world, const int bodies[2], float own, float *worst, Strain *strain) {
+  *worst = max_f(*worst, own);
+  if (is_lopsided(world, bodies)) strain->lopsided = max_f(strain->lopsided, LOPSIDED_WEIGHT * own);
 }
 
 static Strain flooded_strain(const r2_world *world, int substeps, double dt) {
   double omega = 2 * PI * contact_hertz_for(substeps, dt);
-  float sinking = 0, stretch = 0, weighted = 0;
+  Strain strain = {0};
   for (int i = 0; i < world->flood.count; i++) {
     const Body *body = body_at(world, world->flood.items[i]);
     FOR_EACH_CONTACT(world, body, edge) {
-      sinking = max_f(sinking, contact_sinking(world, edge_owner(edge), (float)(omega * omega)));
+      float sinking =
+          contact_sinking(world, edge_owner(edge), (float)(omega * omega)) / world->settings.tolerances.slop;
+      note_strain(world, link_at(world, edge_owner(edge))->bodies, sinking, &strain.sinking, &strain);
     }
     FOR_EACH_JOINT(world, body, edge) {
       const Joint *joint = joint_at(world, edge_owner(edge));
-      if (joint->awake_index == NONE) continue;
-      stretch = max_f(stretch, joint_stretch(joint));
-      weighted = max_f(weighted, weighted_stretch(world, joint));
+      if (joint->awake_index != NONE) note_strain(world, joint->bodies, joint_stretch(joint), &strain.stretch, &strain);
     }
   }
-  return (Strain){sinking / world->settings.tolerances.slop, stretch, weighted};
+  return strain;
 }
 
-static int substeps_to_add(Survey *survey, float strain, bool is_urgent, int substeps) {
+static float worst_of(Strain strain) {
+  return min_f(max_f(max_f(strain.sinking, strain.stretch), strain.lopsided), MOST_STRAIN);
+}
+
+static int substeps_to_add(Survey *survey, Strain parts, int substeps) {
+  float strain = worst_of(parts);
   bool is_first_knock = survey->extra_substeps == 0 && survey->trend <= 0;
+  bool is_growing = strain > GROWING * survey->strain && parts.stretch < 1;
   survey->trend = min_i(max_i(survey->trend, 0) + 1, STEPS_PER_RISE);
+  if (is_growing && parts.lopsided > SLOPS_TO_HARDEN) return (int)((float)substeps * sqrtf(strain));
   if (is_first_knock || strain < SHRINKING * survey->strain) return 0;
-  if (is_urgent && strain > GROWING * survey->strain) return max_i(1, substeps / 3);
+  if (is_growing) return max_i(1, substeps / 3);
   if (survey->trend < STEPS_PER_RISE) return 0;
   survey->trend = 0;
   return max_i(1, substeps / 8);
@@ -151,10 +158,10 @@ static void adjust_island(r2_world *world, int seed, double dt) {
   Survey survey = survey_flooded(world);
   int most = affordable(world, survey), substeps = world->settings.substeps + survey.extra_substeps;
   Strain parts = most > 0 ? flooded_strain(world, substeps, dt) : (Strain){0};
-  float strain = min_f(max_f(parts.sinking, parts.weighted_stretch), MOST_STRAIN);
-  bool sinks = parts.sinking > (survey.extra_substeps > 0 ? 1 : SLOPS_TO_HARDEN);
-  if (sinks || parts.weighted_stretch > 1) {
-    survey.extra_substeps += substeps_to_add(&survey, strain, parts.stretch < 1, substeps);
+  float strain = worst_of(parts);
+  bool sinks = max_f(parts.sinking, parts.lopsided) > (survey.extra_substeps > 0 ? 1 : SLOPS_TO_HARDEN);
+  if (sinks || parts.stretch > 1) {
+    survey.extra_substeps += substeps_to_add(&survey, parts, substeps);
   } else if (strain > EASY_STRAIN) {
     survey.trend = 0;
   } else if ((survey.trend = min_i(survey.trend, 0) - 1) <= -STEPS_TO_EASE) {
@@ -182,7 +189,7 @@ void r2i_adjust_hard_islands(r2_world *world, const Solver *solver) {
   }
   for (int i = 0; i < world->awake_joints.count; i++) {
     const Joint *joint = joint_at(world, world->awake_joints.items[i]);
-    if (LOPSIDED_WEIGHT * joint_stretch(joint) > 1 && weighted_stretch(world, joint) > 1)
+    if (joint_stretch(joint) > 1 || (LOPSIDED_WEIGHT * joint->strain > 1 && is_lopsided(world, joint->bodies)))
       adjust_island(world, dynamic_one(world, joint->bodies), solver->dt);
   }
   if (world->step_count % STEPS_BETWEEN_CLEARINGS != STEPS_BETWEEN_CLEARINGS - 1) return;

@@ -242,10 +242,11 @@ static int start_round(const Workspace *workspace, Impacts *impacts) {
   return count;
 }
 
-void r2i_resolve_impacts(const Workspace *workspace, Impacts *impacts) {
+bool r2i_resolve_impacts(const Workspace *workspace, Impacts *impacts) {
   for (int i = 0; i < impacts->suspect_count; i++) queue(workspace, impacts, impacts->suspects[i]);
   /* What is left after the last round is stopped by the solver, without a bounce. */
-  for (int round = 0, count; (count = start_round(workspace, impacts)) > 0 && round < MOST_ROUNDS; round++) {
+  int round = 0;
+  for (int count; (count = start_round(workspace, impacts)) > 0 && round < MOST_ROUNDS; round++) {
     for (int i = 0; i < count; i++) {
       Impact impact;
       if (!open_impact(workspace, impacts->round[i], &impact)) continue;
@@ -253,4 +254,5 @@ void r2i_resolve_impacts(const Workspace *workspace, Impacts *impacts) {
       queue_neighbours(workspace, impacts, &impact);
     }
   }
+  return round > 0;
 }

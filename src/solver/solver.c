@@ -104,7 +104,7 @@ static void take_substeps(Workspace *workspace, Impacts *impacts) {
   if (group->has_bouncy) r2i_find_impacts(workspace, impacts);
   for (int substep = 0; substep < group->substeps; substep++) {
     workspace->substep_index = substep;
-    if (impacts->suspect_count > 0) r2i_resolve_impacts(workspace, impacts);
+    workspace->has_rewound = impacts->suspect_count > 0 && r2i_resolve_impacts(workspace, impacts);
     r2i_team_share(team, slots, SLOT_GRAIN, CALL_KERNEL(backend, r2i_kick_bodies), workspace);
     if (substep == 0 || group->has_joints) sweep(workspace, PASS_WARM);
     sweep(workspace, PASS_BIASED);

@@ -89,20 +89,22 @@ typedef struct Workspace {
   const Group *group;
   Bundle *bundles;
   const int *slot_bodies;
-  Team *team;        /* NULL where one thread has the group to itself */
-  Quad *velocities;  /* extra: the inverse mass */
-  Quad *snapshots;   /* the velocities before this substep's constraints acted */
-  Quad *kicks;       /* what gravity and forces add to the velocity in a substep */
-  Quad *dampings;    /* factors for a substep */
-  Quad *shifts;      /* the motion in this substep */
-  Quad *travels;     /* the motion so far in this step */
-  Quad *poses;       /* only with joints: the x and y of the travel, then the cosine and sine of its turn */
-  Quad *traits;      /* x: the inverse inertia; y: the reach; angular: the stretch or overlap that counts as strain */
-  Quad *rewinds;     /* if the group has bouncy contacts: what impacts add to this substep's motion */
+  Team *team;       /* NULL where one thread has the group to itself */
+  Quad *velocities; /* extra: the inverse mass */
+  Quad *snapshots;  /* the velocities before this substep's constraints acted */
+  Quad *kicks;      /* what gravity and forces add to the velocity in a substep */
+  Quad *dampings;   /* factors for a substep */
+  Quad *shifts;     /* the motion in this substep */
+  Quad *travels;    /* the motion so far in this step */
+  Quad *poses;      /* only with joints: the x and y of the travel, then the cosine and sine of its turn */
+  Quad *traits;  /* x: the inverse inertia; y: the reach; angular: the stretch or overlap that counts as strain; extra:
+                    the inverse mass */
+  Quad *rewinds; /* if the group has bouncy contacts: what impacts add to this substep's motion */
   Footing *footings; /* only with joints */
   Lanes *rows;
   float substep, inverse_substep;
   int substep_index;
+  bool has_rewound;     /* in this substep */
   double contact_hertz; /* between dynamic bodies; twice that against others, and for joints */
   Softness contact_softness, fixed_softness, joint_softness;
 } Workspace;

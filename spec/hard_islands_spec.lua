@@ -1,0 +1,115 @@
+local r2 = require "rigid2d"
+
+local G = 10
+
+local function floored()
+  local world = r2.world { gravity = { 0, -G } }
+  world:add_body { type = "static", shape = r2.box(400, 2), position = { 0, -1 } }
+  return world
+end
+
+local function height(body) return (select(2, body:position())) end
+
+local function run(world, seconds, rate, each)
+  for _ = 1, seconds * rate do
+    world:step(1 / rate)
+    if each then each() end
+  end
+end
+
+local function crushed_pair(world, ratio, size)
+  world:add_body { shape = r2.box(size, size), position = { 0, 0.5 * size } }
+  return world:add_body { shape = r2.box(size, size), density = ratio, position = { 0, 1.5 * size } }
+end
+
+describe("a heavy box on a light one", function()
+  for _, rate in ipairs { 30, 60, 120 } do
+    for _, size in ipairs { 0.5, 1, 4 } do
+      it(("sinks less than 2 cm: %g m, %d steps a second, up to 1000:1"):format(size, rate), function()
+        for _, ratio in ipairs { 10, 30, 100, 300, 1000 } do
+          local world = floored()
+          local heavy = crushed_pair(world, ratio, size)
+          run(world, 5, rate)
+          assert.near(1.5 * size, height(heavy), 0.02, ratio)
+        end
+      end)
+    end
+  end
+
+  it("is not kicked as the springs stiffen", function()
+    for _, ratio in ipairs { 30, 100, 1000 } do
+      local world = floored()
+      local heavy = crushed_pair(world, ratio, 1)
+      run(world, 5, 60, function()
+        assert.is_true(height(heavy) < 1.501)
+        assert.is_true(select(2, heavy:velocity()) < math.sqrt(2 * G * 0.005)) -- too slow to hop by the slop
+      end)
+    end
+  end)
+
+  it("leaves the rest of the world as it would be without it", function()
+    local function bystander(with_pair)
+      local world = floored()
+      local ball =
+        world:add_body { shape = r2.circle(0.5), position = { 20, 3 }, velocity = { 2, 0 }, restitution = 0.5 }
+      if with_pair then crushed_pair(world, 1000, 1) end
+      run(world, 3, 60)
+      return { ball:pose() }
+    end
+    assert.same(bystander(false), bystander(true))
+  end)
+
+  it("gives its substeps back once the load is gone", function()
+    -- A body in free fall drops g t^2 / 2 * (1 + 1 / substeps) in a step, which tells the count.
+    local function substeps_of(world, body)
+      local y = height(body)
+      body:set_position(0, y + 50)
+      body:set_velocity(0, 0)
+      world:step(1 / 60)
+      return 1 / ((y + 50 - height(body)) / (G / 60 ^ 2 / 2) - 1)
+    end
+    local world = floored()
+    world:set_can_sleep(false)
+    local heavy = crushed_pair(world, 1000, 1)
+    run(world, 2, 60)
+    heavy:set_mass(1)
+    run(world, 10, 60)
+    assert.near(4, substeps_of(world, heavy), 0.01)
+  end)
+end)
+
+describe("a tower", function()
+  for _, case in ipairs { { 20, 60 }, { 30, 30 }, { 30, 120 }, { 45, 60 }, { 60, 60 } } do
+    local count, rate = case[1], case[2]
+    it(("of %d boxes stands at %d steps a second"):format(count, rate), function()
+      local world, top = floored(), nil
+      for i = 1, count do
+        top = world:add_body { shape = r2.box(1, 1), position = { (i % 2 - 0.5) * 0.02, i - 0.5 } }
+      end
+      run(world, 20, rate)
+      assert.near(count - 0.5, height(top), 0.005 * count)
+      assert.near(0, top:position(), 0.005 * count)
+    end)
+  end
+end)
+
+describe("a chain that swings a heavy ball", function()
+  for _, case in ipairs { { 10, 100, 60 }, { 40, 100, 60 }, { 20, 30, 60 }, { 20, 1000, 60 }, { 20, 100, 120 } } do
+    local links, ratio, rate = case[1], case[2], case[3]
+    it(("stretches less than 2%%: %d links, %d:1, %d steps a second"):format(links, ratio, rate), function()
+      local world, length = r2.world { gravity = { 0, -G } }, links / 2
+      local previous = world:add_body { type = "static" }
+      for i = 0, links do
+        local body = i < links
+            and world:add_body { shape = r2.box(0.5, 0.1), density = 20, position = { i / 2 + 0.25, 0 }, group = 1 }
+          or world:add_body { shape = r2.box(1, 1), density = ratio, position = { length, 0 }, group = 1 }
+        world:add_joint { type = "revolute", a = previous, b = body, anchor = { i / 2, 0 } }
+        previous = body
+      end
+      run(world, 10, rate, function()
+        local x, y = previous:position()
+        assert.is_true(math.sqrt(x * x + y * y) < 1.02 * length)
+      end)
+    end)
+  end
+end)
