@@ -5,6 +5,7 @@ local DT, fails, floored, near, run = support.DT, support.fails, support.floored
 local u32, u64 = bytes.u32, bytes.u64
 
 local NAN, HUGE, MINUS_ONE = "\0\0\0\0\0\0\248\127", "\0\0\0\0\0\0\224\127", "\0\0\0\0\0\0\240\191"
+local MINUS_NINE = "\0\0\0\0\0\0\34\192"
 
 -- The ids: floor 1, 2; crates 3, 4 and 5, 6; joint 7; zone 8, 9; hero 10, 11.
 local function scene()
@@ -236,6 +237,19 @@ describe("r2.load", function()
       fails(function() r2.load(save) end, "the save is damaged: section " .. case[1], support.unpack(case, 4))
     end)
   end
+
+  it("does not keep a contact whose pieces are apart", function()
+    local world = floored()
+    world:add_body { shape = r2.box(1, 1), position = { 0, 0.5 } }
+    run(world, 0.2)
+    local floor_y = 4 + 25
+    local sections = bytes.split(world:save())
+    sections.BODY = bytes.overwrite(sections.BODY, floor_y, MINUS_NINE)
+    sections.HIST = bytes.overwrite(sections.HIST, 4 + 9 + 8, MINUS_NINE)
+    local loaded = r2.load(bytes.join(sections))
+    loaded:step(DT)
+    assert.same({ 0, 1 }, { loaded:stats().contacts, #support.rows(loaded:events "end") })
+  end)
 
   it("lets no small save demand much memory, and pads one that has a right to it", function()
     local world, points = r2.world(), {}

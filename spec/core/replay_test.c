@@ -1,8 +1,8 @@
 /* The test of determinism: however a world came to a state, and whatever runs it, it goes on in the same way.
    With a number as its argument, it tries that many times as many scenes. */
 #include "box_layouts.h"
-#include "model/world.h"
 #include "scenario.h"
+#include "validator.h"
 
 #include <string.h>
 
@@ -35,6 +35,8 @@ static void expect_move(const Record *record, r2_world *world, int move) {
 }
 
 static void expect_look(const Record *record, r2_world *world, int move) {
+  const char *fault = record->scenario.stack == 0 ? world_fault(world) : NULL;
+  if (fault) fail_msg("seed %d, before move %d: %s", (int)record->scenario.seed, move, fault);
   if (scenario_look(world) != record->looks[move])
     fail_msg("seed %d does not come back to the state before move %d", (int)record->scenario.seed, move);
 }

@@ -80,6 +80,20 @@ static r2_status check_sides(const Reader *reader, PairKey key) {
   return R2_OK;
 }
 
+/* A manifold is kept only while its pair is sure to stay near. One that is not could be met, and made, a second time.
+ */
+static bool may_be_kept(const r2_world *world, PairKey key, const ContactRows *rows) {
+  Box boxes[2];
+  for (int side = 0; side < 2; side++) {
+    const Proxy *proxy = proxy_at(world, key.proxies[side]);
+    boxes[side] = proxy->box;
+    if (!(proxy->flags & PROXY_WHOLE)) continue;
+    r2_aabb bounds = piece_bounds(pair_piece(world, key, side), body_frame(body_at(world, proxy->body)));
+    boxes[side] = box_around(aabb_grown(bounds, box_margin(world)));
+  }
+  return rows->slack <= 2 * box_margin(world) && boxes_overlap(boxes[0], boxes[1]);
+}
+
 static LoadedPair *find_pair(const Loader *loader, const BegunPair *wanted) {
   for (int low = 0, high = loader->contact_pairs.count; low < high;) {
     int middle = low + (high - low) / 2;
@@ -117,6 +131,7 @@ static r2_status load_contact(Loader *loader) {
   TRY(check_sides(reader, key));
   if ((saved.color == NO_COLOR) != ((saved.flags & CONTACT_PASSING) != 0))
     return REFUSE(reader, "it must have a colour if it is solid, and none if it is passing");
+  if (!may_be_kept(world, key, &saved.rows)) saved.flags |= CONTACT_STALE;
   TRY(r2i_reserve_contacts(world, 1));
   int contact = r2i_add_contact(world, key, &saved.rows, saved.flags);
   link_at(world, contact)->rolling_torque = saved.rolling_torque;
