@@ -1,4 +1,4 @@
--- Faults that random calls (spec/fuzz/api_driver.c) have found, each in its smallest form.
+-- Faults that random scenes and calls have found, each in its smallest form.
 local r2 = require "rigid2d"
 local support = require "spec.support"
 local DT, near = support.DT, support.near
@@ -13,6 +13,14 @@ describe("a world", function()
     local _, _, _, nx, ny = upright:contacts()()
     local distance = math.sqrt(0.2 ^ 2 + 0.5 ^ 2)
     near({ -0.2 / distance, -0.5 / distance }, 1e-4, nx, ny)
+  end)
+
+  it("turns a body no faster than the greatest spin", function()
+    local world = r2.world()
+    local body = world:add_body { shape = r2.circle(1), angular_velocity = 1e5 }
+    body:add_torque(1e24)
+    world:step(DT)
+    near(1e5 * DT, 1e-6, body:angle())
   end)
 
   it("holds a disabled body to a new max_speed", function()

@@ -138,7 +138,7 @@ static void check_hits(Run *run, const r2_hit *hits, int count) {
 }
 
 static r2_status cast(Run *run, const r2_shape *shape, Vec from, Vec to, const r2_filter *filter) {
-  r2_hit hit;
+  r2_hit hit = {0};
   const r2_hit *hits = &hit;
   int count = 1, kind = read_below(&run->input, 3);
   if (kind == 0) TRY(r2_world_raycast(run->world, from, to, filter, &hit));

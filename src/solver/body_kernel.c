@@ -148,6 +148,7 @@ void KERNEL(r2i_store_bodies)(void *context, int begin, int end, int worker) {
   const Workspace *workspace = context;
   const r2_world *world = workspace->world;
   double longest = world->settings.max_speed * workspace->solver->dt;
+  double widest = MAX_ANGULAR_SPEED * workspace->solver->dt;
   for (int first = begin; first < end; first += LANES) {
     int count = min_i(end - first, LANES);
     double angles[LANES] = {0}, cosines[LANES], sines[LANES];
@@ -155,7 +156,7 @@ void KERNEL(r2i_store_bodies)(void *context, int begin, int end, int worker) {
       Body *body = body_at(world, workspace->slot_bodies[first + i]);
       Quad velocity = workspace->velocities[first + i];
       start_move(body, limited_velocity(world, vec(sane(velocity.x), sane(velocity.y)), sane(velocity.angular)),
-                 body->angle + sane(workspace->travels[first + i].angular));
+                 body->angle + clamp_d(sane(workspace->travels[first + i].angular), -widest, widest));
       angles[i] = body->angle;
     }
     for (int i = 0; i < LANES; i++) {
