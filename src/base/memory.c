@@ -50,8 +50,8 @@ static bool move_items(Memory *memory, void *items, int count, int *capacity, in
 }
 
 bool r2i_grow(Memory *memory, void *items, int count, int *capacity, int64_t wanted, size_t item_size) {
-  /* An eighth at a time: still amortised, and little is left unused. */
-  int64_t step = (int64_t)*capacity + *capacity / 8 + LEAST_CAPACITY;
+  /* A twelfth at a time: still amortised, and little is left unused. */
+  int64_t step = (int64_t)*capacity + *capacity / 12 + LEAST_CAPACITY;
   return move_items(memory, items, count, capacity, wanted > step ? wanted : step, item_size);
 }
 

@@ -3,7 +3,7 @@
 #include "simd/wide.h"
 #include "solver/passes.h"
 
-enum { QUADS_PER_WIDE = LANES / 4 };
+enum { QUADS_PER_WIDE = LANES / 4, BODIES_AHEAD = 12 };
 
 /* An island that was not ready when one of its bodies was may be so later, by coming apart. */
 #define SLEEP_CHECKS_PER_SECOND 4
@@ -35,11 +35,22 @@ static Quad damping_of(const Workspace *workspace, const Body *body) {
   return (Quad){linear, linear, (float)(1 / (1 + workspace->substep * body->angular_damping)), 1};
 }
 
+/* The part of a body, a few slots on, that a step reads and writes. In a large world it has left the cache. */
+ALWAYS_INLINE void prefetch_ahead(const Workspace *workspace, int slot) {
+  if (slot + BODIES_AHEAD >= workspace->group->body_count) return;
+  const Body *body = body_at(workspace->world, workspace->slot_bodies[slot + BODIES_AHEAD]);
+  PREFETCH(&body->origin);
+  PREFETCH(&body->local_center);
+  PREFETCH(&body->velocity);
+  PREFETCH(&body->flags);
+}
+
 void KERNEL(r2i_load_bodies)(void *context, int begin, int end, int worker) {
   (void)worker;
   static const Body unmoving = {.type = R2_STATIC};
   const Workspace own = *(const Workspace *)context, *workspace = &own;
   for (int slot = begin; slot < end; slot++) {
+    prefetch_ahead(workspace, slot);
     int index = slot < workspace->group->slot_count ? workspace->slot_bodies[slot] : NONE;
     const Body *body = index == NONE ? &unmoving : body_at(workspace->world, index);
     Quad velocity = {body->velocity.x, body->velocity.y, body->velocity.angular, body->inverse_mass};
@@ -154,6 +165,11 @@ void KERNEL(r2i_store_bodies)(void *context, int begin, int end, int worker) {
     double angles[LANES] = {0}, cosines[LANES], sines[LANES];
     for (int i = 0; i < count; i++) {
       Body *body = body_at(world, workspace->slot_bodies[first + i]);
+      prefetch_ahead(workspace, first + i);
+      if (body->first_proxy != NONE) {
+        PREFETCH(&proxy_at(world, body->first_proxy)->box);
+        PREFETCH(&proxy_at(world, body->first_proxy)->room);
+      }
       Quad velocity = workspace->velocities[first + i];
       start_move(body, limited_velocity(world, vec(sane(velocity.x), sane(velocity.y)), sane(velocity.angular)),
                  body->angle + clamp_d(sane(workspace->travels[first + i].angular), -widest, widest));

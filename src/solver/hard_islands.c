@@ -187,7 +187,9 @@ void r2i_adjust_hard_islands(r2_world *world, const Solver *solver) {
     tag_at(world, contact)->flags &= ~CONTACT_STRAINED;
     adjust_island(world, dynamic_one(world, link_at(world, contact)->bodies), solver->dt);
   }
-  for (int i = 0; i < world->awake_joints.count; i++) {
+  int joints =
+      atomic_load_explicit(&solver->may_have_strained_joints, memory_order_relaxed) ? world->awake_joints.count : 0;
+  for (int i = 0; i < joints; i++) {
     const Joint *joint = joint_at(world, world->awake_joints.items[i]);
     if (joint_stretch(joint) > 1 || (LOPSIDED_WEIGHT * joint->strain > 1 && is_lopsided(world, joint->bodies)))
       adjust_island(world, dynamic_one(world, joint->bodies), solver->dt);

@@ -63,10 +63,6 @@ bool r2i_resolve_impacts(const Workspace *workspace, Impacts *impacts);
 /* A contact must be visibly sunk for its island to get extra substeps, and is then held to one slop. */
 #define SLOPS_TO_HARDEN 2.0F
 
-/* The ratio of masses from which a constraint is lopsided, and how many times its strain then counts. */
-#define LOPSIDED 16.0F
-#define LOPSIDED_WEIGHT 8.0F
-
 /* A contact or joint of this body is strained when its load moves it by more. */
 static inline float strain_limit(const r2_world *world, const Body *body) {
   return body->in_large_island ? FLT_MAX : SLOPS_TO_HARDEN * world->settings.tolerances.slop;

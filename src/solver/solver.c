@@ -75,6 +75,7 @@ r2_status r2i_prepare_solver(r2_world *world, Solver *solver) {
   if (!array_reserve(&world->memory, solver->notes, world->awake.count) || !r2i_arena(world, solver, size + marks))
     return out_of_memory(&world->error);
   solver->notes.count = world->awake.count;
+  atomic_store_explicit(&solver->may_have_strained_joints, false, memory_order_relaxed);
   solver->impact_marks = memset(solver->arena.items + size, 0, marks);
   return R2_OK;
 }

@@ -120,6 +120,11 @@ enum BodyNote {
   NOTE_STRUCK = 1 << 6 /* set by the sweeps: something is in its way */
 };
 
+/* The ratio of masses from which a constraint is lopsided, and how many times its strain then counts: see
+ * hard_islands.c. */
+#define LOPSIDED 16.0F
+#define LOPSIDED_WEIGHT 8.0F
+
 typedef struct Solver {
   Plan plan;
   ARRAY(char) arena;     /* scratch that the phases of a step use in turn */
@@ -128,6 +133,7 @@ typedef struct Solver {
   uint8_t *impact_marks; /* in the arena, by contact */
   size_t workspace_size; /* for each worker */
   size_t arena_peak;     /* the most that was asked for lately */
+  atomic_bool may_have_strained_joints;
   double dt;
   double bank_rate; /* a load's force is its own, plus its banked impulse times this */
 } Solver;

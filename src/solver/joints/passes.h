@@ -258,7 +258,10 @@ KERNEL_PART void store(const Workspace *work, const Bundle *first, const Bundle 
     prefetch_joints(work, bundle, end, block);
     Joint *joints[LANES];
     for (int lane = 0; lane < LANES; lane++) joints[lane] = joint_at(work->world, bundle->members[lane]);
-    store_field(joints, offsetof(Joint, strain), strain_of(work, bundle, &tempo, &block->rows));
+    Wide strain = strain_of(work, bundle, &tempo, &block->rows);
+    store_field(joints, offsetof(Joint, strain), strain);
+    if (m_bits(w_greater(strain, w_all(1 / LOPSIDED_WEIGHT))))
+      atomic_store_explicit(&work->solver->may_have_strained_joints, true, memory_order_relaxed);
     store_warm_starts(joints, &block->rows, tempo.inverse_substep);
     store_field(joints, offsetof(Joint, reaction_x), w_mul(block->rows.common.total.x, step_rate));
     store_field(joints, offsetof(Joint, reaction_y), w_mul(block->rows.common.total.y, step_rate));
