@@ -81,10 +81,11 @@ static bool hides_corner(void *context, PlacedPiece neighbour) {
   return cuts_last_line(&corner->sight, neighbour);
 }
 
+/* Clipping to the visitor's face slides the point away from the corner, by no more than the clearance. */
 static bool corner_is_hidden(const Seam *seam, const Touch *touch) {
   Vec point = touch->points[touch->count == 2 && touch->gaps[1] < touch->gaps[0]];
   Vec exact = r2i_farthest_point(seam->ground, touch->normal);
-  if (vec_length(vec_sub(exact, point)) <= seam->tolerance) point = exact;
+  if (vec_length(vec_sub(exact, point)) <= seam->tolerance + max_d(touch->clearance, 0)) point = exact;
   Corner corner = {.point = point, .normal = touch->normal, .tolerance = seam->tolerance};
   add_line(&corner.sight, 0, seam, point, touch->normal);
   return seam->find_neighbour(seam, aabb_grown(corner.sight.bounds, seam->tolerance), hides_corner, &corner);
