@@ -59,13 +59,12 @@ static double separation_before(const Meeting *meeting, Vec normal) {
                  normal);
 }
 
-/* A join within a thick one-way is nothing to land on. */
-static bool is_inside_shape(const Meeting *meeting, const Touch *touch) {
-  const r2_shape *shape = meeting->platform.collider->shape;
+bool r2i_is_inside_one_way(const r2_world *world, const Collider *one_way, Frame frame, const Touch *touch) {
+  const r2_shape *shape = one_way->shape;
   if (shape->piece_count == 1) return false;
   for (int i = 0; i < touch->count; i++) {
-    Vec outside = vec_add_scaled(touch->points[i], touch->normal, meeting->slop);
-    if (!r2i_shape_contains(shape, to_local(meeting->platform.placed.frame, outside))) return false;
+    Vec outside = vec_add_scaled(touch->points[i], touch->normal, world->settings.tolerances.slop);
+    if (!r2i_shape_contains(shape, to_local(frame, outside))) return false;
   }
   return true;
 }
@@ -132,7 +131,9 @@ static bool came_from_outside(const Meeting *meeting, const Touch *touch) {
 
 /* VERDICT_DROP where the touch gives no reason for either. */
 static Verdict judge(const Meeting *meeting, const Touch *touch) {
-  if (!stops(meeting, touch->normal) || is_inside_shape(meeting, touch)) return VERDICT_DROP;
+  if (!stops(meeting, touch->normal) ||
+      r2i_is_inside_one_way(meeting->world, meeting->platform.collider, meeting->platform.placed.frame, touch))
+    return VERDICT_DROP;
   Precedent precedent = find_precedent(meeting, touch);
   if (precedent >= LAY_SOLID) return VERDICT_KEEP;
   if (precedent == LAY_PASSING ||

@@ -29,6 +29,9 @@ static inline bool is_one_way(const Collider *collider) { return collider->flags
    points out of the piece, and `motion` is the other's, relative to it and of any length. */
 bool r2i_one_way_stops(const Collider *one_way, Rotation rotation, const Piece *piece, Vec normal, Vec motion);
 
+/* Whether the touch is on a join within a thick one-way, which is nothing to land on. */
+bool r2i_is_inside_one_way(const r2_world *world, const Collider *one_way, Frame frame, const Touch *touch);
+
 /* Whether part of the body is passing through this piece, one level with it, or one that joins it at `point`. Then all
    of it passes. */
 bool r2i_is_crossing_level(const r2_world *world, Party platform, const Body *visitor, Vec point, Vec normal);

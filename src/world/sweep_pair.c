@@ -98,19 +98,33 @@ static int contact_of(const r2_world *world, const Leg *leg, const SweptPair *pa
   return NONE;
 }
 
+/* Against a face, the touch spans all that the two share: part of it may be exposed. */
+static bool meets_inner_join(const r2_world *world, const Collider *one_way, PlacedPiece platform, PlacedPiece visitor,
+                             Touch touch) {
+  int index = r2i_face_with_normal(platform, touch.normal);
+  if (index != NONE) {
+    PlacedFace face = r2i_placed_face(platform, index);
+    r2i_clip_to_face(&face, 0, visitor, &touch);
+  }
+  return r2i_is_inside_one_way(world, one_way, platform.frame, &touch);
+}
+
 static bool one_ways_let_through(const r2_world *world, const Leg *leg, const SweptPair *pair, Impact sinking) {
   if (!((pair->colliders[0]->flags | pair->colliders[1]->flags) & COLLIDER_ONE_WAY)) return false;
   int contact = contact_of(world, leg, pair);
   if (contact != NONE) return tag_at(world, contact)->flags & CONTACT_PASSING;
   Impact touch = r2i_back_to_touch(world, leg, pair, sinking);
   if (gap_at(leg, pair, 0).distance < -world->settings.tolerances.slop) return true;
+  PlacedPiece placed[2] = {{pair->pieces[0], path_frame(&leg->path, touch.fraction)},
+                           {pair->pieces[1], path_frame(&pair->other_path, touch.fraction)}};
   for (int side = 0; side < 2; side++) {
     double sign = side ? -1 : 1;
-    Rotation rotation = path_frame(side ? &pair->other_path : &leg->path, touch.fraction).rotation;
     Party platform = party_of(world, pair->colliders[side], pair->pieces[side]);
     if (!is_one_way(platform.collider)) continue;
     Vec normal = vec_scale(touch.gap.normal, sign), motion = vec_scale(passing_motion(leg, pair, &touch), sign);
-    if (!r2i_one_way_stops(platform.collider, rotation, platform.placed.piece, normal, motion) ||
+    Touch on_platform = {.normal = normal, .count = 1, .points = {side ? touch.gap.point_b : touch.gap.point_a}};
+    if (!r2i_one_way_stops(platform.collider, placed[side].frame.rotation, platform.placed.piece, normal, motion) ||
+        meets_inner_join(world, platform.collider, placed[side], placed[!side], on_platform) ||
         r2i_is_crossing_level(world, platform, body_at(world, pair->colliders[!side]->body), touch.gap.point_a, normal))
       return true;
   }
