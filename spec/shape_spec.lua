@@ -335,15 +335,12 @@ describe("shape", function()
 
   describe(":radius and :size", function()
     it("give back what was given", function()
-      assert.same(
-        { 3, 0.5, 0.25, 0 },
-        {
-          r2.circle(3):radius(),
-          r2.capsule(0, 0, 1, 0, 0.5):radius(),
-          r2.polygon(TRIANGLE, 0.25):radius(),
-          box:radius(),
-        }
-      )
+      assert.same({ 3, 0.5, 0.25, 0 }, {
+        r2.circle(3):radius(),
+        r2.capsule(0, 0, 1, 0, 0.5):radius(),
+        r2.polygon(TRIANGLE, 0.25):radius(),
+        box:radius(),
+      })
       near({ 2, 4 }, 1e-12, r2.box(2, 4, 0.5):size())
     end)
   end)

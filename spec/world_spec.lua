@@ -28,19 +28,16 @@ describe("r2.world", function()
   it("has the documented defaults", function()
     local world = r2.world()
     assert.same({ 0, 0 }, { world:gravity() })
-    assert.same(
-      { 1, 4, true, 1, 1000, 1 / 60, 1, {} },
-      {
-        world:units_per_meter(),
-        world:substeps(),
-        world:can_sleep(),
-        world:bounce_threshold(),
-        world:max_speed(),
-        world:fixed_dt(),
-        world:threads(),
-        world:layers(),
-      }
-    )
+    assert.same({ 1, 4, true, 1, 1000, 1 / 60, 1, {} }, {
+      world:units_per_meter(),
+      world:substeps(),
+      world:can_sleep(),
+      world:bounce_threshold(),
+      world:max_speed(),
+      world:fixed_dt(),
+      world:threads(),
+      world:layers(),
+    })
     assert.is_nil(world:data())
   end)
 
