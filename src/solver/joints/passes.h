@@ -23,6 +23,7 @@ ALWAYS_INLINE bool is_bare_hinge(const Block *block) { return TYPE == (int)R2_RE
 
 /* A mouse joint pulls toward a point of the world, whatever its `a` is. */
 enum { MOVES_A = TYPE != (int)R2_MOUSE };
+enum { ACTS_AT_CENTERS = TYPE == (int)R2_MOTOR };
 
 ALWAYS_INLINE Block *block_of(const Workspace *work, const Bundle *bundle) {
   return (Block *)(void *)(work->rows + bundle->rows);
@@ -76,17 +77,19 @@ KERNEL_PART Stance present_stance(const Workspace *work, const Bundle *bundle, c
 
 /* ---- Prepare ---- */
 
-/* A mouse joint's `a` is the world, with the target for its anchor. A motor joint acts at the centres. */
+/* A mouse joint's `a` is the world, with the target for its anchor. */
 ALWAYS_INLINE End end_of(const Workspace *work, const Joint *joint, int side, int slot) {
   if (side == 0 && !MOVES_A) return (End){.base = joint->grounds[0]};
   const Footing *footing = &work->footings[slot];
   if (footing->is_static) {
     const Body *body = joint_end(work->world, joint, side);
-    Vec anchor = to_world(body_frame(body), vec_scale(joint->anchors[side], body->scale));
-    return (End){.base = TYPE == (int)R2_MOTOR ? body->center : anchor, .angle = body->angle};
+    if (ACTS_AT_CENTERS) return (End){.base = body->center, .angle = body->angle};
+    return (End){.base = to_world(body_frame(body), vec_scale(joint->anchors[side], body->scale)),
+                 .angle = body->angle};
   }
+  if (ACTS_AT_CENTERS) return (End){.base = footing->center, .angle = footing->angle};
   Vec arm = vec_add(footing->to_origin, rotate(footing->scaled_rotation, joint->anchors[side]));
-  return (End){footing->center, TYPE == (int)R2_MOTOR ? vec(0, 0) : arm, footing->angle};
+  return (End){footing->center, arm, footing->angle};
 }
 
 ALWAYS_INLINE void load_common(Common *common, const Source *source) {
