@@ -33,8 +33,10 @@ endif()
 
 set(link_options "")
 if(RIGID2D_SANITIZE)
-  list(APPEND compile_options -fsanitize=${RIGID2D_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+  list(APPEND compile_options -fsanitize=${RIGID2D_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1
+       -DR2_SANITIZED)
   list(APPEND link_options -fsanitize=${RIGID2D_SANITIZE})
+  set(scalar_options -fno-inline) # instrumenting eight lanes at every use of an operation takes minutes
 endif()
 if(RIGID2D_FUZZ)
   list(APPEND compile_options -fsanitize=fuzzer-no-link)

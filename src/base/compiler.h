@@ -33,6 +33,13 @@ static inline int lowest_bit(uint32_t bits) { return __builtin_ctz(bits); }
 static inline int highest_bit(uint32_t bits) { return 31 - __builtin_clz(bits); }
 #endif
 
+/* Inlining gains little in a debug or sanitized build, and can make it many times slower to compile. */
+#if defined(R2_SANITIZED) || (defined(__GNUC__) && !defined(__OPTIMIZE__))
+#define INLINE_FOR_SPEED OUT_OF_LINE
+#else
+#define INLINE_FOR_SPEED ALWAYS_INLINE
+#endif
+
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 /* The index of no record. */

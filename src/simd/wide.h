@@ -34,7 +34,7 @@
 #ifdef R2_BACKEND_SCALAR
 #define KERNEL_PART OUT_OF_LINE
 #else
-#define KERNEL_PART ALWAYS_INLINE
+#define KERNEL_PART INLINE_FOR_SPEED
 #endif
 
 ALWAYS_INLINE Wide w_zero(void) { return w_all(0); }
