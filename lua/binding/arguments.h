@@ -63,28 +63,6 @@ static inline int last_int(lua_State *L, int index, const char *name) {
   return value;
 }
 
-/* The self of a method that takes one value of a kind, and that value. */
-#define SELF_AND(kind, Value) \
-  static inline void *self_and_##kind(lua_State *L, const char *name, Value *value) { \
-    void *self = check_self(L); \
-    *value = last_##kind(L, 2, name); \
-    return self; \
-  }
-
-SELF_AND(number, double)
-SELF_AND(flag, bool)
-SELF_AND(int, int)
-
-static inline void *self_and_vec(lua_State *L, const char *name, r2_vec *value) {
-  if (lua_gettop(L) == 3 && lua_type(L, 2) == LUA_TNUMBER && lua_type(L, 3) == LUA_TNUMBER) {
-    *value = (r2_vec){lua_tonumber(L, 2), lua_tonumber(L, 3)};
-    return check_self_and_push(L);
-  }
-  void *self = check_self(L);
-  *value = last_vec(L, 2, name);
-  return self;
-}
-
 /* Ends the arguments at `last`, and fills in those left out with nil. */
 static inline void fix_arguments(lua_State *L, int last) {
   no_more_arguments(L, last);

@@ -81,7 +81,6 @@ static int get_type(lua_State *L) {
   return 1;
 }
 
-SELF_AND(type, r2_body_type)
 SETTER(body, type, r2_body_type, type)
 PROPERTY(body, position, r2_vec, vec)
 PROPERTY(body, angle, double, number)
@@ -107,7 +106,7 @@ OPTIONAL_SETTER(body, local_center, r2_vec, last_vec)
 
 #define COMMAND_AT(name, first, second) \
   static int name(lua_State *L) { \
-    const Handle *self = check_self(L); \
+    const Handle *self = self_body(L); \
     int next = 2; \
     r2_vec amount = next_vec(L, &next, first); \
     r2_vec place = last_vec(L, next, second); \
@@ -117,7 +116,7 @@ OPTIONAL_SETTER(body, local_center, r2_vec, last_vec)
 
 #define POINT_FUNCTION(name) \
   static int name(lua_State *L) { \
-    const Handle *self = check_self(L); \
+    const Handle *self = self_body(L); \
     r2_vec point = last_vec(L, 2, "point"), result; \
     check_handle(L, self, r2_body_##name(as_body(L, self), point, &result)); \
     return push_vec(L, result); \

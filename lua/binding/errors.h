@@ -49,24 +49,17 @@ static inline void no_more_arguments(lua_State *L, int last) {
   if (lua_gettop(L) > last) r2i_lua_refuse_extras(L, last);
 }
 
-/* The userdata that a method was called on. It leaves the metatable on the stack: in the smallest methods even a pop
-   shows in the time. */
-static inline void *check_self_and_push(lua_State *L) {
+/* The userdata that a method was called on. */
+static inline void *check_self(lua_State *L) {
   void *self = lua_touserdata(L, 1);
   if (!self || !lua_getmetatable(L, 1) || !lua_rawequal(L, -1, OWN_METATABLE)) r2i_lua_fail_self(L);
-  return self;
-}
-
-static inline void *check_self(lua_State *L) {
-  void *self = check_self_and_push(L);
   lua_pop(L, 1);
   return self;
 }
 
-/* For a method without arguments. It may leave a value on the stack. */
+/* For a method without arguments. */
 static inline void *check_only_self(lua_State *L) {
-  if (lua_gettop(L) == 1) return check_self_and_push(L);
   void *self = check_self(L);
-  r2i_lua_refuse_extras(L, 1);
+  no_more_arguments(L, 1);
   return self;
 }

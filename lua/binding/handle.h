@@ -7,7 +7,13 @@ typedef struct Handle {
   World *world;
   uint64_t key, id; /* a key of 0 marks one that was destroyed before it had a handle */
   Type type;
+  uint32_t seal;
 } Handle;
+
+/* It depends on the address, so that no other userdata of this size holds it by chance or by copying. */
+static inline uint32_t seal_of(const Handle *handle, Type type) {
+  return (uint32_t)(uintptr_t)handle ^ (0x72326431U + type);
+}
 
 /* What a handle answers from once its object is gone. */
 enum {
@@ -38,6 +44,18 @@ static inline bool r2i_lua_is_alive(const Handle *handle) {
 }
 
 /* ---- Checks ---- */
+
+/* As check_self, in half the calls to Lua. In the smallest methods that is a fifth of the time. */
+static inline const Handle *check_sealed_self(lua_State *L, Type type) {
+  const Handle *self = lua_touserdata(L, 1);
+  if (!self || lua_rawlen(L, 1) != sizeof *self || self->seal != seal_of(self, type)) r2i_lua_fail_self(L);
+  return self;
+}
+
+static inline const Handle *self_body(lua_State *L) { return check_sealed_self(L, TYPE_BODY); }
+static inline const Handle *self_collider(lua_State *L) { return check_sealed_self(L, TYPE_COLLIDER); }
+static inline const Handle *self_joint(lua_State *L) { return check_sealed_self(L, TYPE_JOINT); }
+static inline const Handle *self_character(lua_State *L) { return check_sealed_self(L, TYPE_CHARACTER); }
 
 /* Says that the object has been destroyed if it has, and otherwise gives the core's message. */
 RAISES void r2i_lua_fail_handle(lua_State *L, const Handle *handle);
@@ -111,7 +129,8 @@ Fill r2i_lua_fill_world_bodies, r2i_lua_fill_world_joints, r2i_lua_fill_world_ch
 /* get_NAME and set_NAME, over r2_TYPE_NAME and r2_TYPE_set_NAME. */
 #define GETTER(type, name, Value, push) \
   static int get_##name(lua_State *L) { \
-    const Handle *self = check_only_self(L); \
+    const Handle *self = self_##type(L); \
+    no_more_arguments(L, 1); \
     Value value; \
     check_handle(L, self, r2_##type##_##name(as_##type(L, self), &value)); \
     return push(L, value); \
@@ -119,8 +138,8 @@ Fill r2i_lua_fill_world_bodies, r2i_lua_fill_world_joints, r2i_lua_fill_world_ch
 
 #define COMMAND(function, type, name, Value, kind, argument) \
   static int function(lua_State *L) { \
-    Value value; \
-    const Handle *self = self_and_##kind(L, argument, &value); \
+    const Handle *self = self_##type(L); \
+    Value value = last_##kind(L, 2, argument); \
     check_handle(L, self, r2_##type##_##name(as_##type(L, self), value)); \
     return 0; \
   }
@@ -130,7 +149,7 @@ Fill r2i_lua_fill_world_bodies, r2i_lua_fill_world_joints, r2i_lua_fill_world_ch
 /* For an option that nil turns off. */
 #define OPTIONAL_SETTER(type, name, Value, read) \
   static int set_##name(lua_State *L) { \
-    const Handle *self = check_self(L); \
+    const Handle *self = self_##type(L); \
     bool given = !lua_isnoneornil(L, 2); \
     Value value = {0}; \
     if (given) \
