@@ -200,6 +200,26 @@ static void edited_trees_agree_with_brute_force(void **state) {
   }
 }
 
+static void nudged_trees_agree_with_brute_force(void **state) {
+  (void)state;
+  int nudged = 0, refused = 0;
+  for (Layout layout = 0; layout < LAYOUT_COUNT; layout++) {
+    Model *model = new_model(layout, 300);
+    build(model);
+    for (int i = 0; i < 1000; i++) {
+      TreeItem item = model->items[next_below(&model->seed, model->count)];
+      float x = (float)next_between(&model->seed, -2, 2), y = (float)next_between(&model->seed, -2, 2);
+      item.box = (Box){item.box.min_x + x, item.box.min_y + y, item.box.max_x + x, item.box.max_y + y};
+      bool stays = r2i_tree_nudge(&model->tree, item);
+      if (stays) model->items[item.item] = item;
+      ++*(stays ? &nudged : &refused);
+    }
+    check_tree(model);
+    free_model(model);
+  }
+  assert_true(nudged > 100 && refused > 100);
+}
+
 static bool stop_overlap(void *context, int item) { return !count_visit(context, item); }
 static double stop_cast(void *context, int item, double limit) { return -keep_limit(context, item, limit); }
 
@@ -281,6 +301,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(built_trees_agree_with_brute_force),
       cmocka_unit_test(edited_trees_agree_with_brute_force),
+      cmocka_unit_test(nudged_trees_agree_with_brute_force),
       cmocka_unit_test(a_visitor_can_stop_a_search),
       cmocka_unit_test(a_ray_down_a_row_visits_only_the_first_tile),
       cmocka_unit_test(a_failed_allocation_changes_nothing),

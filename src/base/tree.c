@@ -5,6 +5,9 @@
 
 enum { OVERFULL = TREE_WIDTH + 1, LEAST_AFTER_SPLIT = 3 };
 
+/* An item is among its neighbours while it makes their box no more than this much larger, besides its own size. */
+#define MOST_GROWTH 1.2F
+
 static TreeNode *node_at(const Tree *tree, int index) { return &tree->nodes.items[index]; }
 static float half_perimeter(Box box) { return (box.max_x - box.min_x) + (box.max_y - box.min_y); }
 
@@ -177,6 +180,19 @@ void r2i_tree_remove(Tree *tree, int item) {
   }
   refit_upward(tree, index);
   if (node_at(tree, tree->root)->count == 1 && node_at(tree, tree->root)->level > 0) remove_root(tree);
+}
+
+bool r2i_tree_nudge(Tree *tree, TreeItem item) {
+  int index = tree->leaves.items[item.item];
+  TreeNode *leaf = node_at(tree, index);
+  int lane = lane_of(leaf, item.item);
+  Box others = EMPTY_BOX;
+  UNROLL for (int i = 1; i < TREE_WIDTH; i++) others = box_union(others, lane_box(leaf, (lane + i) % TREE_WIDTH));
+  float allowed = MOST_GROWTH * half_perimeter(others) + half_perimeter(item.box);
+  if (leaf->count == 1 || half_perimeter(box_union(others, item.box)) > allowed) return false;
+  set_lane_box(leaf, lane, item.box);
+  refit_upward(tree, index);
+  return true;
 }
 
 void r2i_tree_clear(Tree *tree) { tree->count = tree->free_count = tree->nodes.count = tree->leaves.count = 0; }

@@ -42,6 +42,9 @@ bool r2i_tree_build(Memory *memory, Tree *tree, const TreeItem *items, int count
 bool r2i_tree_insert(Memory *memory, Tree *tree, TreeItem item);
 /* Never allocates. The item must be in the tree. */
 void r2i_tree_remove(Tree *tree, int item);
+/* Gives an item of the tree a new box, if that leaves it among its neighbours. Otherwise it does nothing, and returns
+   false. Never allocates. */
+bool r2i_tree_nudge(Tree *tree, TreeItem item);
 /* Empties the tree, and keeps its room. */
 void r2i_tree_clear(Tree *tree);
 void r2i_tree_free(Memory *memory, Tree *tree);

@@ -78,8 +78,10 @@ static void update_tree(r2_world *world, TreeKind kind) {
   for (int index = tree->first_pending, next; index != NONE; index = next) {
     Proxy *proxy = proxy_at(world, index);
     next = proxy->next_pending;
-    take_out(world, index);
-    if (r2i_tree_insert(&world->memory, &tree->tree, (TreeItem){proxy->box, index})) settle(world, proxy);
+    TreeItem item = {proxy->box, index};
+    bool nudged = (proxy->flags & PROXY_IN_TREE) && r2i_tree_nudge(&tree->tree, item);
+    if (!nudged) take_out(world, index);
+    if (nudged || r2i_tree_insert(&world->memory, &tree->tree, item)) settle(world, proxy);
   }
 }
 
