@@ -26,7 +26,7 @@ static Scene new_scene(Layout layout, int count) {
     scene.old_boxes[i] = choices[next_below(&seed, 3)];
   }
   void *scratch = allocate_junk(&scene.memory, r2i_pair_scratch_size(count));
-  scene.search = (PairSearch){scene.boxes, scene.old_boxes, count, INT_MAX, scratch, r2i_backend(), NULL};
+  scene.search = (PairSearch){scene.boxes, scene.old_boxes, count, INT_MAX, scratch, r2i_backend(), NULL, 0};
   return scene;
 }
 
@@ -72,7 +72,7 @@ static void check_pairs(Scene *scene, Digest expected) {
 
 static void agrees_with_brute_force(void **state) {
   (void)state;
-  static const int counts[] = {0, 1, 2, 7, 8, 9, 30, 128, 129, 200, 333, 1200};
+  static const int counts[] = {0, 1, 2, 7, 8, 9, 30, 128, 192, 200, 333, 1200};
   for (Layout layout = 0; layout < LAYOUT_COUNT; layout++) {
     for (int i = 0; i < COUNT_OF(counts); i++) {
       Scene scene = new_scene(layout, counts[i]);
@@ -81,6 +81,20 @@ static void agrees_with_brute_force(void **state) {
         scene.search.backend = backend;
         check_pairs(&scene, expected);
       }
+      free_scene(&scene);
+    }
+  }
+}
+
+static void agrees_when_told_what_is_unchanged(void **state) {
+  (void)state;
+  static const int changed_counts[] = {0, 1, 9, 90, 150, 600};
+  for (Layout layout = 0; layout < LAYOUT_COUNT; layout++) {
+    for (int i = 0; i < COUNT_OF(changed_counts); i++) {
+      Scene scene = new_scene(layout, 600);
+      scene.search.unchanged_count = 600 - changed_counts[i];
+      for (int box = changed_counts[i]; box < 600; box++) scene.old_boxes[box] = scene.boxes[box];
+      check_pairs(&scene, brute_force(&scene));
       free_scene(&scene);
     }
   }
@@ -149,11 +163,9 @@ static void survives_each_failed_allocation(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(agrees_with_brute_force),
-      cmocka_unit_test(a_team_finds_the_same),
-      cmocka_unit_test(finds_the_neighbours_among_100000_tiles),
-      cmocka_unit_test(stops_just_past_the_limit),
-      cmocka_unit_test(refuses_a_heap_without_storing_it),
+      cmocka_unit_test(agrees_with_brute_force),         cmocka_unit_test(agrees_when_told_what_is_unchanged),
+      cmocka_unit_test(a_team_finds_the_same),           cmocka_unit_test(finds_the_neighbours_among_100000_tiles),
+      cmocka_unit_test(stops_just_past_the_limit),       cmocka_unit_test(refuses_a_heap_without_storing_it),
       cmocka_unit_test(survives_each_failed_allocation),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

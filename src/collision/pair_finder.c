@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-  FEW = 64, /* this many boxes are quicker to try against all the others than to put in rows */
+  FEW = 96, /* this many boxes are quicker to try against all the others than to put in rows */
   LEAST_BUCKET_BITS = 3,
   PADDING = 2 * LANES, /* entries that may be read past the last */
   LEAST_ENTRIES_TO_SHARE = 2048,
@@ -279,12 +279,27 @@ static r2_status sweep_leftovers(Finder *finder, int first_bin) {
   return add_pairs(finder, CALL_KERNEL(search->backend, r2i_sweep_leftovers), end - begin, 1);
 }
 
+static bool are_changes_few(const PairSearch *search) {
+  int64_t changed = search->count - search->unchanged_count;
+  return changed * (search->count - changed / 2) <= (int64_t)FEW * search->count;
+}
+
+/* The unchanged boxes stand in for the table, and the others are its leftovers. */
+static r2_status sweep_changes(Finder *finder) {
+  const PairSearch *search = finder->search;
+  for (int i = 0; i < search->count; i++) finder->rows.entries[i] = row_entry(search->count - 1 - i, false);
+  finder->rows.entry_count = search->unchanged_count;
+  gather(finder, 0, search->count);
+  return add_pairs(finder, CALL_KERNEL(search->backend, r2i_sweep_leftovers), search->count - search->unchanged_count,
+                   1);
+}
+
 r2_status r2i_find_pairs(Memory *memory, const PairSearch *search, BoxPairArray *pairs) {
   pairs->count = 0;
   if (search->count < 2) return R2_OK;
   Finder finder = {.memory = memory, .search = search, .pairs = pairs};
   lay_out_scratch(&finder);
-  if (search->count <= 2 * FEW) return sweep_leftovers(&finder, 0);
+  if (are_changes_few(search)) return sweep_changes(&finder);
 
   Survey survey;
   survey_boxes(search, &survey);

@@ -19,6 +19,7 @@ typedef struct PairSearch {
   void *scratch; /* r2i_pair_scratch_size(count) bytes, aligned to a cache line */
   Backend backend;
   Team *team;
+  int unchanged_count; /* so many at the end are known to equal their old boxes */
 } PairSearch;
 
 size_t r2i_pair_scratch_size(int count);

@@ -5,9 +5,6 @@
 
 enum { CHANGED = PROXY_FRESH | PROXY_REFITTED };
 
-/* With so few changed boxes, testing each against all is quicker than the pair finder. */
-enum { FEW_CHANGED = 6 };
-
 typedef struct Search {
   r2_world *world;
   r2_status status;
@@ -122,19 +119,11 @@ static bool meet_listed(Search *search, int first, int second) {
   return !proxy_is_awake(proxy_at(search->world, b)) || meet(search, b, a);
 }
 
-static void meet_few(Search *search) {
-  for (int i = 0; i < search->changed_count; i++)
-    for (int j = i + 1; j < search->count; j++)
-      if (boxes_overlap(search->boxes[i], search->boxes[j]) &&
-          !boxes_overlap(search->known_boxes[i], search->known_boxes[j]) && !meet_listed(search, i, j))
-        return;
-}
-
 static void meet_all(Search *search) {
   r2_world *world = search->world;
   BoxPairArray *pairs = &world->work->box_pairs;
   PairSearch boxes = {search->boxes,   search->known_boxes, search->count, R2_MAX_CONTACTS,
-                      search->scratch, world->backend,      world->team};
+                      search->scratch, world->backend,      world->team,   search->count - search->changed_count};
   r2_status status = r2i_find_pairs(&world->memory, &boxes, pairs);
   if (status != R2_OK) search->status = status == R2_LIMIT ? too_many_pairs(world) : out_of_memory(&world->error);
   for (int i = 0; i < pairs->count && search->status == R2_OK; i++)
@@ -223,10 +212,7 @@ static r2_status search_changes(r2_world *world) {
     search.mover = search.proxies[i];
     if (!r2i_proxies_in_box(world, RESTING_TREES, search.boxes[i], visit_resting, &search)) return search.status;
   }
-  if (search.changed_count <= FEW_CHANGED)
-    meet_few(&search);
-  else
-    meet_all(&search);
+  if (search.changed_count > 0) meet_all(&search);
   TRY(search.status);
   for (int i = 0; i < search.changed_count; i++) mark_known(proxy_at(world, search.proxies[i]));
   world->proxies.guests.count = 0;
