@@ -91,8 +91,14 @@ void KERNEL(r2i_shift_bodies)(void *context, int begin, int end, int worker) {
   }
 }
 
-/* Zero for what is too small to matter, or has overflowed. */
-static float sane(float value) { return fabsf(value) > LEAST_SPEED && fabsf(value) <= FLT_MAX ? value : 0; }
+/* Eight of them, with zero for what is too small to matter, or has overflowed. */
+ALWAYS_INLINE void copy_sane(Quad *to, const Quad *from) {
+  for (int i = 0; i < LANES; i += QUADS_PER_WIDE) {
+    Wide values = w_load(&from[i].x), size = w_abs(values);
+    Mask is_sane = m_and(w_greater(size, w_all(LEAST_SPEED)), w_less_equal(size, w_all(FLT_MAX)));
+    w_store(&to[i].x, w_select(is_sane, values, w_zero()));
+  }
+}
 
 static unsigned move_proxies(const r2_world *world, const Body *body, Vec shift, float turn) {
   unsigned notes = 0;
@@ -163,6 +169,9 @@ void KERNEL(r2i_store_bodies)(void *context, int begin, int end, int worker) {
   for (int first = begin; first < end; first += LANES) {
     int count = min_i(end - first, LANES);
     double angles[LANES] = {0}, cosines[LANES], sines[LANES];
+    Quad velocities[LANES], travels[LANES];
+    copy_sane(velocities, workspace->velocities + first);
+    copy_sane(travels, workspace->travels + first);
     for (int i = 0; i < count; i++) {
       Body *body = body_at(world, workspace->slot_bodies[first + i]);
       prefetch_ahead(workspace, first + i);
@@ -170,9 +179,8 @@ void KERNEL(r2i_store_bodies)(void *context, int begin, int end, int worker) {
         PREFETCH(&proxy_at(world, body->first_proxy)->box);
         PREFETCH(&proxy_at(world, body->first_proxy)->room);
       }
-      Quad velocity = workspace->velocities[first + i];
-      start_move(body, limited_velocity(world, vec(sane(velocity.x), sane(velocity.y)), sane(velocity.angular)),
-                 body->angle + clamp_d(sane(workspace->travels[first + i].angular), -widest, widest));
+      start_move(body, limited_velocity(world, vec(velocities[i].x, velocities[i].y), velocities[i].angular),
+                 body->angle + clamp_d(travels[i].angular, -widest, widest));
       angles[i] = body->angle;
     }
     for (int i = 0; i < LANES; i++) {
@@ -181,7 +189,7 @@ void KERNEL(r2i_store_bodies)(void *context, int begin, int end, int worker) {
       sines[i] = rotation.sin;
     }
     for (int i = 0; i < count; i++) {
-      Vec shift = vec(sane(workspace->travels[first + i].x), sane(workspace->travels[first + i].y));
+      Vec shift = vec(travels[i].x, travels[i].y);
       if (vec_dot(shift, shift) > longest * longest) shift = vec_scale(vec_unit(shift), longest);
       finish_move(world, workspace->solver, body_at(world, workspace->slot_bodies[first + i]), shift,
                   (Rotation){cosines[i], sines[i]});

@@ -122,25 +122,37 @@ static int add_private_slot(Packing *packing, int body) {
   return packing->group->slot_count++;
 }
 
+/* A bundle's static bodies share one private slot, and each kinematic one has its own. Whether the next body is static
+   cannot be predicted, so that takes no branch. */
+static void place_bodies(Packing *packing, Bundle *bundle) {
+  int static_slot = packing->group->slot_count;
+  bool is_joint = bundle->kind >= BUNDLE_JOINTS, any_static = false, any_kinematic = false;
+  for (int lane = 0; lane < bundle->count; lane++) {
+    const int *bodies = bodies_of(packing->world, bundle->members[lane], is_joint);
+    for (int side = 0; side < 2; side++) {
+      int slot = slot_of(packing->plan, bodies[side]);
+      any_static |= slot == NONE;
+      any_kinematic |= slot == KINEMATIC_SLOT;
+      bundle->slots[side][lane] = slot + (-(slot == NONE) & (static_slot - NONE));
+    }
+  }
+  if (any_static) add_private_slot(packing, NONE);
+  for (int lane = 0; any_kinematic && lane < bundle->count; lane++) {
+    const int *bodies = bodies_of(packing->world, bundle->members[lane], is_joint);
+    for (int side = 0; side < 2; side++)
+      if (bundle->slots[side][lane] == KINEMATIC_SLOT)
+        bundle->slots[side][lane] = add_private_slot(packing, bodies[side]);
+  }
+}
+
 static bool fill_slots(Packing *packing, Bundle *bundle) {
   const r2_world *world = packing->world;
   if (!array_reserve_more(&packing->world->memory, packing->plan->slot_bodies, LANES + 1)) return false;
+  place_bodies(packing, bundle);
   bool is_joint = bundle->kind >= BUNDLE_JOINTS;
-  int static_slot = NONE;
   unsigned flags = 0, parts = 0;
-  for (int lane = 0; lane < bundle->count; lane++) {
-    const int *bodies = bodies_of(world, bundle->members[lane], is_joint);
-    if (is_joint) parts |= joint_at(world, bundle->members[lane])->parts;
-    if (!is_joint) flags |= tag_at(world, bundle->members[lane])->flags;
-    for (int side = 0; side < 2; side++) {
-      int slot = slot_of(packing->plan, bodies[side]);
-      if (slot == KINEMATIC_SLOT)
-        slot = add_private_slot(packing, bodies[side]);
-      else if (slot == NONE)
-        slot = static_slot = static_slot == NONE ? add_private_slot(packing, NONE) : static_slot;
-      bundle->slots[side][lane] = slot;
-    }
-  }
+  for (int lane = 0; is_joint && lane < bundle->count; lane++) parts |= joint_at(world, bundle->members[lane])->parts;
+  for (int lane = 0; !is_joint && lane < bundle->count; lane++) flags |= tag_at(world, bundle->members[lane])->flags;
   for (int lane = bundle->count; lane < LANES; lane++) {
     bundle->members[lane] = bundle->members[0];
     bundle->slots[0][lane] = bundle->slots[0][0];
