@@ -100,8 +100,13 @@ static bool is_hidden(const Seam *seam, const Touch *touch) {
 
 /* Of those with a clearance above `least`, the one that the visitor is least deep behind. */
 static bool find_exposed_face(const Seam *seam, double least, Touch *best) {
+  const Piece *piece = seam->ground.piece;
+  Vec center = to_local(seam->ground.frame, placed_center(seam->visitor));
+  double reach = piece_extent(seam->visitor.piece) + seam->tolerance;
   bool found = false;
-  for (int index = 0; index < face_count(seam->ground.piece); index++) {
+  for (int index = 0; index < face_count(piece); index++) {
+    Vec normal = vec(piece->faces[index].normal_x, piece->faces[index].normal_y);
+    if (vec_dot(vec_sub(center, piece->corners[index]), normal) + reach < least) continue; /* it is all deeper */
     PlacedFace face = r2i_placed_face(seam->ground, index);
     Touch touch;
     if (!r2i_clip_to_face(&face, seam->tolerance / 2, seam->visitor, &touch)) continue;

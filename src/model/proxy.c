@@ -1,9 +1,10 @@
 #include "model/world.h"
 
-/* Room to move: a share of the piece's size all round, and a few steps' worth ahead, up to a few sizes. */
+/* Room to move: a share of the piece's size all round, and a few steps' worth ahead, up to a few sizes. A body that is
+   alone gains no near pairs by a longer box, so it looks further. */
 #define ROOM_AROUND 0.1
-#define STEPS_AHEAD 3
 #define SIZES_AHEAD 4
+enum { STEPS_AHEAD = 3, STEPS_AHEAD_ALONE = 10, MOST_CONTACTS_ALONE = 2 };
 
 int r2i_proxies_needed(const r2_shape *shape, r2_body_type type, bool sensor) {
   return sensor || type == R2_STATIC ? min_i(shape->piece_count, 1) : shape->piece_count;
@@ -37,8 +38,8 @@ bool r2i_refit_proxy(const r2_world *world, Proxy *proxy) {
   if (outgrown) {
     double size = proxy->tree == TREE_STATIC ? 0 : (double)proxy->piece->thickness + world->settings.tolerances.margin;
     double most = SIZES_AHEAD * size;
-    Vec ahead =
-        vec(clamp_d(STEPS_AHEAD * proxy->shift_x, -most, most), clamp_d(STEPS_AHEAD * proxy->shift_y, -most, most));
+    double steps = body_at(world, proxy->body)->contact_count > MOST_CONTACTS_ALONE ? STEPS_AHEAD : STEPS_AHEAD_ALONE;
+    Vec ahead = vec(clamp_d(steps * proxy->shift_x, -most, most), clamp_d(steps * proxy->shift_y, -most, most));
     room = ROOM_AROUND * size;
     bounds = aabb_grown(bounds, room);
     proxy->box = box_around(
