@@ -36,21 +36,41 @@ static uint64_t hash_of(Run *run) {
 
 /* ---- Events: every begin gets exactly one end ---- */
 
+static bool precedes(const Touch *a, const Touch *b) {
+  return a->ids[0] != b->ids[0] ? a->ids[0] < b->ids[0] : a->ids[1] < b->ids[1];
+}
+
+/* The ledger is kept in order, since a crowd at one point begins 80,000 touches. */
+static Touch *place_in(const Ledger *ledger, const Touch *touch) {
+  int low = 0;
+  for (int high = ledger->count; low < high;) {
+    int middle = (low + high) / 2;
+    if (precedes(&ledger->items[middle], touch))
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return ledger->items + low;
+}
+
 static void enter_event(Run *run, const r2_event *event) {
   Ledger *ledger = &run->ledger;
+  if (!array_reserve_more(&run->memory, *ledger, 1)) abort();
   Touch touch = {{event->a.id, event->b.id}, {event->a.layer, event->b.layer}};
-  int place = ledger->count - 1;
-  while (place >= 0 && memcmp(ledger->items[place].ids, touch.ids, sizeof touch.ids) != 0) place--;
-  if (event->kind == R2_BEGIN) {
-    REQUIRE(run, place == NONE && event->a.id < event->b.id);
-    if (!array_reserve_more(&run->memory, *ledger, 1)) abort();
-    array_push(*ledger, touch);
-    return;
+  Touch *place = place_in(ledger, &touch);
+  size_t later = (size_t)(ledger->items + ledger->count - place);
+  bool has_begun = later > 0 && !precedes(&touch, place);
+  REQUIRE(run, event->a.id < event->b.id && has_begun == (event->kind == R2_END));
+  if (run->fault) return;
+  if (has_begun) {
+    REQUIRE(run, memcmp(place->layers, touch.layers, sizeof touch.layers) == 0);
+    memmove(place, place + 1, (later - 1) * sizeof *place);
+    ledger->count--;
+  } else {
+    memmove(place + 1, place, later * sizeof *place);
+    *place = touch;
+    ledger->count++;
   }
-  REQUIRE(run, place != NONE);
-  if (place == NONE || event->kind != R2_END) return;
-  REQUIRE(run, memcmp(ledger->items[place].layers, touch.layers, sizeof touch.layers) == 0);
-  ledger->items[place] = ledger->items[--ledger->count];
 }
 
 static void enter_events(Run *run) {
