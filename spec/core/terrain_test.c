@@ -143,6 +143,22 @@ static void long_spirals_combs_and_hills_are_filled(void **state) {
   assert_fills_its_rings(def, &seed);
 }
 
+/* These have too many slivers for flips alone, so ears are cut. */
+static void rough_coasts_with_lakes_are_filled(void **state) {
+  (void)state;
+  enum { COUNT = 4000 };
+  static Vec coast[COUNT], lake[COUNT];
+  for (uint64_t round = 0, seed = 9; round < 6; round++) {
+    for (int i = 0; i < COUNT; i++) {
+      double angle = 2 * PI * i / COUNT, roughness = (double)(round % 3);
+      coast[i] = polar(400 + 120 * r2_sin(17 * angle) + roughness * next_between(&seed, -1, 1), angle);
+      lake[i] = polar(200 + 60 * r2_sin(5 * angle) + roughness * next_between(&seed, -1, 1), angle);
+    }
+    assert_fills_its_rings(with_holes(points_def(R2_OUTLINE, coast, COUNT), &(r2_ring){lake, COUNT}, round >= 3),
+                           &seed);
+  }
+}
+
 static void bad_terrain_is_refused_with_the_place(void **state) {
   (void)state;
   r2_shape_def square = POINTS_DEF(R2_OUTLINE, {0, 0}, {9, 0}, {9, 9}, {0, 9});
@@ -212,6 +228,7 @@ int main(void) {
       cmocka_unit_test(holes_may_touch_each_other_and_the_outline),
       cmocka_unit_test(a_ring_may_touch_and_retrace_itself),
       cmocka_unit_test(long_spirals_combs_and_hills_are_filled),
+      cmocka_unit_test(rough_coasts_with_lakes_are_filled),
       cmocka_unit_test(bad_terrain_is_refused_with_the_place),
       cmocka_unit_test(too_many_rectangles_are_refused),
       cmocka_unit_test(a_loop_has_one_more_link),

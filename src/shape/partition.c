@@ -1,46 +1,11 @@
-/* A sweep leaves fans of slivers, whose bounds would all overlap. Flipping diagonals toward the Delaunay triangulation
-   (Lawson) makes them compact; then each diagonal goes whose two sides are convex together (Hertel and Mehlhorn). */
+/* The triangles are made compact, and then each diagonal goes whose two sides are convex together (Hertel and
+   Mehlhorn). */
 #include "shape/partition.h"
 
-#include "base/sort.h"
+#include "shape/mesh.h"
 #include "shape/orientation.h"
 
 #include <string.h>
-
-/* Flipping can take quadratic time to finish, and has done nearly all its good long before. */
-enum { MOST_FLIPS_PER_SIDE = 16 };
-
-/* The sine by which two opposite angles may pass a half turn and still count as on one circle. */
-#define COCIRCULAR 1e-7
-
-/* One side of a cell, counter-clockwise from `point`. */
-typedef struct Side {
-  int point; /* NONE once the side is gone */
-  int next, previous;
-  int twin; /* the same diagonal, in the cell beyond; NONE on the boundary */
-  bool is_queued;
-} Side;
-
-typedef struct Mesh {
-  const Vec *points;
-  Side *sides;
-  int count;
-  SortEntry *order; /* scratch, with room for the sides twice */
-} Mesh;
-
-static Vec start_of(const Mesh *mesh, int side) { return mesh->points[mesh->sides[side].point]; }
-static Vec end_of(const Mesh *mesh, int side) { return start_of(mesh, mesh->sides[side].next); }
-
-static void link(Side *sides, int first, int second) {
-  sides[first].next = second;
-  sides[second].previous = first;
-}
-
-static void link_triangle(Side *sides, int a, int b, int c) {
-  link(sides, a, b);
-  link(sides, b, c);
-  link(sides, c, a);
-}
 
 static void build_sides(Mesh *mesh, const int *triangles) {
   Side *sides = mesh->sides;
@@ -56,68 +21,6 @@ static void build_sides(Mesh *mesh, const int *triangles) {
     if (order[i].key != order[i - 1].key) continue;
     sides[order[i].index].twin = order[i - 1].index;
     sides[order[i - 1].index].twin = order[i].index;
-  }
-}
-
-static double distance_squared(Vec a, Vec b) { return vec_dot(vec_sub(b, a), vec_sub(b, a)); }
-
-/* The angle at `apex` from one point to another, as a vector that is not of unit length. */
-static Vec angle_at(Vec apex, Vec from, Vec to) {
-  return vec(vec_dot(vec_sub(from, apex), vec_sub(to, apex)), vec_cross(vec_sub(from, apex), vec_sub(to, apex)));
-}
-
-static bool is_better_flipped(const Mesh *mesh, int side) {
-  int twin = mesh->sides[side].twin;
-  Vec start = start_of(mesh, side), end = start_of(mesh, twin);
-  Vec left = start_of(mesh, mesh->sides[side].previous), right = start_of(mesh, mesh->sides[twin].previous);
-  Vec a = angle_at(left, start, end), b = angle_at(right, end, start);
-  double sine_of_sum = a.y * b.x + a.x * b.y, doubt = COCIRCULAR * (fabs(a.y * b.x) + fabs(a.x * b.y));
-  if (sine_of_sum > doubt) return false;
-  if (sine_of_sum >= -doubt && distance_squared(left, right) >= distance_squared(start, end)) return false;
-  return orientation(left, start, right) > 0 && orientation(right, end, left) > 0;
-}
-
-static void flip(Side *sides, int side) {
-  int twin = sides[side].twin;
-  Side near = sides[side], far = sides[twin];
-  sides[side].point = sides[far.previous].point;
-  sides[twin].point = sides[near.previous].point;
-  link_triangle(sides, side, near.previous, far.next);
-  link_triangle(sides, twin, far.previous, near.next);
-}
-
-/* Diagonals to look at, each by its lower side, in a ring with a place for every side. */
-typedef struct Queue {
-  SortEntry *places;
-  int first, count;
-} Queue;
-
-static void enqueue(Mesh *mesh, Queue *queue, int side) {
-  side = min_i(side, mesh->sides[side].twin);
-  if (side == NONE || mesh->sides[side].is_queued) return;
-  mesh->sides[side].is_queued = true;
-  queue->places[(queue->first + queue->count++) % mesh->count].index = side;
-}
-
-static int dequeue(Mesh *mesh, Queue *queue) {
-  int side = queue->places[queue->first].index;
-  queue->first = (queue->first + 1) % mesh->count;
-  queue->count--;
-  mesh->sides[side].is_queued = false;
-  return side;
-}
-
-static void flip_diagonals(Mesh *mesh) {
-  Side *sides = mesh->sides;
-  Queue queue = {mesh->order, 0, 0};
-  for (int i = 0; i < mesh->count; i++) enqueue(mesh, &queue, i);
-  for (int64_t left = (int64_t)MOST_FLIPS_PER_SIDE * mesh->count; left > 0 && queue.count > 0;) {
-    int side = dequeue(mesh, &queue), twin = sides[side].twin;
-    if (!is_better_flipped(mesh, side)) continue;
-    flip(sides, side);
-    left--;
-    int around[] = {sides[side].next, sides[side].previous, sides[twin].next, sides[twin].previous};
-    for (int i = 0; i < COUNT_OF(around); i++) enqueue(mesh, &queue, around[i]);
   }
 }
 
@@ -158,8 +61,8 @@ static void remove_if_inessential(Mesh *mesh, int side) {
   Bend at_start = bend_between(mesh, near.previous, far.next), at_end = bend_between(mesh, far.previous, near.next);
   if (!may_join(mesh, near.previous, far.next, at_start) || !may_join(mesh, far.previous, near.next, at_end)) return;
   if (at_start + at_end + far_corners(mesh, side) + far_corners(mesh, near.twin) > MOST_CORNERS_OF_A_PART) return;
-  link(sides, near.previous, far.next);
-  link(sides, far.previous, near.next);
+  link_sides(sides, near.previous, far.next);
+  link_sides(sides, far.previous, near.next);
   sides[side].point = sides[near.twin].point = NONE;
 }
 
@@ -212,7 +115,7 @@ bool r2i_partition(Memory *memory, const Vec *points, IntArray triangles, Partit
   if (!order) return false;
   Mesh mesh = {points, (Side *)(order + 2 * count), triangles.count, order};
   build_sides(&mesh, triangles.items);
-  flip_diagonals(&mesh);
+  r2i_make_delaunay(&mesh);
   remove_diagonals(&mesh);
   bool taken = take_cells(memory, &mesh, partition);
   r2i_free(memory, order);
