@@ -7,7 +7,8 @@ mkdir -p "$work"
 jobs=$(getconf _NPROCESSORS_ONLN)
 export CMAKE_BUILD_PARALLEL_LEVEL=$jobs
 export CFLAGS=-Werror # the same in every build, ./run and luarocks included, so that ccache can share their objects
-if command -v ccache >/dev/null; then export CMAKE_C_COMPILER_LAUNCHER=ccache; fi
+use_ccache() { export CMAKE_C_COMPILER_LAUNCHER=ccache CCACHE_DEPEND=1 CCACHE_NOHASHDIR=1; }
+if command -v ccache >/dev/null; then use_ccache; fi
 
 fail() { echo "$1" >&2 && exit 1; }
 need() { "$root/cmake/need-packages" "$@"; }

@@ -136,5 +136,8 @@ int main(int count, char **arguments) {
   int effort = count > 1 ? (int)strtol(arguments[1], NULL, 10) : 1;
   const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(runs_agree_on_every_back_end, &effort),
                                      cmocka_unit_test_prestate(runs_agree_on_any_number_of_threads, &effort)};
+#ifdef __SANITIZE_THREAD__
+  cmocka_set_test_filter("*threads"); /* the others take a minute, and have no threads to race */
+#endif
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
