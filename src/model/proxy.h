@@ -62,6 +62,17 @@ static inline bool proxy_is_awake(const Proxy *proxy) {
   return proxy->tree == TREE_KINEMATIC || proxy->tree == TREE_DYNAMIC;
 }
 
+/* Pairs come in no order that the processor could foresee. So where the records outgrow its cache, a loop over pairs
+   asks for the proxies of one that is two of these ahead, and for what those lead to at one. */
+enum { PAIRS_AHEAD = 8, MOST_PROXIES_IN_CACHE = 2048 };
+
+static inline bool is_worth_prefetching(const Proxies *proxies) { return proxies->live > MOST_PROXIES_IN_CACHE; }
+
+static inline void prefetch_proxy(const Proxies *proxies, int index) {
+  PREFETCH(&proxies->all.items[index].box);
+  PREFETCH(&proxies->all.items[index].collider);
+}
+
 /* ---- proxy.c: their life ---- */
 
 /* How many a collider with this shape takes. */

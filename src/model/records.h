@@ -55,6 +55,12 @@ typedef struct Body {
   double scale, linear_damping, angular_damping, gravity_scale;
 } Body;
 
+/* The part that a step reads and writes. In a large world it leaves the cache between phases. */
+static inline void prefetch_body(const Body *body) {
+  UNROLL for (size_t at = offsetof(Body, origin); at < offsetof(Body, contact_count) + 64; at += 64)
+      PREFETCH((const char *)body + at);
+}
+
 static inline Frame body_frame(const Body *body) { return (Frame){body->origin, body->rotation}; }
 static inline bool is_awake(const Body *body) { return body->awake_index != NONE; }
 static inline bool is_dynamic(const Body *body) { return body->type == R2_DYNAMIC; }

@@ -3,7 +3,7 @@
 #include "simd/wide.h"
 #include "solver/passes.h"
 
-enum { QUADS_PER_WIDE = LANES / 4, BODIES_AHEAD = 12 };
+enum { QUADS_PER_WIDE = LANES / 4, BODIES_AHEAD = 24 };
 
 /* An island that was not ready when one of its bodies was may be so later, by coming apart. */
 #define SLEEP_CHECKS_PER_SECOND 4
@@ -35,14 +35,9 @@ static Quad damping_of(const Workspace *workspace, const Body *body) {
   return (Quad){linear, linear, (float)(1 / (1 + workspace->substep * body->angular_damping)), 1};
 }
 
-/* The part of a body, a few slots on, that a step reads and writes. In a large world it has left the cache. */
 ALWAYS_INLINE void prefetch_ahead(const Workspace *workspace, int slot) {
   if (slot + BODIES_AHEAD >= workspace->group->body_count) return;
-  const Body *body = body_at(workspace->world, workspace->slot_bodies[slot + BODIES_AHEAD]);
-  PREFETCH(&body->origin);
-  PREFETCH(&body->local_center);
-  PREFETCH(&body->velocity);
-  PREFETCH(&body->flags);
+  prefetch_body(body_at(workspace->world, workspace->slot_bodies[slot + BODIES_AHEAD]));
 }
 
 void KERNEL(r2i_load_bodies)(void *context, int begin, int end, int worker) {

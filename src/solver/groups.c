@@ -6,12 +6,14 @@
 
 /* A group of this weight fits the second-level cache several times over, and is still worth a task of its own. */
 enum { GROUP_WEIGHT = 1024, PLANS_BETWEEN_VAIN_SPLITS = 24 };
+enum { BODIES_AHEAD = 48 };
 
 /* Numbers the awake dynamic bodies, in plan->slots. Returns whether any has extra substeps. */
 static bool list_nodes(const r2_world *world, Plan *plan, Draft *draft) {
   bool any_hard = false;
   draft->node_count = plan->kinematic.count = 0;
   for (int i = 0; i < world->awake.count; i++) {
+    if (i + BODIES_AHEAD < world->awake.count) PREFETCH(&body_at(world, world->awake.items[i + BODIES_AHEAD])->type);
     int slot = world->awake.items[i];
     const Body *body = body_at(world, slot);
     if (!is_dynamic(body)) {

@@ -60,15 +60,31 @@ ALWAYS_INLINE PairKind queue_pair(const r2_world *world, ManifoldQueue *queue, P
   return kind;
 }
 
+ALWAYS_INLINE PairKey key_at(const PairKey *keys, size_t stride, int item) {
+  return *(const PairKey *)((const char *)keys + stride * (size_t)item);
+}
+
+ALWAYS_INLINE void prefetch_pairs(const r2_world *world, PairKey soon, PairKey later) {
+  for (int side = 0; side < 2; side++) {
+    const Body *body = body_at(world, proxy_at(world, soon.proxies[side])->body);
+    PREFETCH(&body->origin);
+    PREFETCH(&body->rotation.sin);
+    prefetch_proxy(&world->proxies, later.proxies[side]);
+  }
+}
+
 /* Gives `take` the manifold of each item, in no particular order. `keys` is the key of item 0, in records of `stride`
  * bytes. */
 ALWAYS_INLINE void make_manifolds(r2_world *world, const int *items, int count, const PairKey *keys, size_t stride,
                                   ManifoldTaker *take, void *context) {
   ManifoldQueue queue;
   for (PairKind kind = 0; kind < PAIR_KINDS; kind++) queue.counts[kind] = 0;
+  int prefetching = is_worth_prefetching(&world->proxies) ? count - 2 * PAIRS_AHEAD : 0;
   for (int i = 0; i < count; i++) {
-    PairKind kind =
-        queue_pair(world, &queue, *(const PairKey *)((const char *)keys + stride * (size_t)items[i]), items[i]);
+    if (i < prefetching)
+      prefetch_pairs(world, key_at(keys, stride, items[i + PAIRS_AHEAD]),
+                     key_at(keys, stride, items[i + 2 * PAIRS_AHEAD]));
+    PairKind kind = queue_pair(world, &queue, key_at(keys, stride, items[i]), items[i]);
     if (queue.counts[kind] == MANIFOLD_BATCH) collide_queued(world, &queue, kind, take, context);
   }
   for (PairKind kind = 0; kind < PAIR_KINDS; kind++)

@@ -42,8 +42,11 @@ void r2i_keep_near(r2_world *world, PairKey key) {
 /* Charges each pair for the last step's motion, and drops those that are void or have parted. */
 static void age_pairs(r2_world *world) {
   NearPair *pairs = world->near_pairs.items;
-  int kept = 0;
-  for (int i = 0, count = world->near_pairs.count; i < count; i++) {
+  int kept = 0, count = world->near_pairs.count;
+  int prefetching = is_worth_prefetching(&world->proxies) ? count - 2 * PAIRS_AHEAD : 0;
+  for (int i = 0; i < count; i++) {
+    for (int side = 0; side < 2 && i < prefetching; side++)
+      prefetch_proxy(&world->proxies, pairs[i + 2 * PAIRS_AHEAD].key.proxies[side]);
     NearPair pair = pairs[i];
     const Proxy *a = proxy_at(world, pair.key.proxies[0]), *b = proxy_at(world, pair.key.proxies[1]);
     if ((a->flags | b->flags) & PROXY_FRESH) continue;
@@ -119,6 +122,16 @@ static bool meet_listed(Search *search, int first, int second) {
   return !proxy_is_awake(proxy_at(search->world, b)) || meet(search, b, a);
 }
 
+static void prefetch_meetings(const Search *search, BoxPair soon, BoxPair later) {
+  const r2_world *world = search->world;
+  for (int side = 0; side < 2; side++) {
+    const Collider *collider = collider_at(world, proxy_at(world, search->proxies[side ? soon.b : soon.a])->collider);
+    PREFETCH(&collider->identity);
+    PREFETCH(&collider->layer);
+    prefetch_proxy(&world->proxies, search->proxies[side ? later.b : later.a]);
+  }
+}
+
 static void meet_all(Search *search) {
   r2_world *world = search->world;
   BoxPairArray *pairs = &world->work->box_pairs;
@@ -126,8 +139,11 @@ static void meet_all(Search *search) {
                       search->scratch, world->backend,      world->team,   search->count - search->changed_count};
   r2_status status = r2i_find_pairs(&world->memory, &boxes, pairs);
   if (status != R2_OK) search->status = status == R2_LIMIT ? too_many_pairs(world) : out_of_memory(&world->error);
-  for (int i = 0; i < pairs->count && search->status == R2_OK; i++)
+  int prefetching = is_worth_prefetching(&world->proxies) ? pairs->count - 2 * PAIRS_AHEAD : 0;
+  for (int i = 0; i < pairs->count && search->status == R2_OK; i++) {
+    if (i < prefetching) prefetch_meetings(search, pairs->items[i + PAIRS_AHEAD], pairs->items[i + 2 * PAIRS_AHEAD]);
     meet_listed(search, pairs->items[i].a, pairs->items[i].b);
+  }
 }
 
 static void carve_search(Search *search, int room, Carver *carver) {
@@ -166,6 +182,7 @@ static r2_status list_proxies(Search *search) {
   /* Where most are awake, a scan of all reads less memory than going through the bodies. */
   bool scan = world->proxies.all.count < 2 * search->count;
   for (int index = 0; scan && index < world->proxies.all.count; index++) {
+    prefetch_proxy(&world->proxies, min_i(index + 4 * PAIRS_AHEAD, world->proxies.all.count - 1));
     const Proxy *proxy = proxy_at(world, index);
     if (proxy->body != NONE && proxy_is_awake(proxy)) list_proxy(search, index, &first_unchanged);
   }

@@ -6,7 +6,7 @@
    4. Bullets are steered among the final paths of everything, in the same order as before. */
 #include "world/sweep_legs.h"
 
-enum { BODIES_PER_TASK = 256 };
+enum { BODIES_PER_TASK = 256, BODIES_PER_BATCH = 32 };
 
 /* A body this many times as heavy as a bullet is not held up by it, and carries it along. */
 #define OVERWHELMING_MASS 10
@@ -105,16 +105,33 @@ static void meet_fast_bodies(Sweep *sweep, Shot *shots, int count) {
   for (int i = 0; i < count && shots[i].time < NO_HIT; i++) stop_with_fast_body(sweep, shots[i].body);
 }
 
+static void note_struck_batch(const Sweep *sweep, const int *indices, int count) {
+  const r2_world *world = sweep->world;
+  for (int i = 0; i < count; i++) prefetch_body(body_at(world, world->awake.items[indices[i]]));
+  for (int i = 0; i < count; i++) {
+    int proxy = body_at(world, world->awake.items[indices[i]])->first_proxy;
+    if (proxy != NONE) prefetch_proxy(&world->proxies, proxy);
+  }
+  for (int i = 0; i < count; i++) {
+    const Body *body = body_at(world, world->awake.items[indices[i]]);
+    Hit hit;
+    if (is_dynamic(body) && !is_bullet(body) && first_hit_of(sweep, body, false, &hit))
+      sweep->solver->notes.items[indices[i]] |= NOTE_STRUCK;
+  }
+}
+
 static void note_struck_bodies(void *context, int begin, int end, int worker) {
   (void)worker;
   const Sweep *sweep = context;
-  uint8_t *notes = sweep->solver->notes.items;
+  int indices[BODIES_PER_BATCH], count = 0;
   for (int i = begin; i < end; i++) {
-    if (!(notes[i] & NOTE_FAST) && !sweep->has_fast_kinematic) continue;
-    const Body *body = body_at(sweep->world, sweep->world->awake.items[i]);
-    Hit hit;
-    if (is_dynamic(body) && !is_bullet(body) && first_hit_of(sweep, body, false, &hit)) notes[i] |= NOTE_STRUCK;
+    indices[count] = i;
+    count += (sweep->solver->notes.items[i] & NOTE_FAST) || sweep->has_fast_kinematic;
+    if (count < BODIES_PER_BATCH) continue;
+    note_struck_batch(sweep, indices, count);
+    count = 0;
   }
+  note_struck_batch(sweep, indices, count);
 }
 
 /* Returns whether any hit something. */
