@@ -36,41 +36,21 @@ static uint64_t hash_of(Run *run) {
 
 /* ---- Events: every begin gets exactly one end ---- */
 
-static bool precedes(const Touch *a, const Touch *b) {
-  return a->ids[0] != b->ids[0] ? a->ids[0] < b->ids[0] : a->ids[1] < b->ids[1];
-}
-
-/* The ledger is kept in order, since a crowd at one point begins 80,000 touches. */
-static Touch *place_in(const Ledger *ledger, const Touch *touch) {
-  int low = 0;
-  for (int high = ledger->count; low < high;) {
-    int middle = (low + high) / 2;
-    if (precedes(&ledger->items[middle], touch))
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return ledger->items + low;
-}
-
 static void enter_event(Run *run, const r2_event *event) {
-  Ledger *ledger = &run->ledger;
-  if (!array_reserve_more(&run->memory, *ledger, 1)) abort();
   Touch touch = {{event->a.id, event->b.id}, {event->a.layer, event->b.layer}};
-  Touch *place = place_in(ledger, &touch);
-  size_t later = (size_t)(ledger->items + ledger->count - place);
-  bool has_begun = later > 0 && !precedes(&touch, place);
-  REQUIRE(run, event->a.id < event->b.id && has_begun == (event->kind == R2_END));
-  if (run->fault) return;
-  if (has_begun) {
-    REQUIRE(run, memcmp(place->layers, touch.layers, sizeof touch.layers) == 0);
-    memmove(place, place + 1, (later - 1) * sizeof *place);
-    ledger->count--;
+  Page *page = &run->ledger.pages[(touch.ids[0] * 31 + touch.ids[1]) % LEDGER_PAGES];
+  int place = page->count - 1;
+  while (place >= 0 && (page->items[place].ids[0] != touch.ids[0] || page->items[place].ids[1] != touch.ids[1]))
+    place--;
+  REQUIRE(run, event->a.id < event->b.id && (place == NONE) == (event->kind == R2_BEGIN));
+  if (place == NONE) {
+    if (!array_reserve_more(&run->memory, *page, 1)) abort();
+    array_push(*page, touch);
   } else {
-    memmove(place + 1, place, later * sizeof *place);
-    *place = touch;
-    ledger->count++;
+    REQUIRE(run, memcmp(page->items[place].layers, touch.layers, sizeof touch.layers) == 0);
+    page->items[place] = page->items[--page->count];
   }
+  run->ledger.count += place == NONE ? 1 : -1;
 }
 
 static void enter_events(Run *run) {
@@ -81,10 +61,19 @@ static void enter_events(Run *run) {
   }
 }
 
+static void free_ledger(Run *run, Ledger *ledger) {
+  for (int page = 0; page < LEDGER_PAGES; page++)
+    if (ledger->pages[page].items) array_free(&run->memory, ledger->pages[page]);
+}
+
 static void copy_ledger(Run *run, Ledger *to, const Ledger *from) {
-  to->count = 0;
-  if (!array_reserve(&run->memory, *to, from->count)) abort();
-  for (int i = 0; i < from->count; i++) array_push(*to, from->items[i]);
+  to->count = from->count;
+  for (int i = 0; i < LEDGER_PAGES; i++) {
+    const Page *page = &from->pages[i];
+    to->pages[i].count = 0;
+    if (!array_reserve(&run->memory, to->pages[i], page->count)) abort();
+    for (int line = 0; line < page->count; line++) array_push(to->pages[i], page->items[line]);
+  }
 }
 
 /* ---- Steps ---- */
@@ -150,7 +139,7 @@ static void forget_moments(Run *run) {
   for (Moment *moment = run->moments; moment < run->moments + CHECKPOINTS; moment++) {
     r2_checkpoint_destroy(moment->checkpoint);
     moment->checkpoint = NULL;
-    array_free(&run->memory, moment->ledger);
+    free_ledger(run, &moment->ledger);
   }
 }
 
@@ -257,7 +246,7 @@ static void close_world(Run *run) {
   r2_world_destroy(run->world);
   forget_moments(run);
   REQUIRE(run, run->held == 0);
-  array_free(&run->memory, run->ledger);
+  free_ledger(run, &run->ledger);
   free_due_pairs(&run->due);
 }
 

@@ -28,7 +28,13 @@ typedef struct Touch {
 } Touch;
 
 /* The pairs that have had a begin and no end. */
-typedef ARRAY(Touch) Ledger;
+/* Hashed to pages, since a crowd at one point begins 48,000 touches. */
+enum { LEDGER_PAGES = 256 };
+typedef ARRAY(Touch) Page;
+typedef struct Ledger {
+  Page pages[LEDGER_PAGES];
+  int count;
+} Ledger;
 
 typedef struct Moment {
   r2_checkpoint *checkpoint;
