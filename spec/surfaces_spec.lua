@@ -5,6 +5,17 @@ local support = require "spec.support"
 local DT, near, run = support.DT, support.near, support.run
 
 describe("surface_speed", function()
+  it("keeps its load awake however slow it is, unless that is held back", function()
+    local world, floor = support.floored()
+    floor:collider():set_surface_speed(0.02)
+    world:add_body { type = "static", shape = r2.box(1, 1), position = { 11, 0.5 } }
+    local free = world:add_body { shape = r2.box(1, 1), position = { 0, 0.5 } }
+    local held = world:add_body { shape = r2.box(1, 1), position = { 10, 0.5 } }
+    support.run(world, 10)
+    near(0.2, 0.005, support.x(free))
+    assert.is_false(held:awake())
+  end)
+
   it("brings a box up to speed at the rate that friction allows", function()
     local world, floor = support.floored()
     floor:collider():set_surface_speed(3)

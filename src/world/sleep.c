@@ -4,6 +4,27 @@
 
 static bool is_drowsy(const Body *body) { return body->sleep_time >= SLEEP_SECONDS; }
 
+/* Whether a conveyor moves it, however slowly. One that is held back by something does not count. */
+static bool is_conveyed(const r2_world *world, const Body *body) {
+  double speed = vec_length(vec(body->velocity.x, body->velocity.y)) + fabsf(body->velocity.angular) * body->extent;
+  FOR_EACH_CONTACT(world, body, edge) {
+    int contact = edge_owner(edge);
+    if (!(tag_at(world, contact)->flags & CONTACT_RICH) || rows_at(world, contact)->impulse == 0) continue;
+    PairKey key = link_at(world, contact)->key;
+    double belt = fabs(pair_collider(world, key, 0)->surface_speed + pair_collider(world, key, 1)->surface_speed);
+    if (belt > 0 && 2 * speed > belt) return true;
+  }
+  return false;
+}
+
+static bool is_flood_driven(const r2_world *world) {
+  for (int i = 0; i < world->flood.count; i++) {
+    const Body *body = body_at(world, world->flood.items[i]);
+    if (is_dynamic(body) && is_conveyed(world, body)) return true;
+  }
+  return r2i_flood_has_running_motor(world);
+}
+
 void r2i_sleep_islands(r2_world *world) {
   Solver *solver = &world->work->solver;
   for (int i = 0; i < solver->plan.kinematic.count; i++) {
@@ -20,5 +41,5 @@ void r2i_sleep_islands(r2_world *world) {
   for (int i = 0; i < solver->notes.count; i++)
     if (solver->notes.items[i] & NOTE_DROWSY) drowsy[seeds++] = world->awake.items[i];
   for (int i = 0; i < seeds; i++)
-    if (r2i_flood_island(world, drowsy[i], is_drowsy) && !r2i_flood_has_running_motor(world)) r2i_rest_flooded(world);
+    if (r2i_flood_island(world, drowsy[i], is_drowsy) && !is_flood_driven(world)) r2i_rest_flooded(world);
 }
