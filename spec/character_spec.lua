@@ -80,6 +80,12 @@ describe("a character's", function()
     near({ 1, 0 }, 0, hero:up())
   end)
 
+  it("up can be fixed at the direction that it has from gravity", function()
+    hero:set_up(0, 1)
+    world:set_gravity(5, 0)
+    near({ 0, 1 }, 0, hero:up())
+  end)
+
   it("layer decides what stops it", function()
     world:set_collides("ghost", "default", false)
     near({ 0, 0 }, 0, hero:move(0, -1))
@@ -104,14 +110,15 @@ describe("a character's", function()
     near({ 1, 0 }, 1e-12, hero:move(1, -1))
   end)
 
-  it("collider may be given any shape, and the step stays finite", function()
-    for _, shape in ipairs { r2.tiles({ "." }, 1), r2.segment(0, 0, 1, 0), r2.tiles({ "##", "#." }, 0.5) } do
-      hero:body():collider():set_shape(shape)
-      hero:body():set_position(0, 1)
-      near(1, 1e-9, hero:move(1, -2))
-      world:step(support.DT)
-      near(1, 1e-9, hero:position())
+  it("collider may be given any shape with an area", function()
+    local collider = hero:body():collider()
+    for _, shape in ipairs { r2.tiles({ "." }, 1), r2.segment(0, 0, 1, 0) } do
+      fails(function() collider:set_shape(shape) end, "set_shape", "shape has no area")
     end
+    collider:set_shape(r2.tiles({ "##", "#." }, 0.5))
+    near(1, 1e-9, hero:move(1, -2))
+    world:step(support.DT)
+    near(1, 1e-9, hero:position())
   end)
 
   it("body refuses to be moved in other ways", function()

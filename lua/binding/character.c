@@ -74,6 +74,7 @@ static int apply(lua_State *L, const Handle *self, const r2_character_def *def) 
 
 static int get_option(lua_State *L) {
   r2_character_def def = options_of(L, check_only_self(L));
+  def.has_up = def.up.x != 0 || def.up.y != 0; /* one that follows gravity is shown too */
   return r2i_lua_push_option(L, &options[lua_tointeger(L, OWN_VARIANT)], &def);
 }
 

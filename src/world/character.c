@@ -98,8 +98,7 @@ static r2_status check_options(r2_world *world, const r2_character_def *def) {
   r2_error *error = &world->error;
   TRY(check_given(error, "options", def));
   TRY(check_given(error, "shape", def->shape));
-  if (def->shape->area <= 0)
-    return FAIL(error, R2_INVALID, "shape has no area, but a character's must: use a capsule, a box or a circle");
+  TRY(check_character_shape(error, def->shape));
   TRY(check_point(error, "position", def->position));
   if (def->has_up) TRY(r2i_check_direction(error, "up", def->up));
   TRY(check_range(error, "max_slope", def->max_slope, 0, PI / 2));
@@ -120,9 +119,6 @@ static void take_options(const r2_world *world, Character *record, const r2_char
   record->step_height = def->step_height;
   record->snap = def->has_snap ? def->snap : DEFAULT_SNAP * world->settings.units_per_meter;
   record->push_force = def->has_push_force ? def->push_force : default_push_force(world, def->shape);
-}
-
-static void take_up(Character *record, const r2_character_def *def) {
   record->has_up = def->has_up;
   record->up = def->has_up ? def->up : vec(0, 0);
 }
@@ -144,7 +140,6 @@ r2_status r2_world_add_character(r2_world *world, const r2_character_def *def, r
   body->flags |= BODY_CHARACTER;
   Character record = {.id = body->identity.id, .body = body_slot(body)};
   take_options(world, &record, def);
-  take_up(&record, def);
   array_push(world->characters, record);
   if (character) *character = character_handle(world, record.body);
   return R2_OK;
@@ -156,7 +151,7 @@ static r2_character_def options_of(const r2_world *world, const Character *recor
   Vec up = record->has_up ? record->up : vec_unit(character_up(world, record));
   return (r2_character_def){.shape = collider->given_shape,
                             .position = body->origin,
-                            .has_up = up.x != 0 || up.y != 0,
+                            .has_up = record->has_up,
                             .has_snap = true,
                             .has_push_force = true,
                             .up = up,
@@ -187,8 +182,6 @@ r2_status r2_character_set_options(r2_character character, const r2_character_de
   if (options->layer != old.layer) TRY(r2_collider_set_layer(collider, options->layer));
   if (options->group != old.group) TRY(r2_collider_set_group(collider, options->group));
   if (!vec_equal(options->position, old.position)) TRY(r2_body_set_position(body, options->position));
-  /* An `up` that was only read and given back goes on following gravity. */
-  if (options->has_up != old.has_up || !vec_equal(options->up, old.up)) take_up(record, options);
   take_options(world, record, options);
   return r2_body_set_data(body, options->data);
 }

@@ -28,6 +28,11 @@ static inline Vec character_up(const r2_world *world, const Character *character
   return character->has_up ? character->up : vec_sub(vec(0, 0), world->settings.gravity);
 }
 
+static inline r2_status check_character_shape(r2_error *error, const r2_shape *shape) {
+  if (shape->area > 0) return R2_OK;
+  return FAIL(error, R2_INVALID, "shape has no area, but a character's must: use a capsule, a box or a circle");
+}
+
 /* For what a character's body cannot do. */
 static inline r2_status check_not_character(r2_world *world, const Body *body, const char *action) {
   if (!(body->flags & BODY_CHARACTER)) return R2_OK;

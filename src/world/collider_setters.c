@@ -1,4 +1,5 @@
 /* Changing a collider's options. Each takes effect at once, on its contacts and sleeping neighbours too. */
+#include "world/characters.h"
 #include "world/colliders.h"
 #include "world/handles.h"
 
@@ -20,6 +21,8 @@ r2_status r2_collider_set_shape(r2_collider collider, const r2_shape *shape) {
     return R2_OK;
   }
   const Body *body = body_at(world, record->body);
+  if ((body->flags & BODY_CHARACTER) && body->first_collider == collider_slot(record))
+    TRY(check_character_shape(&world->error, shape));
   r2_shape *scaled;
   TRY(r2i_shape_at_scale(world, shape, body->scale, &scaled));
   r2_status status =

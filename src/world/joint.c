@@ -1,5 +1,6 @@
 /* A joint's life: making, changing, breaking and destroying it. */
 #include "model/body.h"
+#include "world/colliders.h"
 #include "world/events.h"
 #include "world/handles.h"
 #include "world/joints.h"
@@ -31,9 +32,8 @@ static r2_status check_bodies(r2_world *world, const r2_joint_def *def) {
               "a and b are the same body, but a joint needs two: leave out a to join b to the world");
 }
 
-static r2_status reserve_joint(r2_world *world) {
-  if (world->joints.live >= R2_MAX_OBJECTS)
-    return FAIL(&world->error, R2_LIMIT, "the world has %d joints, which is the most that it can hold", R2_MAX_OBJECTS);
+r2_status r2i_reserve_joint(r2_world *world) {
+  TRY(r2i_check_room(world, world->joints.live, "joints"));
   bool reserved = pool_reserve(&world->memory, world->joints, 1) &&
                   array_reserve(&world->memory, world->awake_joints, world->joints.live + 1);
   return reserved ? R2_OK : out_of_memory(&world->error);
@@ -44,7 +44,7 @@ r2_status r2_world_add_joint(r2_world *world, const r2_joint_def *def, r2_joint 
   TRY(check_given(&world->error, "def", def));
   TRY(check_bodies(world, def));
   TRY(r2i_check_joint_def(&world->error, def));
-  TRY(reserve_joint(world));
+  TRY(r2i_reserve_joint(world));
   int slot = pool_take(world->joints);
   Joint *record = joint_at(world, slot);
   *record = (Joint){.identity = r2i_new_identity(world, OBJECT_JOINT, slot, def->data),

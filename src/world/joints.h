@@ -34,6 +34,7 @@ void r2i_apply_joint_options(r2_world *world, Joint *joint, const r2_joint_def *
 
 /* ---- joint.c ---- */
 
+r2_status r2i_reserve_joint(r2_world *world);
 /* Before the solver: reserves an event for each joint that could break. */
 r2_status r2i_watch_joints(r2_world *world);
 /* After it: destroys and reports those that have passed a limit. It wakes nothing that was asleep. */

@@ -1,6 +1,7 @@
 /* The lasting description of a world: its settings and its objects. Where it can, it goes through the calls that make
    them, and so through their checks. */
 #include "base/trig.h"
+#include "world/characters.h"
 #include "world/colliders.h"
 #include "world/joints.h"
 #include "world/replay/loader.h"
@@ -161,10 +162,7 @@ static r2_status load_joint(Loader *loader) {
   TRY(r2i_take_fields(&loader->reader, r2i_joint_fields, &joint));
   TRY(r2i_check_joint(&world->error, &joint));
   TRY(check_joined_bodies(&loader->reader, &joint));
-  TRY(r2i_check_room(world, world->joints.live, "joints"));
-  if (!pool_reserve(&world->memory, world->joints, 1) ||
-      !array_reserve(&world->memory, world->awake_joints, world->joints.live + 1))
-    return out_of_memory(&world->error);
+  TRY(r2i_reserve_joint(world));
   TRY(claim_id(loader, OBJECT_JOINT, joint.identity.id));
   int slot = pool_take(world->joints);
   joint.identity = r2i_new_identity(world, OBJECT_JOINT, slot, NULL);
@@ -187,6 +185,7 @@ static r2_status load_character(Loader *loader) {
   if (character.has_up) TRY(r2i_check_direction(&world->error, "up", character.up));
   if (body->type != R2_KINEMATIC || body->first_collider == NONE)
     return REFUSE(reader, "its body must be kinematic, and have a collider");
+  TRY(check_character_shape(&world->error, collider_at(world, body->first_collider)->shape));
   if (!array_reserve_more(&world->memory, world->characters, 1)) return out_of_memory(&world->error);
   body->flags |= BODY_CHARACTER;
   array_push(world->characters, character);
