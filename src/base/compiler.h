@@ -42,5 +42,7 @@ static inline int highest_bit(uint32_t bits) { return 31 - __builtin_clz(bits); 
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
+enum { CACHE_LINE = 64 };
+
 /* The index of no record. */
 enum { NONE = -1 };

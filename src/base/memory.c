@@ -1,10 +1,12 @@
 #include "base/memory.h"
 
+#include "base/compiler.h"
+
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { CACHE_LINE = 64, LEAST_CAPACITY = 8, LEAST_BYTES_WORTH_SHRINKING = 4096 };
+enum { LEAST_CAPACITY = 8, LEAST_BYTES_WORTH_SHRINKING = 4096 };
 
 /* Sits just before the aligned block. */
 typedef struct Header {

@@ -2,6 +2,7 @@
    cannot end before they are done. So nobody waits for a helper that has claimed nothing, however late it is. */
 #include "base/team.h"
 
+#include "base/compiler.h"
 #include "base/platform.h"
 #include "base/thread.h"
 #include "base/vec.h"
@@ -10,7 +11,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { CACHE_LINE = 64, SPINS_BEFORE_YIELDING = 1000 };
+enum { SPINS_BEFORE_YIELDING = 1000 };
 
 typedef struct Grains {
   int begin, end;

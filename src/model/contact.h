@@ -52,7 +52,7 @@ enum ContactFlag {
   CONTACT_PASSING = 1 << 2,    /* a one-way being crossed: not solved, and without a colour, until the contact ends */
   CONTACT_TWO_POINTS = 1 << 3, /* this and the rest are derived */
   CONTACT_RICH = 1 << 4,       /* has rolling resistance or a surface speed */
-  CONTACT_BOUNCY = 1 << 5,
+  CONTACT_BOUNCY = 1 << 5,     /* its impacts are resolved one by one; see solver/impacts.c */
   CONTACT_REPORTS_HITS = 1 << 6,
   CONTACT_STRAINED = 1 << 7 /* only within a step */
 };

@@ -57,7 +57,7 @@ typedef struct Body {
 
 /* The part that a step reads and writes. In a large world it leaves the cache between phases. */
 static inline void prefetch_body(const Body *body) {
-  UNROLL for (size_t at = offsetof(Body, origin); at < offsetof(Body, contact_count) + 64; at += 64)
+  UNROLL for (size_t at = offsetof(Body, origin); at < offsetof(Body, contact_count) + CACHE_LINE; at += CACHE_LINE)
       PREFETCH((const char *)body + at);
 }
 
@@ -66,6 +66,12 @@ static inline bool is_awake(const Body *body) { return body->awake_index != NONE
 static inline bool is_dynamic(const Body *body) { return body->type == R2_DYNAMIC; }
 static inline bool is_moving(const Body *body) {
   return body->velocity.x != 0 || body->velocity.y != 0 || body->velocity.angular != 0;
+}
+
+/* False unless both are dynamic. */
+static inline bool masses_differ_by(const Body *a, const Body *b, float ratio) {
+  float least = min_f(a->inverse_mass, b->inverse_mass);
+  return least > 0 && max_f(a->inverse_mass, b->inverse_mass) >= ratio * least;
 }
 
 /* Of the point that lies `arm` from the centre of mass. */

@@ -108,9 +108,7 @@ typedef struct Strain {
 static float joint_stretch(const Joint *joint) { return joint->strain * SLOPS_TO_HARDEN; }
 
 static bool is_lopsided(const r2_world *world, const int bodies[2]) {
-  if (bodies[0] == NONE) return false;
-  float a = body_at(world, bodies[0])->inverse_mass, b = body_at(world, bodies[1])->inverse_mass;
-  return min_f(a, b) > 0 && max_f(a, b) >= LOPSIDED * min_f(a, b);
+  return bodies[0] != NONE && masses_differ_by(body_at(world, bodies[0]), body_at(world, bodies[1]), LOPSIDED);
 }
 
 static void note_strain(const r2_world *world, const int bodies[2], float own, float *worst, Strain *strain) {

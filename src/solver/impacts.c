@@ -1,18 +1,21 @@
-/* Restitution. Bouncy contacts are taken one at a time, at the moment within the substep when they close, so an impact
-   passes along a row of touching bodies, and neither time nor height is lost to it.
+/* Restitution, and the slams of slams.c. Bouncy contacts are taken one at a time, at the moment within the substep when
+   they close, so an impact passes along a row of touching bodies, and neither time nor height is lost to it.
 
    One impact finds the impulses that would just stop the approach, with the dead contacts of its two bodies as
    supports, and scales them by 1 + restitution. Friction follows by itself. Neither part can add energy. */
 #include "collision/manifold.h"
 #include "solver/passes.h"
 
-enum { MOST_SUPPORTS = 8, MOST_ROWS = 2 * (MOST_SUPPORTS + 1), ITERATIONS = 12, MOST_ROUNDS = 128 };
+enum { MOST_ROWS = 2 * (MOST_SUPPORTS + 1), ITERATIONS = 12, LEAPS_IN_A_SLAM = 8, MOST_ROUNDS = 128 };
 enum { MARK_SUSPECT = 1, MARK_QUEUED = 2 };
 
 /* As a share of the sleep speed: without it, a threshold of 0 would bounce what is at rest. */
 #define LEAST_BOUNCE 0.02F
 /* In substeps. An impact just at the end of one must not slip past by rounding, to be stopped dead by the solver. */
 #define HORIZON 1.01F
+
+/* In passes. */
+#define MOST_LEAP 1e4F
 
 /* A point's row. A side that is not dynamic has no slot, and its steady speed is in `offset`. */
 typedef struct Row {
@@ -122,15 +125,22 @@ static void insert_support(const r2_world *world, int *supports, int *count, int
   *count = min_i(*count + 1, MOST_SUPPORTS);
 }
 
-static void add_supports(const Workspace *workspace, int contact, Impact *impact) {
-  const r2_world *world = workspace->world;
-  int supports[MOST_SUPPORTS + 1], count = 0;
+static int list_supports(const r2_world *world, int contact, const Impact *impact, int *supports) {
+  int count = 0;
   for (int side = 0; side < 2; side++) {
     if (impact->rows[0].slots[side] < 0) continue;
     FOR_EACH_CONTACT(world, body_at(world, link_at(world, contact)->bodies[side]), edge) {
       if (is_solved_with(world, edge_owner(edge), 0)) insert_support(world, supports, &count, edge_owner(edge));
     }
   }
+  return count;
+}
+
+static void add_supports(const Workspace *workspace, int contact, bool is_slam, Impact *impact) {
+  const r2_world *world = workspace->world;
+  int supports[MOST_SUPPORTS + 1];
+  int count = is_slam ? r2i_find_backing(world, contact, supports) : list_supports(world, contact, impact, supports);
+  if (is_slam) r2i_sort(supports, count, sizeof *supports, r2i_contact_precedes, world);
   for (int i = 0; i < count; i++) {
     for (int point = 0; point < point_count(*tag_at(world, supports[i])); point++) {
       Row row = normal_row(workspace, supports[i], point);
@@ -145,22 +155,53 @@ static void record(const Workspace *workspace, const Impact *impact, const Row *
   apply(workspace, row, workspace->rewinds, -impulse * impact->time);
 }
 
+static void add_impulse(const Workspace *workspace, Row *row, float impulse) {
+  apply(workspace, row, workspace->velocities, impulse);
+  row->impulse += impulse;
+}
+
+/* Gauss-Seidel. `changes` gets those of the last pass. */
+static void relax_rows(const Workspace *workspace, Impact *impact, float *changes) {
+  for (int iteration = impact->count > 1 ? ITERATIONS : 1; iteration > 0; iteration--) {
+    for (int i = 0; i < impact->count; i++) {
+      Row *row = &impact->rows[i];
+      changes[i] = max_f(-row->mass * speed_of(workspace, row), -row->impulse);
+      add_impulse(workspace, row, changes[i]);
+    }
+  }
+}
+
+/* Under a heavy body each pass changes the impulses a little, and in the same way. This goes on that way for as long as
+   it takes energy away, and no row pulls. */
+static void leap_ahead(const Workspace *workspace, Impact *impact, const float *changes) {
+  float before[MOST_ROWS], work = 0, change = 0, most = MOST_LEAP;
+  for (int i = 0; i < impact->count; i++) {
+    before[i] = speed_of(workspace, &impact->rows[i]);
+    if (changes[i] < 0) most = min_f(most, impact->rows[i].impulse / -changes[i]);
+  }
+  for (int i = 0; i < impact->count; i++) add_impulse(workspace, &impact->rows[i], changes[i]);
+  for (int i = 0; i < impact->count; i++) {
+    work -= changes[i] * before[i];
+    change += changes[i] * (speed_of(workspace, &impact->rows[i]) - before[i]);
+  }
+  float passes = change > 0 && work > 0 ? min_f(work / change, most) : 0;
+  for (int i = 0; i < impact->count; i++) add_impulse(workspace, &impact->rows[i], (passes - 1) * changes[i]);
+}
+
 /* Leaves the impulses in the rows, and applied. Returns the multiple of them that takes the most energy away: 1, if
    they have converged. */
-static float stop_approach(const Workspace *workspace, Impact *impact) {
-  float before[MOST_ROWS], work = 0, change = 0;
+static float stop_approach(const Workspace *workspace, Impact *impact, int leaps) {
+  float before[MOST_ROWS], changes[MOST_ROWS], work = 0, change = 0;
   for (int i = 0; i < impact->count; i++) {
     Row *row = &impact->rows[i];
     /* The integrator's velocities lag half a substep behind its positions. */
     row->offset += along(row, workspace->kicks) * (0.5F + impact->time * workspace->inverse_substep);
     before[i] = speed_of(workspace, row);
   }
-  for (int iteration = impact->count > 1 ? ITERATIONS : 1; iteration > 0; iteration--) {
-    for (Row *row = impact->rows; row < impact->rows + impact->count; row++) {
-      float impulse = max_f(row->impulse - row->mass * speed_of(workspace, row), 0);
-      apply(workspace, row, workspace->velocities, impulse - row->impulse);
-      row->impulse = impulse;
-    }
+  relax_rows(workspace, impact, changes);
+  for (; leaps > 0; leaps--) {
+    leap_ahead(workspace, impact, changes);
+    relax_rows(workspace, impact, changes);
   }
   for (int i = 0; i < impact->count; i++) {
     work -= impact->rows[i].impulse * before[i];
@@ -173,8 +214,10 @@ static void bounce(const Workspace *workspace, int contact, Impact *impact) {
   const r2_world *world = workspace->world;
   const Collider *a = pair_collider(world, link_at(world, contact)->key, 0),
                  *b = pair_collider(world, link_at(world, contact)->key, 1);
-  add_supports(workspace, contact, impact);
-  float scale = stop_approach(workspace, impact) * (float)(1 + max_d(a->restitution, b->restitution)), load = 0;
+  double restitution = max_d(a->restitution, b->restitution);
+  add_supports(workspace, contact, restitution == 0, impact);
+  float scale = stop_approach(workspace, impact, restitution == 0 ? LEAPS_IN_A_SLAM : 0) * (float)(1 + restitution),
+        load = 0;
   for (int i = 0; i < impact->count; i++) {
     const Row *row = &impact->rows[i];
     float impulse = row->impulse * scale;

@@ -58,6 +58,15 @@ void r2i_find_impacts(const Workspace *workspace, Impacts *impacts);
 /* Before a substep: bounces what would meet during it. Returns whether anything did. */
 bool r2i_resolve_impacts(const Workspace *workspace, Impacts *impacts);
 
+/* ---- slams.c ---- */
+
+/* The most contacts that an impact takes into account, besides its own. */
+enum { MOST_SUPPORTS = 8 };
+
+/* Lists the contacts that lie between this one's lighter body and a static or kinematic one, in no particular order.
+   Returns their number, or 0 if there are too many or they reach no such body. */
+int r2i_find_backing(const r2_world *world, int contact, int backing[MOST_SUPPORTS]);
+
 /* ---- hard_islands.c ---- */
 
 /* A contact must be visibly sunk for its island to get extra substeps, and is then held to one slop. */

@@ -156,6 +156,7 @@ void r2i_solve(r2_world *world, Solver *solver) {
   for (int i = 0; i < plan->groups.count; i++)
     if (plan->groups.items[i].is_shared) solve_group(world, solver, &plan->groups.items[i], world->team, 0);
   r2i_team_share(world->team, plan->groups.count, 1, solve_unshared_groups, &(Solving){world, solver});
+  r2i_unmark_slams(world, solver);
   CALL_KERNEL(world->backend, r2i_move_kinematic_bodies)(world, solver);
   unsigned all_notes = 0;
   for (int i = 0; i < solver->notes.count; i++) all_notes |= solver->notes.items[i];

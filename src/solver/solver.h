@@ -127,9 +127,10 @@ enum BodyNote {
 
 typedef struct Solver {
   Plan plan;
-  ARRAY(char) arena;     /* scratch that the phases of a step use in turn */
-  ARRAY(uint8_t) notes;  /* by awake index, until something sleeps; bodies woken since the solve have none */
-  unsigned all_notes;    /* those that any body has */
+  ARRAY(char) arena;    /* scratch that the phases of a step use in turn */
+  ARRAY(uint8_t) notes; /* by awake index, until something sleeps; bodies woken since the solve have none */
+  unsigned all_notes;   /* those that any body has */
+  bool has_slams;
   uint8_t *impact_marks; /* in the arena, by contact */
   size_t workspace_size; /* for each worker */
   size_t arena_peak;     /* the most that was asked for lately */
@@ -155,3 +156,6 @@ void r2i_solve(r2_world *world, Solver *solver);
 /* After r2i_solve: gives strained islands more substeps, and takes them from those at ease. */
 void r2i_adjust_hard_islands(r2_world *world, const Solver *solver);
 void r2i_free_solver(Memory *memory, Solver *solver);
+/* Among the awake contacts from `first_new` on, which this step has made. r2i_solve clears the marks. */
+void r2i_mark_slams(r2_world *world, Solver *solver, int first_new);
+void r2i_unmark_slams(r2_world *world, Solver *solver);

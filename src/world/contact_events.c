@@ -29,7 +29,10 @@ r2_status r2i_watch_contacts(r2_world *world) {
     unsigned flags = tag_at(world, contact)->flags;
     if ((flags & (CONTACT_BEGUN | CONTACT_REPORTS_HITS)) == CONTACT_BEGUN || (flags & CONTACT_PASSING)) continue;
     if (!array_reserve_more(&world->memory, work->watches, 1)) return out_of_memory(&world->error);
-    array_push(work->watches, (Watch){contact, least_gap(rows_at(world, contact)), arrival_of(world, contact)});
+    Watch watch = {
+        .contact = contact, .gap = least_gap(rows_at(world, contact)), .arrival = arrival_of(world, contact)};
+    if (world->proxies.trees[TREE_KINEMATIC].population > 0) r2i_note_blow(world, &watch);
+    array_push(work->watches, watch);
     room += !(flags & CONTACT_BEGUN) + ((flags & CONTACT_REPORTS_HITS) != 0);
   }
   return r2i_reserve_events(world, room);
@@ -62,11 +65,9 @@ static bool joins(const r2_world *world, int contact, const uint64_t keys[2]) {
   return side_of(world, contact, keys[0]) != NONE && side_of(world, contact, keys[1]) != NONE;
 }
 
-/* Of the two colliders' bodies, the one whose contacts are quicker to walk. */
 static const Body *less_touched_body(const r2_world *world, const uint64_t keys[2]) {
-  const Body *a = body_at(world, collider_at(world, slot_of_key(keys[0]))->body),
-             *b = body_at(world, collider_at(world, slot_of_key(keys[1]))->body);
-  return a->contact_count <= b->contact_count ? a : b;
+  return less_touched_of(world, collider_at(world, slot_of_key(keys[0]))->body,
+                         collider_at(world, slot_of_key(keys[1]))->body);
 }
 
 /* Marks every touching contact between the colliders as begun, on those layers. */
@@ -160,7 +161,7 @@ static Event describe(const r2_world *world, r2_event_kind kind, Watch watch) {
   event.point = r2i_contact_point(world, watch.contact, true);
   event.normal_x = rows->normal_x;
   event.normal_y = rows->normal_y;
-  event.value = max_f(speed, 0);
+  event.value = max_f(speed, watch.blow_speed);
   return event;
 }
 

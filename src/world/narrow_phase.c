@@ -241,5 +241,7 @@ r2_status r2i_update_contacts(r2_world *world) {
   if (meetings == 0) return R2_OK;
   int first_new = world->contacts.awake;
   TRY(add_contacts(world, world->near_pairs.items + first_met, meetings));
-  return refresh_stale_contacts(world, first_new);
+  TRY(refresh_stale_contacts(world, first_new));
+  r2i_mark_slams(world, &world->work->solver, first_new);
+  return R2_OK;
 }

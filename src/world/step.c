@@ -63,6 +63,7 @@ static r2_status run_phases(r2_world *world, Solver *solver) {
 
   r2i_push_with_characters(world, solver->dt);
   r2i_solve(world, solver);
+  r2i_make_up_blows(world);
   r2i_report_contacts(world);
   r2i_adjust_hard_islands(world, solver);
   end_phase(world, PHASE_SOLVER, &clock);
@@ -89,6 +90,7 @@ r2_status r2i_step(r2_world *world, double dt, double bank_rate) {
   r2i_team_begin(team);
   r2_status status = run_phases(world, solver);
   r2i_team_end(team);
+  if (status != R2_OK) r2i_unmark_slams(world, solver);
   return status;
 }
 

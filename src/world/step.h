@@ -20,6 +20,7 @@ typedef struct Watch {
   int contact;
   float gap;     /* before the step */
   float arrival; /* of one that is touching by then: when in the step before it got there, as a share */
+  float blow_speed, parting_speed; /* 0, or see blows.c: at which it met then, and at which it must part now */
 } Watch;
 
 typedef struct StepWork {
@@ -48,6 +49,12 @@ void r2i_keep_near(r2_world *world, PairKey key);
 /* Gives stale contacts new manifolds, removes those that have parted, and makes contacts of near pairs that have met.
  */
 r2_status r2i_update_contacts(r2_world *world);
+
+/* ---- blows.c ---- */
+
+void r2i_note_blow(const r2_world *world, Watch *watch);
+/* After the solver, and before contacts are reported. It reorders the watches. */
+void r2i_make_up_blows(r2_world *world);
 
 /* ---- sleep.c ---- */
 
