@@ -3,8 +3,8 @@
    Units are the caller's own. Angles are radians, positive from +x toward +y, and do not wrap. Defaults given in metres
    are multiplied by the world's units_per_meter.
 
-   A call that can fail returns a status. On failure it has changed nothing, and its message is in the r2_error that it
-   was given (which may be NULL) or, for a call on a world or a handle, in r2_world_error().
+   A call that can fail returns a status. On failure it has changed nothing (but see r2_world_step), and its message is
+   in the r2_error that it was given (which may be NULL) or, for a call on a world or a handle, in r2_world_error().
 
    Start every *_def from its default function, so that fields added later get their defaults.
 
@@ -42,7 +42,7 @@ extern "C" {
 #define R2_MAX_LAYERS 64
 #define R2_MAX_LAYER_NAME 63 /* bytes */
 #define R2_MAX_THREADS 64
-#define R2_MAX_OBJECTS 4000000      /* each of bodies, colliders, joints and moving convex pieces, per world */
+#define R2_MAX_OBJECTS 4000000      /* each of bodies, colliders, joints and convex pieces; see docs/limits.md */
 #define R2_MAX_CONTACTS 2500000     /* per world; also the most pairs that are near without touching */
 #define R2_MAX_SAVE_SIZE 2000000000 /* bytes */
 
@@ -50,10 +50,10 @@ extern "C" {
 
 typedef enum r2_status {
   R2_OK,
-  R2_INVALID,   /* an argument breaks a rule */
+  R2_INVALID,   /* an argument breaks a rule, or is outside its range */
   R2_DESTROYED, /* a handle's object is gone */
   R2_NO_MEMORY,
-  R2_LIMIT,   /* one of the limits above would be passed */
+  R2_LIMIT,   /* there would be too many points, cells, pieces, layers, objects, contacts or bytes */
   R2_BAD_SAVE /* truncated, altered, foreign or newer */
 } r2_status;
 
@@ -255,11 +255,13 @@ void r2_world_destroy(r2_world *world); /* NULL is harmless; the world's handles
 /* The message of the last failed call. */
 const char *r2_world_error(const r2_world *world);
 
-/* Advances by dt seconds, then clears forces. A step that fails has moved nothing, and may be tried again. */
+/* Advances by dt seconds, then clears forces. A step that fails has moved nothing and may be tried
+   again, but has cleared the events and may have renewed contacts. */
 r2_status r2_world_step(r2_world *world, double dt);
 
 typedef void r2_step_callback(void *context, r2_world *world, double dt);
-/* Takes the steps of fixed_dt that are due, 8 at most. The callbacks and `steps` may be NULL. */
+/* Takes the steps of fixed_dt that are due, 8 at most. The callbacks and `steps` may be NULL. A callback
+   may do anything but destroy the world. If a step fails, `elapsed` has been counted: try again with 0. */
 r2_status r2_world_update(r2_world *world, double elapsed, r2_step_callback *before_step, r2_step_callback *after_step,
                           void *context, int *steps);
 /* r2_world_update in parts, for a host that runs the loop: begin, then a due step `due` times, then end. After a due
@@ -294,7 +296,8 @@ void r2_world_set_data(r2_world *world, void *data);
 r2_status r2_world_add_layer(r2_world *world, const char *name, int *layer);
 r2_status r2_world_find_layer(r2_world *world, const char *name, int *layer);
 int r2_world_layer_count(const r2_world *world);
-const char *r2_world_layer_name(const r2_world *world, int layer); /* NULL if there is no such layer */
+/* NULL if there is no such layer. It lasts until a layer is added or the world is restored. */
+const char *r2_world_layer_name(const r2_world *world, int layer);
 r2_status r2_world_collides(r2_world *world, int layer_a, int layer_b, bool *collides);
 r2_status r2_world_set_collides(r2_world *world, int layer_a, int layer_b, bool collides);
 
@@ -603,7 +606,8 @@ bool r2_joint_valid(r2_joint joint);
 r2_status r2_joint_id(r2_joint joint, uint64_t *id);
 /* Every option as it stands now, with the defaults filled in. */
 r2_status r2_joint_options(r2_joint joint, r2_joint_def *options);
-/* Takes the result of r2_joint_options with some fields changed, applies those, and wakes both bodies. */
+/* Takes the result of r2_joint_options with some fields changed, applies those, and wakes both bodies. Read
+   it just before: anchors and axes are in world space, so once a body has moved, old ones count as changes. */
 r2_status r2_joint_set_options(r2_joint joint, const r2_joint_def *options);
 r2_status r2_joint_data(r2_joint joint, void **data);
 r2_status r2_joint_set_data(r2_joint joint, void *data);
@@ -641,7 +645,8 @@ bool r2_character_valid(r2_character character);
 
 /* The body holds the character's id, data and interpolated pose. */
 r2_status r2_character_body(r2_character character, r2_body *body);
-/* As for joints: read the options, change some, and set them. A top-down character has no `up`. */
+/* As for joints: read the options, change some, and set them at once. Without has_up, `up` reads as the direction
+   against gravity, or as zero for a top-down character. */
 r2_status r2_character_options(r2_character character, r2_character_def *options);
 r2_status r2_character_set_options(r2_character character, const r2_character_def *options);
 r2_status r2_character_move(r2_character character, r2_vec motion, r2_vec *achieved);

@@ -14,7 +14,7 @@ r2_status r2i_reserve_proxies(r2_world *world, int64_t more) {
   Proxies *proxies = &world->proxies;
   int64_t wanted = proxies->live + more;
   if (wanted > R2_MAX_OBJECTS)
-    return FAIL(&world->error, R2_LIMIT, "the world would have %s moving convex pieces, but may have at most %d",
+    return FAIL(&world->error, R2_LIMIT, "the world would have %s convex pieces, but may have at most %d",
                 r2i_number((double)wanted).text, R2_MAX_OBJECTS);
   bool reserved = array_reserve(&world->memory, proxies->all, wanted) &&
                   array_reserve(&world->memory, proxies->guests, wanted) &&

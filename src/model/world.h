@@ -127,6 +127,11 @@ static inline const Piece *pair_piece(const r2_world *world, PairKey key, int si
   return proxy->piece + (proxy->flags & PROXY_WHOLE ? key.piece : 0);
 }
 
+/* Of two bodies, the one whose contacts are quicker to walk. */
+static inline const Body *less_touched_of(const r2_world *world, int a, int b) {
+  return body_at(world, body_at(world, a)->contact_count <= body_at(world, b)->contact_count ? a : b);
+}
+
 /* Around every piece. A kept manifold lets a contact drift to twice the contact margin, and its boxes must still
    overlap: then a pair whose boxes have just met cannot have a contact already. */
 static inline double box_margin(const r2_world *world) { return 1.05 * world->settings.tolerances.margin; }

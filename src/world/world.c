@@ -1,5 +1,6 @@
 /* A world's life, and its figures. */
 #include "world/replay/checkpoint.h"
+#include "world/replay/level.h"
 #include "world/settings.h"
 #include "world/step.h"
 
@@ -37,6 +38,7 @@ static r2_status set_up(r2_world *world, const r2_world_def *def) {
     return FAIL(&world->error, R2_INVALID,
                 "scheduler has one function, but must have both start and finish, or neither");
   TRY(r2_world_set_threads(world, def->threads));
+  TRY(check_not_negative(&world->error, "layer_count", def->layer_count));
   if (def->layer_count > 0) TRY(check_given(&world->error, "layers", def->layers));
   TRY(r2_world_add_layer(world, "default", NULL));
   for (int i = 0; i < def->layer_count; i++) TRY(r2_world_add_layer(world, def->layers[i], NULL));
@@ -48,6 +50,7 @@ static r2_status set_up(r2_world *world, const r2_world_def *def) {
 
 r2_status r2_world_create(const r2_world_def *def, r2_world **world, r2_error *error) {
   r2_world_def given = def ? *def : r2_default_world_def();
+  TRY(check_given(error, "world", world));
   TRY(r2i_check_allocator(error, &given.allocator));
   Memory memory = {given.allocator, 0};
   r2_world *made = r2i_allocate(&memory, sizeof *made);
@@ -77,11 +80,7 @@ void r2_world_destroy(r2_world *world) {
   r2i_free_step_work(world);
   r2i_free_overlaps(world);
   array_free(memory, world->characters);
-  for (int slot = 0; slot < world->colliders.count; slot++) {
-    if (!collider_at(world, slot)->identity.key) continue;
-    r2_shape_release(collider_at(world, slot)->shape);
-    r2_shape_release(collider_at(world, slot)->given_shape);
-  }
+  r2i_release_shapes(world->colliders.items, 0, world->colliders.count);
   for (int i = 0; i < TREE_KINDS; i++) r2i_tree_free(memory, &world->proxies.trees[i].tree);
   for (int i = 0; i < OBJECT_KINDS; i++) array_free(memory, world->directories[i].entries);
   array_free(memory, world->bodies);

@@ -135,7 +135,7 @@ static void put_frame(Writer *writer, const Census *census) {
 }
 
 /* The hash has each collider's shape in place of a number. It leaves out the frame, which shows how the steps were
-   grouped into updates, and decides nothing about the next. */
+   grouped into updates: peers with different frame rates must agree. */
 static const struct {
   const char *tag;
   void (*put)(Writer *writer, const Census *census);
