@@ -25,31 +25,44 @@ static double closing_speed(const r2_world *world, const ContactRows *rows, Velo
   return speed_along(world, rows, 0, a) - speed_along(world, rows, 1, b);
 }
 
-void r2i_note_blow(const r2_world *world, Watch *watch) {
+static bool find_blow(const r2_world *world, const Watch *watch, Blow *blow) {
   const Tolerances *tolerances = &world->settings.tolerances;
-  if ((tag_at(world, watch->contact)->flags & CONTACT_BEGUN) || watch->gap > tolerances->slop) return;
+  if ((tag_at(world, watch->contact)->flags & CONTACT_BEGUN) || watch->gap > tolerances->slop) return false;
   const ContactLink *link = link_at(world, watch->contact);
   const Body *a = body_at(world, link->bodies[0]), *b = body_at(world, link->bodies[1]);
-  if (!has_travelled(a) && !has_travelled(b)) return;
+  if (!has_travelled(a) && !has_travelled(b)) return false;
   const ContactRows *rows = rows_at(world, watch->contact);
   double now = closing_speed(world, rows, a->velocity, b->velocity);
   double met = closing_speed(world, rows, is_dynamic(a) ? a->velocity : a->previous_velocity,
                              is_dynamic(b) ? b->velocity : b->previous_velocity);
-  if (met - max_d(now, 0) <= tolerances->sleep_speed) return;
+  if (met - max_d(now, 0) <= tolerances->sleep_speed) return false;
   double restitution =
       max_d(pair_collider(world, link->key, 0)->restitution, pair_collider(world, link->key, 1)->restitution);
-  watch->blow_speed = (float)met;
-  watch->parting_speed = (float)((met > world->settings.bounce_threshold ? 1 + restitution : 1) * met - now);
+  double given = met > world->settings.bounce_threshold ? (1 + restitution) * met : met;
+  *blow = (Blow){watch->contact, (float)met, (float)(given - now)};
+  return true;
 }
 
-static void make_up_blow(r2_world *world, const Watch *watch) {
-  const int *bodies = link_at(world, watch->contact)->bodies;
-  ContactRows *rows = rows_at(world, watch->contact);
+r2_status r2i_note_blows(r2_world *world) {
+  StepWork *work = world->work;
+  work->blows.count = 0;
+  for (int i = 0; world->proxies.trees[TREE_KINEMATIC].population > 0 && i < work->watches.count; i++) {
+    Blow blow;
+    if (!find_blow(world, &work->watches.items[i], &blow)) continue;
+    if (!array_reserve_more(&world->memory, work->blows, 1)) return out_of_memory(&world->error);
+    array_push(work->blows, blow);
+  }
+  return R2_OK;
+}
+
+static void make_up_blow(r2_world *world, const Blow *blow) {
+  const int *bodies = link_at(world, blow->contact)->bodies;
+  ContactRows *rows = rows_at(world, blow->contact);
   int side = is_dynamic(body_at(world, bodies[1]));
   Body *struck = body_at(world, bodies[side]);
   /* The solver has just moved the kinematic body at what is now its previous velocity. */
   Velocity mover = body_at(world, bodies[!side])->previous_velocity, own = struck->velocity;
-  double shortfall = watch->parting_speed + closing_speed(world, rows, side ? mover : own, side ? own : mover);
+  double shortfall = blow->parting_speed + closing_speed(world, rows, side ? mover : own, side ? own : mover);
   if (shortfall <= 0) return;
   double lever = lever_of(rows, side, world->settings.tolerances.slop);
   double impulse = shortfall / (struck->inverse_mass + struck->inverse_inertia * lever * lever);
@@ -59,15 +72,29 @@ static void make_up_blow(r2_world *world, const Watch *watch) {
   rows->impulse = (float)min_d(rows->impulse + impulse, R2_MAX_MAGNITUDE);
 }
 
+static int has_lower_index(const void *context, const void *a, const void *b) {
+  (void)context;
+  return ((const Blow *)a)->contact < ((const Blow *)b)->contact;
+}
+
+/* They are given in id order, and left in the order of the contacts' list. */
 void r2i_make_up_blows(r2_world *world) {
-  Watch *watches = world->work->watches.items;
-  int count = 0;
-  for (int i = 0; i < world->work->watches.count; i++) {
-    Watch watch = watches[i];
-    if (watch.blow_speed == 0) continue;
-    watches[i] = watches[count];
-    watches[count++] = watch;
+  Blow *blows = world->work->blows.items;
+  int count = world->work->blows.count;
+  r2i_sort(blows, count, sizeof *blows, r2i_contact_precedes, world);
+  for (int i = 0; i < count; i++) make_up_blow(world, &blows[i]);
+  r2i_sort(blows, count, sizeof *blows, has_lower_index, NULL);
+}
+
+float r2i_blow_speed(const r2_world *world, int contact) {
+  for (int low = 0, high = world->work->blows.count; low < high;) {
+    int middle = (low + high) / 2;
+    const Blow *blow = &world->work->blows.items[middle];
+    if (blow->contact == contact) return blow->speed;
+    if (blow->contact < contact)
+      low = middle + 1;
+    else
+      high = middle;
   }
-  r2i_sort(watches, count, sizeof *watches, r2i_contact_precedes, world);
-  for (int i = 0; i < count; i++) make_up_blow(world, &watches[i]);
+  return 0;
 }

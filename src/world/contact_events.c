@@ -21,18 +21,28 @@ static float arrival_of(const r2_world *world, int contact) {
   return way <= 0 ? 0 : way < stride ? (float)(way / stride) : 1;
 }
 
+static bool needs_watching(unsigned flags) {
+  return (flags & (CONTACT_BEGUN | CONTACT_REPORTS_HITS)) != CONTACT_BEGUN && !(flags & CONTACT_PASSING);
+}
+
+/* For those from `first` on. Growing the list one by one would copy a crowd's many times over. */
+static bool reserve_watches(r2_world *world, int first) {
+  int more = 0;
+  for (int contact = first; contact < world->contacts.awake; contact++)
+    more += needs_watching(tag_at(world, contact)->flags);
+  return array_reserve_more(&world->memory, world->work->watches, more);
+}
+
 r2_status r2i_watch_contacts(r2_world *world) {
   StepWork *work = world->work;
   int room = world->contacts.data.count - world->contacts.live;
   work->watches.count = 0;
   for (int contact = 0; contact < world->contacts.awake; contact++) {
     unsigned flags = tag_at(world, contact)->flags;
-    if ((flags & (CONTACT_BEGUN | CONTACT_REPORTS_HITS)) == CONTACT_BEGUN || (flags & CONTACT_PASSING)) continue;
-    if (!array_reserve_more(&world->memory, work->watches, 1)) return out_of_memory(&world->error);
-    Watch watch = {
-        .contact = contact, .gap = least_gap(rows_at(world, contact)), .arrival = arrival_of(world, contact)};
-    if (world->proxies.trees[TREE_KINEMATIC].population > 0) r2i_note_blow(world, &watch);
-    array_push(work->watches, watch);
+    if (!needs_watching(flags)) continue;
+    if (work->watches.count == work->watches.capacity && !reserve_watches(world, contact))
+      return out_of_memory(&world->error);
+    array_push(work->watches, (Watch){contact, least_gap(rows_at(world, contact)), arrival_of(world, contact)});
     room += !(flags & CONTACT_BEGUN) + ((flags & CONTACT_REPORTS_HITS) != 0);
   }
   return r2i_reserve_events(world, room);
@@ -161,7 +171,7 @@ static Event describe(const r2_world *world, r2_event_kind kind, Watch watch) {
   event.point = r2i_contact_point(world, watch.contact, true);
   event.normal_x = rows->normal_x;
   event.normal_y = rows->normal_y;
-  event.value = max_f(speed, watch.blow_speed);
+  event.value = max_f(speed, r2i_blow_speed(world, watch.contact));
   return event;
 }
 

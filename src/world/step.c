@@ -55,6 +55,7 @@ static r2_status run_phases(r2_world *world, Solver *solver) {
   TRY(r2i_update_contacts(world));
   end_phase(world, PHASE_MANIFOLDS, &clock);
   TRY(r2i_watch_contacts(world));
+  TRY(r2i_note_blows(world));
   TRY(r2i_prepare_sensors(world));
   TRY(r2i_prepare_sweeps(world, solver));
   TRY(r2i_watch_joints(world));
@@ -100,5 +101,6 @@ void r2i_free_step_work(r2_world *world) {
   r2i_free_sweeper(&world->memory, &world->work->sweeper);
   array_free(&world->memory, world->work->box_pairs);
   array_free(&world->memory, world->work->watches);
+  array_free(&world->memory, world->work->blows);
   r2i_free(&world->memory, world->work);
 }

@@ -20,14 +20,21 @@ typedef struct Watch {
   int contact;
   float gap;     /* before the step */
   float arrival; /* of one that is touching by then: when in the step before it got there, as a share */
-  float blow_speed, parting_speed; /* 0, or see blows.c: at which it met then, and at which it must part now */
 } Watch;
+
+/* See blows.c. */
+typedef struct Blow {
+  int contact;
+  float speed;         /* at which they met */
+  float parting_speed; /* that it leaves them with */
+} Blow;
 
 typedef struct StepWork {
   Solver solver;
   Sweeper sweeper;
   BoxPairArray box_pairs;
   ARRAY(Watch) watches;
+  ARRAY(Blow) blows;
   int most_box_pairs, most_watches, most_events; /* lately */
   double phase_ms[PHASE_COUNT];
 } StepWork;
@@ -52,9 +59,12 @@ r2_status r2i_update_contacts(r2_world *world);
 
 /* ---- blows.c ---- */
 
-void r2i_note_blow(const r2_world *world, Watch *watch);
-/* After the solver, and before contacts are reported. It reorders the watches. */
+/* Once contacts are watched. */
+r2_status r2i_note_blows(r2_world *world);
+/* After the solver, and before contacts are reported. */
 void r2i_make_up_blows(r2_world *world);
+/* After that: the contact's, or 0. */
+float r2i_blow_speed(const r2_world *world, int contact);
 
 /* ---- sleep.c ---- */
 
