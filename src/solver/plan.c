@@ -102,11 +102,14 @@ static int open_lanes(Packing *packing, int kind, int count, bool may_top_up) {
 static bool open_stages(Packing *packing, int stage_count) {
   Plan *plan = packing->plan;
   Group *group = packing->group;
+  int most = 0;
+  for (int place = 0; place < stage_count * BUNDLE_KINDS; place++)
+    most += (packing->draft->cursors[place] + LANES - 1) / LANES;
+  if (!array_reserve_more(&packing->world->memory, plan->bundles, most)) return false;
   for (int stage = 0; stage < stage_count; stage++) {
     int *cursors = packing->draft->cursors + (size_t)stage * BUNDLE_KINDS, before = group->bundle_count;
     for (int kind = 0; kind < BUNDLE_KINDS; kind++) {
       if (cursors[kind] == 0) continue;
-      if (!array_reserve_more(&packing->world->memory, plan->bundles, cursors[kind] / LANES + 1)) return false;
       cursors[kind] = open_lanes(packing, kind, cursors[kind], kind < BUNDLE_JOINTS && group->bundle_count > before);
     }
     if (group->bundle_count == before) continue;

@@ -138,7 +138,10 @@ static void meet_all(Search *search) {
   PairSearch boxes = {search->boxes,   search->known_boxes, search->count, R2_MAX_CONTACTS,
                       search->scratch, world->backend,      world->team,   search->count - search->changed_count};
   r2_status status = r2i_find_pairs(&world->memory, &boxes, pairs);
-  if (status != R2_OK) search->status = status == R2_LIMIT ? too_many_pairs(world) : out_of_memory(&world->error);
+  if (status != R2_OK)
+    search->status = status == R2_LIMIT ? too_many_pairs(world) : out_of_memory(&world->error);
+  else if (!array_reserve_more(&world->memory, world->near_pairs, pairs->count))
+    search->status = out_of_memory(&world->error);
   int prefetching = is_worth_prefetching(&world->proxies) ? pairs->count - 2 * PAIRS_AHEAD : 0;
   for (int i = 0; i < pairs->count && search->status == R2_OK; i++) {
     if (i < prefetching) prefetch_meetings(search, pairs->items[i + PAIRS_AHEAD], pairs->items[i + 2 * PAIRS_AHEAD]);
