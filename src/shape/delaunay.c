@@ -55,12 +55,13 @@ static void enqueue(Mesh *mesh, Queue *queue, int side) {
   side = min_i(side, mesh->sides[side].twin);
   if (side == NONE || mesh->sides[side].is_queued) return;
   mesh->sides[side].is_queued = true;
-  queue->places[(queue->first + queue->count++) % mesh->count].index = side;
+  int place = queue->first + queue->count++;
+  queue->places[place < mesh->count ? place : place - mesh->count].index = side;
 }
 
 static int dequeue(Mesh *mesh, Queue *queue) {
   int side = queue->places[queue->first].index;
-  queue->first = (queue->first + 1) % mesh->count;
+  queue->first = queue->first + 1 < mesh->count ? queue->first + 1 : 0;
   queue->count--;
   mesh->sides[side].is_queued = false;
   return side;
