@@ -1,6 +1,7 @@
 #include "base/memory.h"
 
 #include "base/compiler.h"
+#include "base/platform.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -20,6 +21,7 @@ void *r2i_allocate(Memory *memory, size_t size) {
   size_t total = size + sizeof(Header) + CACHE_LINE;
   char *start = allocator->allocate ? allocator->allocate(allocator->context, total) : malloc(total);
   if (!start) return NULL;
+  r2i_prefer_huge_pages(start, total);
   char *block = start + sizeof(Header);
   block += -(uintptr_t)block % CACHE_LINE;
   memcpy(block - sizeof(Header), &(Header){start, total}, sizeof(Header));

@@ -1,10 +1,15 @@
-/* The clock and the floating-point mode. */
+/* The clock, page sizes and the floating-point mode. */
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
 /* Monotonic. Only statistics read it. */
 double r2i_milliseconds(void);
+
+/* A hint, for the huge pages that lie wholly within the block. First touching a crowd's hundreds of megabytes in small
+   pages takes about as long as stepping it. */
+void r2i_prefer_huge_pages(void *block, size_t size);
 
 /* Sets rounding to nearest, with subnormals kept and traps off. Returns what r2i_restore_float_mode needs. */
 uint64_t r2i_standard_float_mode(void);
