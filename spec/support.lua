@@ -1,6 +1,8 @@
 -- What the specs share. It runs on Lua 5.1, LuaJIT and 5.3 to 5.5.
 local r2 = require "rigid2d"
 
+local jit = rawget(_G, "jit")
+
 local support = {}
 
 support.DT = 1 / 60
@@ -73,6 +75,7 @@ end
 
 --- Collects everything, finalized objects included, and gives the bytes that Lua still holds.
 function support.collect()
+  if jit then jit.flush() end -- its traces take memory, and can keep dead values alive
   for _ = 1, 3 do
     collectgarbage()
   end
@@ -81,10 +84,7 @@ end
 
 --- The bytes of Lua garbage that a call of `action` makes once it is warm.
 function support.garbage(action)
-  local jit = rawget(_G, "jit")
-  if jit then
-    jit.off() -- its traces are garbage too
-  end
+  if jit then jit.off() end -- its traces are garbage too
   collectgarbage "stop"
   action()
   action()
