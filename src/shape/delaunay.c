@@ -130,11 +130,13 @@ static void cut_ears(Mesh *mesh) {
     rim[count++].index = i;
     length += sqrt(distance_squared(start_of(mesh, i), end_of(mesh, i)));
   }
-  for (double longest = 2 * length / count; longest < length / FEWEST_EARS_AROUND; longest *= EAR_GROWTH) {
+  double longest = 2 * length / count;
+  while (longest < length / FEWEST_EARS_AROUND) {
     int kept = 0;
     for (int i = 0; i < count; i++)
       if (mesh->sides[rim[i].index].is_rim) rim[kept++].index = cut_ear(mesh, rim[i].index, longest * longest);
     count = kept;
+    longest *= EAR_GROWTH;
   }
 }
 

@@ -122,7 +122,7 @@ static void insert_support(const r2_world *world, int *supports, int *count, int
   for (; place > 0 && r2i_contact_precedes(world, &contact, &supports[place - 1]); place--)
     supports[place] = supports[place - 1];
   supports[place] = contact;
-  *count = min_i(*count + 1, MOST_SUPPORTS);
+  if (*count < MOST_SUPPORTS) ++*count;
 }
 
 static int list_supports(const r2_world *world, int contact, const Impact *impact, int *supports) {

@@ -123,7 +123,7 @@ static void note_struck_batch(const Sweep *sweep, const int *indices, int count)
 static void note_struck_bodies(void *context, int begin, int end, int worker) {
   (void)worker;
   const Sweep *sweep = context;
-  int indices[BODIES_PER_BATCH], count = 0;
+  int indices[BODIES_PER_BATCH] = {0}, count = 0;
   for (int i = begin; i < end; i++) {
     indices[count] = i;
     count += (sweep->solver->notes.items[i] & NOTE_FAST) || sweep->has_fast_kinematic;
