@@ -6,7 +6,8 @@ work=$root/build/ci
 mkdir -p "$work"
 jobs=$(getconf _NPROCESSORS_ONLN)
 export CMAKE_BUILD_PARALLEL_LEVEL=$jobs
-export CFLAGS=-Werror # the same in every build, ./run and luarocks included, so that ccache can share their objects
+# The same in every build, ./run and luarocks included, so that ccache can share their objects.
+export CC=gcc CFLAGS=-Werror
 use_ccache() { export CMAKE_C_COMPILER_LAUNCHER=ccache CCACHE_DEPEND=1 CCACHE_NOHASHDIR=1; }
 if command -v ccache >/dev/null; then use_ccache; fi
 

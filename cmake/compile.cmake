@@ -31,16 +31,21 @@ if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
   list(APPEND compile_options -fno-plt)
 endif()
 
+# Beside a SIMD back end the scalar one is only a reference, and inlining its eight lanes would be a third of the build.
+if(NOT MSVC AND (backend_definition OR RIGID2D_SANITIZE))
+  set(scalar_options -fno-inline)
+endif()
+
 set(link_options "")
 if(RIGID2D_SANITIZE)
   list(APPEND compile_options -fsanitize=${RIGID2D_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1
        -DR2_SANITIZED)
   list(APPEND link_options -fsanitize=${RIGID2D_SANITIZE})
-  set(scalar_options -fno-inline) # instrumenting eight lanes at every use of an operation takes minutes
 endif()
 if(RIGID2D_FUZZ)
   list(APPEND compile_options -fsanitize=fuzzer-no-link)
   list(APPEND link_options -fsanitize=fuzzer-no-link)
+  set(sse2_options -fno-sanitize=all) # the fuzzers run the AVX2 and the scalar kernels
 endif()
 
 function(rigid2d_configure target)
