@@ -2,7 +2,7 @@
  */
 #include "box_layouts.h"
 
-enum { COINS = 100, SHOTS = 40, PLENTY = 1 << 30 };
+enum { COINS = 100, SHOTS = 40, CHARACTERS = 16, PLENTY = 1 << 30 };
 
 static r2_body add_body(r2_world *world, r2_body_def def, double width, double height, bool sensor) {
   r2_shape_def box = r2_default_shape_def(R2_BOX);
@@ -97,6 +97,28 @@ static void every_bullet_is_stopped(void **state) {
   }
 }
 
+static void a_few_touches_begin_on_time(void **state) {
+  (void)state;
+  bool ran_out = true;
+  for (int allowed = 0; ran_out; allowed++) {
+    int ration = PLENTY;
+    r2_world *world = rationed_world(&ration);
+    add_body(world, body_def(R2_STATIC, vec(0, -1), 0), 100, 1, false);
+    r2_character_def def = r2_default_character_def();
+    r2_shape *shape;
+    assert_int_equal(r2_shape_box(1, 1, &shape, NULL), R2_OK);
+    def.shape = shape;
+    for (int i = 0; i < CHARACTERS; i++) {
+      def.position = vec(2 * i, 0);
+      assert_int_equal(r2_world_add_character(world, &def, &(r2_character){0}), R2_OK);
+    }
+    r2_shape_release(shape);
+    ran_out = step_on_ration(world, &ration, allowed);
+    assert_int_equal(r2_world_event_count(world), CHARACTERS);
+    r2_world_destroy(world);
+  }
+}
+
 static void edits_end_overlaps_without_memory(void **state) {
   (void)state;
   int ration = PLENTY;
@@ -112,8 +134,8 @@ static void edits_end_overlaps_without_memory(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(every_crossing_is_reported),
-                                     cmocka_unit_test(every_bullet_is_stopped),
-                                     cmocka_unit_test(edits_end_overlaps_without_memory)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(every_crossing_is_reported), cmocka_unit_test(every_bullet_is_stopped),
+      cmocka_unit_test(a_few_touches_begin_on_time), cmocka_unit_test(edits_end_overlaps_without_memory)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -152,14 +152,14 @@ static void try_new_touch(void *context, const Obstacle *obstacle) {
 }
 
 /* One at a time, nearest first. What there is no memory for, the next step finds again. */
-static void begin_new_touches(const Walker *walker) {
+static void begin_new_touches(const Walker *walker, int *begun) {
   r2_world *world = walker->world;
-  for (;;) {
+  for (;; ++*begun) {
     BumpSearch search = {.walker = walker};
     r2i_visit_obstacles(walker, SOLID_TREES, vec(0, 0), walker->lip, try_new_touch, &search);
     const Bump *bump = &search.best;
-    if (!bump->obstacle.collider || r2i_reserve_overlaps(world, 1) != R2_OK || r2i_reserve_events(world, 1) != R2_OK)
-      return;
+    if (!bump->obstacle.collider || r2i_reserve_overlaps(world, 1) != R2_OK) return;
+    if (*begun >= SPARE_TOUCHES && r2i_reserve_events(world, 1) != R2_OK) return;
     const Body *other = obstacle_body(walker, &bump->obstacle), *own = body_at(world, walker->character->body);
     Vec velocity = vec_sub(velocity_at_arm(other->velocity, vec_sub(bump->point, other->center)),
                            vec(own->velocity.x, own->velocity.y));
@@ -190,9 +190,10 @@ void r2i_carry_characters(r2_world *world, double dt) {
     record->lag = record->walked;
     record->walked = vec(0, 0);
   }
+  int begun = 0;
   for (const Character *record = first; record < end; record++) {
     if (!is_in_play(world, record)) continue;
     Walker walker = r2i_walker(world, record);
-    begin_new_touches(&walker);
+    begin_new_touches(&walker, &begun);
   }
 }

@@ -168,7 +168,7 @@ r2_status r2i_prepare_sensors(r2_world *world) {
   Overlaps *overlaps = &world->overlaps;
   /* Until the solver runs, the bodies still have the last step's paths. */
   if (overlaps->behind) TRY(follow_step(world));
-  int spare = has_work(world) ? SPARE_OVERLAPS : 0;
+  int spare = (has_work(world) ? SPARE_OVERLAPS : 0) + (world->characters.count > 0 ? SPARE_TOUCHES : 0);
   if (spare > 0) TRY(r2i_reserve_overlaps(world, min_i(spare, R2_MAX_CONTACTS - overlaps->live)));
   return r2i_reserve_events(world, overlaps->waiting.count + spare);
 }

@@ -4,7 +4,9 @@
 
 #include "model/world.h"
 
-/* Before the solver. */
+enum { SPARE_TOUCHES = 16 };
+
+/* Before the solver. In a world with characters, this leaves room for SPARE_TOUCHES calls of r2i_begin_touch. */
 r2_status r2i_prepare_sensors(r2_world *world);
 /* After the sweeps, before anything sleeps: follows the step's paths, and adds their events and those that waited. What
    it finds no room for, the next step reports. */
