@@ -10,6 +10,7 @@ const char *world_fault(const r2_world *world);
 typedef struct DuePair {
   PairKey key;
   bool needs_contact; /* otherwise a near pair will do */
+  bool is_near;       /* found after the step */
 } DuePair;
 
 typedef struct DuePairs {
@@ -20,7 +21,7 @@ typedef struct DuePairs {
 /* Just before a step. */
 void list_due_pairs(const r2_world *world, DuePairs *due);
 /* Just after it, if it succeeded. */
-const char *due_pairs_fault(const r2_world *world, const DuePairs *due);
+const char *due_pairs_fault(const r2_world *world, DuePairs *due);
 void free_due_pairs(DuePairs *due);
 
 #define TEXT_OF(number) #number

@@ -183,7 +183,7 @@ static void list_if_due(const r2_world *world, PairKey key, DuePairs *due) {
   if (!array_reserve_more(&due->memory, due->pairs, 1)) abort();
   /* Between two sharp corners a manifold measures along a face's normal, which gives more than the distance. */
   bool is_met = noise < margin && (first->radius + second->radius > 0 || gap < margin / 4);
-  array_push(due->pairs, (DuePair){key, is_met && !((a->flags | b->flags) & PROXY_SCREENED)});
+  array_push(due->pairs, (DuePair){.key = key, .needs_contact = is_met && !((a->flags | b->flags) & PROXY_SCREENED)});
 }
 
 void list_due_pairs(const r2_world *world, DuePairs *due) {
@@ -205,19 +205,29 @@ static bool has_contact(const r2_world *world, PairKey key) {
          r2i_find_contact(world, (PairKey){{key.proxies[1], key.proxies[0]}, key.piece}) != NONE;
 }
 
-static bool has_near_pair(const r2_world *world, PairKey key) {
-  for (int i = 0; i < world->near_pairs.count; i++) {
-    PairKey near = by_index(world->near_pairs.items[i].key);
-    if (near.proxies[0] == key.proxies[0] && near.proxies[1] == key.proxies[1] && near.piece == key.piece) return true;
+/* The due pairs are listed in the order of their keys. */
+static void mark_near(const r2_world *world, PairKey key, DuePairs *due) {
+  int low = 0, high = due->pairs.count;
+  while (low < high) {
+    int middle = (low + high) / 2;
+    DuePair *pair = &due->pairs.items[middle];
+    if (key_precedes(world, &key, &pair->key)) {
+      high = middle;
+    } else if (key_precedes(world, &pair->key, &key)) {
+      low = middle + 1;
+    } else {
+      pair->is_near = true;
+      return;
+    }
   }
-  return false;
 }
 
-const char *due_pairs_fault(const r2_world *world, const DuePairs *due) {
+const char *due_pairs_fault(const r2_world *world, DuePairs *due) {
+  for (int i = 0; i < world->near_pairs.count; i++) mark_near(world, by_index(world->near_pairs.items[i].key), due);
   for (int i = 0; i < due->pairs.count; i++) {
     DuePair pair = due->pairs.items[i];
     if (has_contact(world, pair.key)) continue;
-    EXPECT(has_near_pair(world, pair.key));
+    EXPECT(pair.is_near);
     EXPECT(!pair.needs_contact);
   }
   return NULL;
