@@ -10,6 +10,7 @@ option(RIGID2D_INSTALL "Install the static libraries and their headers" ${PROJEC
 option(RIGID2D_TESTS "Build the C tests, which need cmocka" OFF)
 option(RIGID2D_FUZZ "Build the fuzz targets, which need clang" OFF)
 option(RIGID2D_BENCH "Build the benchmark's helper modules" OFF)
+option(RIGID2D_ASSERTS "Check internal assertions, as debug, sanitizer and fuzz builds always do" OFF)
 option(RIGID2D_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -48,10 +48,16 @@ if(RIGID2D_FUZZ)
   set(sse2_options -fno-sanitize=all) # the fuzzers run the AVX2 and the scalar kernels
 endif()
 
+if(RIGID2D_ASSERTS OR RIGID2D_SANITIZE OR RIGID2D_FUZZ)
+  set(assert_definition R2_ASSERTS)
+else()
+  set(assert_definition $<$<CONFIG:Debug>:R2_ASSERTS>)
+endif()
+
 function(rigid2d_configure target)
   set_target_properties(${target} PROPERTIES C_STANDARD 17 C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  target_compile_definitions(${target} PRIVATE ${backend_definition})
+  target_compile_definitions(${target} PRIVATE ${backend_definition} ${assert_definition})
   target_compile_options(${target} PRIVATE ${compile_options})
   target_link_options(${target} PUBLIC ${link_options})
 endfunction()

@@ -31,6 +31,7 @@ function(rigid2d_install_library target header package)
 endfunction()
 
 rigid2d_install_library(rigid2d src/rigid2d.h rigid2d)
+install(DIRECTORY src/rigid2d TYPE INCLUDE)
 if(TARGET rigid2d_lua)
   set_target_properties(rigid2d_lua PROPERTIES EXPORT_NAME lua)
   rigid2d_install_library(rigid2d_lua lua/binding/rigid2d_lua.h rigid2d-lua)

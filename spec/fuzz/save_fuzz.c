@@ -5,7 +5,7 @@
    says how to patch, and 2 of value. */
 #include "base/compiler.h"
 #include "core/scenario.h"
-#include "world/replay/fields.h"
+#include "save/fields.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 /* Counted, aligned allocation through a host's allocator, and growable arrays on top of it. */
 #pragma once
 
+#include "base/assertion.h"
 #include "rigid2d.h"
 
 typedef struct Memory {
@@ -47,6 +48,7 @@ void r2i_shrink(Memory *memory, void *items, int count, int *capacity, int neede
 #define array_reserve_more(memory, array, more) array_reserve(memory, array, (int64_t)(array).count + (more))
 #define array_shrink(memory, array, needed) \
   r2i_shrink(memory, &(array).items, (array).count, &(array).capacity, needed, sizeof *(array).items)
-#define array_push(array, ...) ((array).items[(array).count++] = (__VA_ARGS__))
+#define array_push(array, ...) \
+  (R2_ASSERT((array).count < (array).capacity), (array).items[(array).count++] = (__VA_ARGS__))
 #define array_free(memory, array) \
   (r2i_free(memory, (array).items), (array).items = NULL, (array).count = (array).capacity = 0)

@@ -40,3 +40,12 @@ typedef struct Character {
 } Character;
 
 typedef ARRAY(Character) Characters;
+
+/* Where the record with this id is, or would be. */
+int r2i_character_place(const r2_world *world, uint64_t id);
+/* The record of a body with BODY_CHARACTER. */
+Character *r2i_character_of(const r2_world *world, const Body *body);
+/* For a body about to be destroyed. */
+void r2i_forget_character(r2_world *world, const Body *body);
+/* After the body has been put somewhere by hand. */
+void r2i_reset_character(r2_world *world, const Body *body);

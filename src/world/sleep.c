@@ -1,6 +1,6 @@
-/* Putting still islands to sleep. */
-#include "world/joints.h"
-#include "world/step.h"
+#include "world/sleep.h"
+
+#include "objects/joints.h"
 
 static bool is_drowsy(const Body *body) { return body->sleep_time >= SLEEP_SECONDS; }
 
@@ -25,8 +25,7 @@ static bool is_flood_driven(const r2_world *world) {
   return r2i_flood_has_running_motor(world);
 }
 
-void r2i_sleep_islands(r2_world *world) {
-  Solver *solver = &world->work->solver;
+void r2i_sleep_islands(r2_world *world, Solver *solver) {
   for (int i = 0; i < solver->plan.kinematic.count; i++) {
     int slot = solver->plan.kinematic.items[i];
     const Body *body = body_at(world, slot);

@@ -1,10 +1,13 @@
 #include "world/step.h"
 
 #include "base/platform.h"
-#include "world/characters.h"
-#include "world/events.h"
-#include "world/joints.h"
-#include "world/sensors.h"
+#include "character/characters.h"
+#include "contact/narrow_phase.h"
+#include "events/blows.h"
+#include "events/events.h"
+#include "events/sensors.h"
+#include "objects/joints.h"
+#include "world/sleep.h"
 
 /* A smaller world is done before a thread could wake. */
 enum { FEWEST_BODIES_FOR_THREADS = 300, STEPS_BETWEEN_TRIMS = 32 };
@@ -32,12 +35,12 @@ static void spend_loads(r2_world *world, double banked_share) {
 static void trim_scratch(r2_world *world) {
   StepWork *work = world->work;
   work->most_box_pairs = max_i(work->most_box_pairs, work->box_pairs.count);
-  work->most_watches = max_i(work->most_watches, work->watches.count);
+  work->most_watches = max_i(work->most_watches, work->contact_events.watches.count);
   work->most_events = max_i(work->most_events, world->events.reserved);
-  work->box_pairs.count = work->watches.count = 0;
+  work->box_pairs.count = work->contact_events.watches.count = 0;
   if (world->step_count % STEPS_BETWEEN_TRIMS != 0) return;
   array_shrink(&world->memory, work->box_pairs, work->most_box_pairs);
-  array_shrink(&world->memory, work->watches, work->most_watches);
+  array_shrink(&world->memory, work->contact_events.watches, work->most_watches);
   array_shrink(&world->memory, world->events.all, work->most_events);
   array_shrink(&world->memory, world->near_pairs, world->near_pairs.count + work->most_box_pairs);
   array_shrink(&world->memory, work->solver.arena, (int)work->solver.arena_peak);
@@ -47,15 +50,16 @@ static void trim_scratch(r2_world *world) {
 
 /* All that can fail comes before the solver, so a step that fails has moved nothing. */
 static r2_status run_phases(r2_world *world, Solver *solver) {
+  ContactEvents *contact_events = &world->work->contact_events;
   double clock = r2i_milliseconds();
   r2i_aim_kinematic_bodies(world, solver->dt);
   TRY(r2i_prepare_characters(world, solver->dt));
-  TRY(r2i_find_near_pairs(world));
+  TRY(r2i_find_near_pairs(world, solver, &world->work->box_pairs));
   end_phase(world, PHASE_PAIRS, &clock);
-  TRY(r2i_update_contacts(world));
+  TRY(r2i_update_contacts(world, solver));
   end_phase(world, PHASE_MANIFOLDS, &clock);
-  TRY(r2i_watch_contacts(world));
-  TRY(r2i_note_blows(world));
+  TRY(r2i_watch_contacts(world, contact_events, solver->dt));
+  TRY(r2i_note_blows(world, contact_events));
   TRY(r2i_prepare_sensors(world));
   TRY(r2i_prepare_sweeps(world, solver));
   TRY(r2i_watch_joints(world));
@@ -64,8 +68,8 @@ static r2_status run_phases(r2_world *world, Solver *solver) {
 
   r2i_push_with_characters(world, solver->dt);
   r2i_solve(world, solver);
-  r2i_make_up_blows(world);
-  r2i_report_contacts(world);
+  r2i_make_up_blows(world, contact_events);
+  r2i_report_contacts(world, contact_events);
   r2i_adjust_hard_islands(world, solver);
   end_phase(world, PHASE_SOLVER, &clock);
   r2i_sweep(world, solver, &world->work->sweeper);
@@ -74,7 +78,7 @@ static r2_status run_phases(r2_world *world, Solver *solver) {
   end_phase(world, PHASE_SWEEPS, &clock);
   spend_loads(world, solver->dt * solver->bank_rate);
   r2i_break_joints(world);
-  r2i_sleep_islands(world);
+  r2i_sleep_islands(world, solver);
   r2i_publish_events(world);
   world->step_count++;
   trim_scratch(world);
@@ -100,7 +104,6 @@ void r2i_free_step_work(r2_world *world) {
   r2i_free_solver(&world->memory, &world->work->solver);
   r2i_free_sweeper(&world->memory, &world->work->sweeper);
   array_free(&world->memory, world->work->box_pairs);
-  array_free(&world->memory, world->work->watches);
-  array_free(&world->memory, world->work->blows);
+  r2i_free_contact_events(&world->memory, &world->work->contact_events);
   r2i_free(&world->memory, world->work);
 }

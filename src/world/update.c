@@ -1,7 +1,7 @@
 /* Driving the steps: one by one, or as a game's frames make them due. */
 #include "base/platform.h"
-#include "world/characters.h"
-#include "world/events.h"
+#include "character/characters.h"
+#include "events/events.h"
 #include "world/step.h"
 
 enum { MOST_DUE_STEPS = 8 };

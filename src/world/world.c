@@ -1,6 +1,6 @@
 /* A world's life, and its figures. */
-#include "world/replay/checkpoint.h"
-#include "world/replay/level.h"
+#include "checkpoint/checkpoint.h"
+#include "checkpoint/level.h"
 #include "world/settings.h"
 #include "world/step.h"
 

@@ -1,0 +1,153 @@
+/* A character's life and options. */
+#include "character/characters.h"
+#include "objects/colliders.h"
+
+/* In metres. */
+#define DEFAULT_SNAP 0.1
+/* The default push_force is this many times the character's weight at a density of 1, under the world's gravity or
+   LEAST_GRAVITY m/s². So it moves a crate of its own size with ease, in any units, and stalls on twenty. */
+#define DEFAULT_STRENGTH 10
+#define LEAST_GRAVITY 10
+
+void r2i_show_moves(r2_world *world) {
+  for (int i = 0; i < world->characters.count; i++) world->characters.items[i].walked = vec(0, 0);
+}
+
+/* ---- Handles ---- */
+
+static r2_character character_handle(r2_world *world, int body) {
+  bool is_one = body != NONE && (body_at(world, body)->flags & BODY_CHARACTER);
+  return (r2_character){world, is_one ? body_at(world, body)->identity.key : 0};
+}
+
+bool r2_character_valid(r2_character character) {
+  return r2_body_valid((r2_body){character.world, character.key}) &&
+         (body_at(character.world, slot_of_key(character.key))->flags & BODY_CHARACTER);
+}
+
+void r2_character_destroy(r2_character character) {
+  if (r2_character_valid(character)) r2_body_destroy((r2_body){character.world, character.key});
+}
+
+r2_status r2_character_body(r2_character character, r2_body *body) {
+  WITH_CHARACTER(record, character);
+  *body = body_handle(character.world, record->body);
+  return R2_OK;
+}
+
+r2_status r2_body_character(r2_body body, r2_character *character) {
+  WITH_BODY(record, body);
+  *character = character_handle(body.world, body_slot(record));
+  return R2_OK;
+}
+
+r2_character r2_world_character(r2_world *world, uint64_t id) {
+  int place = r2i_character_place(world, id);
+  bool is_there = place < world->characters.count && world->characters.items[place].id == id;
+  return character_handle(world, is_there ? world->characters.items[place].body : NONE);
+}
+
+r2_status r2_world_characters(r2_world *world, const r2_character **characters, int *count) {
+  r2_character *list = r2i_result_list(world, world->characters.count, sizeof *list);
+  if (!list) return R2_NO_MEMORY;
+  for (int i = 0; i < world->characters.count; i++) list[i] = character_handle(world, world->characters.items[i].body);
+  *characters = list;
+  *count = world->characters.count;
+  return R2_OK;
+}
+
+/* ---- Options ---- */
+
+r2_character_def r2_default_character_def(void) { return (r2_character_def){.max_slope = PI / 4}; }
+
+static r2_status check_options(r2_world *world, const r2_character_def *def) {
+  r2_error *error = &world->error;
+  TRY(check_given(error, "options", def));
+  TRY(check_given(error, "shape", def->shape));
+  TRY(check_character_shape(error, def->shape));
+  TRY(check_point(error, "position", def->position));
+  if (def->has_up) TRY(r2i_check_direction(error, "up", def->up));
+  TRY(check_range(error, "max_slope", def->max_slope, 0, PI / 2));
+  TRY(check_range(error, "step_height", def->step_height, 0, R2_MAX_SIZE));
+  if (def->has_snap) TRY(check_range(error, "snap", def->snap, 0, R2_MAX_SIZE));
+  if (def->has_push_force) TRY(check_not_negative(error, "push_force", def->push_force));
+  TRY(r2i_check_layer(world, def->layer));
+  return r2i_check_group(world, def->group);
+}
+
+static double default_push_force(const r2_world *world, const r2_shape *shape) {
+  double gravity = max_d(vec_length(world->settings.gravity), LEAST_GRAVITY * world->settings.units_per_meter);
+  return min_d(DEFAULT_STRENGTH * shape->area * gravity, R2_MAX_MAGNITUDE);
+}
+
+static void take_options(const r2_world *world, Character *record, const r2_character_def *def) {
+  record->max_slope = def->max_slope;
+  record->step_height = def->step_height;
+  record->snap = def->has_snap ? def->snap : DEFAULT_SNAP * world->settings.units_per_meter;
+  record->push_force = def->has_push_force ? def->push_force : default_push_force(world, def->shape);
+  record->has_up = def->has_up;
+  record->up = def->has_up ? def->up : vec(0, 0);
+}
+
+r2_status r2_world_add_character(r2_world *world, const r2_character_def *def, r2_character *character) {
+  TRY(check_options(world, def));
+  if (!array_reserve_more(&world->memory, world->characters, 1)) return out_of_memory(&world->error);
+  r2_body_def body_def = r2_default_body_def();
+  body_def.type = R2_KINEMATIC;
+  body_def.position = def->position;
+  body_def.data = def->data;
+  r2_collider_def collider_def = r2_default_collider_def();
+  collider_def.shape = def->shape;
+  collider_def.layer = def->layer;
+  collider_def.group = def->group;
+  r2_body handle;
+  TRY(r2_world_add_body(world, &body_def, &collider_def, &handle));
+  Body *body = body_at(world, slot_of_key(handle.key));
+  body->flags |= BODY_CHARACTER;
+  Character record = {.id = body->identity.id, .body = body_slot(body)};
+  take_options(world, &record, def);
+  array_push(world->characters, record);
+  if (character) *character = character_handle(world, record.body);
+  return R2_OK;
+}
+
+static r2_character_def options_of(const r2_world *world, const Character *record) {
+  const Body *body = body_at(world, record->body);
+  const Collider *collider = collider_at(world, body->first_collider);
+  Vec up = record->has_up ? record->up : vec_unit(character_up(world, record));
+  return (r2_character_def){.shape = collider->given_shape,
+                            .position = body->origin,
+                            .has_up = record->has_up,
+                            .has_snap = true,
+                            .has_push_force = true,
+                            .up = up,
+                            .max_slope = record->max_slope,
+                            .step_height = record->step_height,
+                            .snap = record->snap,
+                            .push_force = record->push_force,
+                            .layer = collider->layer,
+                            .group = collider->group,
+                            .data = body->identity.data};
+}
+
+r2_status r2_character_options(r2_character character, r2_character_def *options) {
+  WITH_CHARACTER(record, character);
+  *options = options_of(character.world, record);
+  return R2_OK;
+}
+
+r2_status r2_character_set_options(r2_character character, const r2_character_def *options) {
+  WITH_CHARACTER(record, character);
+  r2_world *world = character.world;
+  TRY(check_options(world, options));
+  r2_character_def old = options_of(world, record);
+  r2_body body = body_handle(world, record->body);
+  r2_collider collider = collider_handle(world, body_at(world, record->body)->first_collider);
+  /* Only the first of these can still fail. */
+  if (options->shape != old.shape) TRY(r2_collider_set_shape(collider, options->shape));
+  if (options->layer != old.layer) TRY(r2_collider_set_layer(collider, options->layer));
+  if (options->group != old.group) TRY(r2_collider_set_group(collider, options->group));
+  if (!vec_equal(options->position, old.position)) TRY(r2_body_set_position(body, options->position));
+  take_options(world, record, options);
+  return r2_body_set_data(body, options->data);
+}

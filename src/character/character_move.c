@@ -1,0 +1,141 @@
+/* Moving a character between steps, and what it then knows of its surroundings. */
+#include "character/characters.h"
+#include "character/walker.h"
+#include "events/sensors.h"
+#include "model/body.h"
+#include "objects/handles.h"
+
+static void start_trail(Walker *walker, Trail *trail) {
+  trail->stops[0] = walker_position(walker);
+  trail->count = 1;
+  trail->lacks_memory = false;
+  walker->trail = trail;
+  walker->world->results.count = 0;
+}
+
+/* A move has no duration of its own, so its speed is that of one made in each step. */
+static void begin_touches(const Walker *walker, Vec motion, const Encounter *encounters, int count) {
+  r2_world *world = walker->world;
+  for (const Encounter *encounter = encounters; count > 0; count--, encounter++) {
+    const Body *other = body_at(world, collider_at(world, encounter->collider)->body);
+    Vec velocity = vec_sub(vec_scale(motion, 1 / world->settings.fixed_dt),
+                           velocity_at_arm(other->velocity, vec_sub(encounter->point, other->center)));
+    r2i_begin_touch(world, encounter->collider, collider_slot(walker->collider), encounter->point, encounter->normal,
+                    clamp_d(-vec_dot(velocity, encounter->normal), 0, R2_MAX_MAGNITUDE));
+  }
+}
+
+/* The previous pose comes along, so that the move shows at once and the next step starts from here. */
+static void shift_body(r2_world *world, int slot, Vec position) {
+  Body *body = body_at(world, slot);
+  if (vec_equal(position, body->origin)) return;
+  Vec behind = vec_sub(body->previous_center, body->center);
+  r2i_wake_with_neighbours(world, slot);
+  r2i_place_body(world, slot, (r2_pose){position, body->angle});
+  body->previous_center = vec_add(body->center, behind);
+}
+
+/* Takes the body along the walker's trail. On failure nothing has changed. */
+static r2_status follow_trail(const Walker *walker, Vec motion) {
+  r2_world *world = walker->world;
+  Trail *trail = walker->trail;
+  if (trail->lacks_memory) return out_of_memory(&world->error);
+  int encounters = world->results.count / (int)sizeof(Encounter);
+  if (trail->count == 1)
+    TRY(r2i_reserve_overlaps(world, encounters));
+  else
+    TRY(r2i_sense_move(world, walker->character->body, trail->stops, trail->count, encounters));
+  begin_touches(walker, motion, (const Encounter *)(void *)world->results.items, encounters);
+  shift_body(world, walker->character->body, walker_position(walker));
+  return R2_OK;
+}
+
+static void remember(Character *record, const Walker *walker, const Surroundings *around, Vec motion) {
+  for (int kind = 0; kind < SURFACE_KINDS; kind++)
+    record->surfaces[kind] = (Surface){collider_key(around->bumps[kind].obstacle.collider), around->bumps[kind].normal};
+  record->crusher = collider_key(around->crusher);
+  record->intent = vec_add(record->intent, motion);
+  if (!record->surfaces[SURFACE_GROUND].key && vec_dot(motion, walker->up) <= 0) return;
+  record->dropped = 0;
+  record->dropped_piece = 0;
+}
+
+r2_status r2_character_move(r2_character character, r2_vec motion, r2_vec *achieved) {
+  WITH_CHARACTER(record, character);
+  r2_world *world = character.world;
+  TRY(check_point(&world->error, "motion", motion));
+  if (!is_in_play(world, record))
+    return FAIL(&world->error, R2_INVALID, "the character's body is disabled, but must be enabled to move");
+  Walker walker = r2i_walker(world, record);
+  Trail trail;
+  start_trail(&walker, &trail);
+  Surroundings around = r2i_walk(&walker, motion);
+  TRY(follow_trail(&walker, motion));
+  remember(record, &walker, &around, motion);
+  Vec shift = vec_sub(walker_position(&walker), trail.stops[0]);
+  record->walked = vec_add(record->walked, shift);
+  if (achieved) *achieved = shift;
+  return R2_OK;
+}
+
+/* It sinks in just far enough for every one-way under it to let it by. The one that bore it is remembered as well, in
+   case that goes down faster than the character falls. */
+r2_status r2_character_drop_through(r2_character character) {
+  WITH_CHARACTER(record, character);
+  Walker walker = r2i_walker(character.world, record);
+  Bump ground, solid = {.measure = 1};
+  if (!is_in_play(character.world, record) || !r2i_find_ground(&walker, &ground) ||
+      !(ground.obstacle.collider->flags & COLLIDER_ONE_WAY))
+    return R2_OK;
+  Vec down = vec_scale(walker.up, -3 * walker.lip / max_d(vec_dot(ground.normal, walker.up), 0.25));
+  walker.passes_one_ways = true;
+  if (r2i_cast_walker(&walker, down, walker.skin, &solid)) return R2_OK;
+  Trail trail;
+  start_trail(&walker, &trail);
+  r2i_walk_to(&walker, vec_add(walker_position(&walker), down));
+  TRY(follow_trail(&walker, down));
+  record->dropped = collider_key(ground.obstacle.collider);
+  record->dropped_piece = (int)(ground.obstacle.piece - ground.obstacle.collider->shape->pieces);
+  record->surfaces[SURFACE_GROUND] = (Surface){0};
+  return R2_OK;
+}
+
+r2_status r2_character_fits(r2_character character, const r2_shape *shape, bool *fits) {
+  WITH_CHARACTER(record, character);
+  r2_transform size = {.scale = body_at(character.world, record->body)->scale};
+  PlacedShape placed;
+  TRY(r2i_place_query_shape(character.world, shape, &size, &placed));
+  Walker walker = r2i_walker(character.world, record);
+  walker.solid.shape = placed.solid.shape;
+  *fits = r2i_has_room(&walker);
+  r2_shape_release(placed.scaled);
+  return R2_OK;
+}
+
+static r2_collider if_alive(r2_world *world, uint64_t key) {
+  return (r2_collider){world, pool_holds(world->colliders, key) ? key : 0};
+}
+
+static r2_status find_surface(r2_character character, SurfaceKind kind, r2_surface *surface) {
+  WITH_CHARACTER(record, character);
+  *surface = (r2_surface){if_alive(character.world, record->surfaces[kind].key), record->surfaces[kind].normal};
+  return R2_OK;
+}
+
+r2_status r2_character_on_ground(r2_character character, r2_surface *surface) {
+  return find_surface(character, SURFACE_GROUND, surface);
+}
+
+r2_status r2_character_on_wall(r2_character character, r2_surface *surface) {
+  return find_surface(character, SURFACE_WALL, surface);
+}
+
+r2_status r2_character_on_ceiling(r2_character character, r2_surface *surface) {
+  return find_surface(character, SURFACE_CEILING, surface);
+}
+
+r2_status r2_character_crushed(r2_character character, r2_collider *by) {
+  WITH_CHARACTER(record, character);
+  *by = if_alive(character.world, record->crusher);
+  return R2_OK;
+}

@@ -1,0 +1,11 @@
+/* What a swept body does about the things in its way. */
+#pragma once
+
+#include "continuous/sweep_search.h"
+
+/* The whole of the body's path in this step. */
+Leg r2i_first_leg(const Sweep *sweep, const Body *body, bool meets_dynamic);
+/* Takes the body back to that share of its path. */
+void r2i_stop_body(const Sweep *sweep, int body, double time);
+/* Follows its path from hit to hit, and puts it where that ends. Returns whether it hit anything. */
+bool r2i_steer_body(const Sweep *sweep, int body);

@@ -1,0 +1,243 @@
+/* The events of solid contacts. They are by collider, so where two colliders have several contacts, the one that pushes
+   hardest speaks for all. */
+#include "events/contact_events.h"
+
+#include "events/blows.h"
+#include "events/events.h"
+
+static float least_gap(const ContactRows *rows) { return min_f(rows->gaps[0], rows->gaps[1]); }
+
+/* What met during the last step begins at the very start of this one, within this share of it, in order of arrival. */
+#define VERY_START 0x1p-20F
+
+static float arrival_of(const r2_world *world, int contact, double dt) {
+  const ContactRows *rows = rows_at(world, contact);
+  if ((tag_at(world, contact)->flags & CONTACT_BEGUN) || least_gap(rows) > world->settings.tolerances.slop) return 0;
+  const Body *a = body_at(world, link_at(world, contact)->bodies[0]),
+             *b = body_at(world, link_at(world, contact)->bodies[1]);
+  Vec shift = vec_sub(vec_sub(a->center, a->previous_center), vec_sub(b->center, b->previous_center));
+  Vec velocity = vec(a->velocity.x - b->velocity.x, a->velocity.y - b->velocity.y);
+  double way = vec_dot(shift, contact_normal(rows)) + min_f(least_gap(rows), 0);
+  double stride = vec_dot(velocity, contact_normal(rows)) * dt;
+  return way <= 0 ? 0 : way < stride ? (float)(way / stride) : 1;
+}
+
+static bool needs_watching(unsigned flags) {
+  return (flags & (CONTACT_BEGUN | CONTACT_REPORTS_HITS)) != CONTACT_BEGUN && !(flags & CONTACT_PASSING);
+}
+
+/* For those from `first` on. Growing the list one by one would copy a crowd's many times over. */
+static bool reserve_watches(r2_world *world, ContactEvents *work, int first) {
+  int more = 0;
+  for (int contact = first; contact < world->contacts.awake; contact++)
+    more += needs_watching(tag_at(world, contact)->flags);
+  return array_reserve_more(&world->memory, work->watches, more);
+}
+
+r2_status r2i_watch_contacts(r2_world *world, ContactEvents *work, double dt) {
+  work->dt = dt;
+  int room = world->contacts.data.count - world->contacts.live;
+  work->watches.count = 0;
+  for (int contact = 0; contact < world->contacts.awake; contact++) {
+    unsigned flags = tag_at(world, contact)->flags;
+    if (!needs_watching(flags)) continue;
+    if (work->watches.count == work->watches.capacity && !reserve_watches(world, work, contact))
+      return out_of_memory(&world->error);
+    array_push(work->watches, (Watch){contact, least_gap(rows_at(world, contact)), arrival_of(world, contact, dt)});
+    room += !(flags & CONTACT_BEGUN) + ((flags & CONTACT_REPORTS_HITS) != 0);
+  }
+  return r2i_reserve_events(world, room);
+}
+
+/* A pushed body leaves the character behind in every step, and the next move catches up. */
+static bool is_pushed_by_character(const r2_world *world, int contact) {
+  for (int side = 0; side < 2 && world->characters.count > 0; side++) {
+    const Body *body = body_at(world, link_at(world, contact)->bodies[side]);
+    if (body->flags & BODY_CHARACTER) return r2i_character_of(world, body)->push > 0;
+  }
+  return false;
+}
+
+static bool touches(const r2_world *world, int contact) {
+  const ContactRows *rows = rows_at(world, contact);
+  return !(tag_at(world, contact)->flags & CONTACT_PASSING) &&
+         ((int)(rows->impulse > 0) | (least_gap(rows) <= world->settings.tolerances.slop) ||
+          is_pushed_by_character(world, contact));
+}
+
+/* The side of the contact that this collider is on, or NONE. */
+static int side_of(const r2_world *world, int contact, uint64_t collider_key) {
+  for (int side = 0; side < 2; side++)
+    if (pair_collider(world, link_at(world, contact)->key, side)->identity.key == collider_key) return side;
+  return NONE;
+}
+
+static bool joins(const r2_world *world, int contact, const uint64_t keys[2]) {
+  return side_of(world, contact, keys[0]) != NONE && side_of(world, contact, keys[1]) != NONE;
+}
+
+static const Body *less_touched_body(const r2_world *world, const uint64_t keys[2]) {
+  return less_touched_of(world, collider_at(world, slot_of_key(keys[0]))->body,
+                         collider_at(world, slot_of_key(keys[1]))->body);
+}
+
+/* Marks every touching contact between the colliders as begun, on those layers. */
+static void begin_all(r2_world *world, const uint64_t keys[2], const uint8_t layers[2]) {
+  FOR_EACH_CONTACT(world, less_touched_body(world, keys), edge) {
+    int contact = edge_owner(edge);
+    if ((tag_at(world, contact)->flags & CONTACT_BEGUN) || !joins(world, contact, keys) || !touches(world, contact))
+      continue;
+    int side = side_of(world, contact, keys[0]);
+    ContactTag *tag = tag_at(world, contact);
+    tag->flags |= CONTACT_BEGUN;
+    tag->layers[side] = layers[0];
+    tag->layers[!side] = layers[1];
+  }
+}
+
+/* The ended contacts are hashed by their colliders, in links that they no longer use: next[0] is the first of a bucket,
+   next[1] the next in its own, and previous[0] whether the pair touches again. */
+static int *bucket_of(const r2_world *world, uint64_t key_a, uint64_t key_b) {
+  const uint64_t golden = 0x9E3779B97F4A7C15;
+  uint64_t mixed = (key_a < key_b ? key_a * golden + key_b : key_b * golden + key_a) * golden >> 32;
+  uint64_t count = (uint64_t)(world->contacts.data.count - world->contacts.live);
+  return &link_at(world, world->contacts.live + (int)(mixed * count >> 32))->next[0];
+}
+
+static void hash_ended(const r2_world *world) {
+  const Contacts *contacts = &world->contacts;
+  for (int i = contacts->live; i < contacts->data.count; i++) link_at(world, i)->next[0] = NONE;
+  for (int i = contacts->live; i < contacts->data.count; i++) {
+    const uint64_t *keys = contacts->data.items[i].ended.keys;
+    int *first = bucket_of(world, keys[0], keys[1]);
+    link_at(world, i)->next[1] = *first;
+    link_at(world, i)->previous[0] = false;
+    *first = i;
+  }
+}
+
+static void resume_if_ended(r2_world *world, int contact) {
+  PairKey key = link_at(world, contact)->key;
+  uint64_t key_a = pair_collider(world, key, 0)->identity.key, key_b = pair_collider(world, key, 1)->identity.key;
+  for (int i = *bucket_of(world, key_a, key_b); i != NONE; i = link_at(world, i)->next[1]) {
+    const uint64_t *keys = world->contacts.data.items[i].ended.keys;
+    int side = keys[0] != key_a;
+    if (keys[side] != key_a || keys[!side] != key_b) continue;
+    ContactTag *tag = tag_at(world, contact);
+    const uint8_t *layers = tag_at(world, i)->layers;
+    *tag = (ContactTag){tag->flags | CONTACT_BEGUN, tag->color, {layers[side], layers[!side]}};
+    link_at(world, i)->previous[0] = true;
+  }
+}
+
+static void resume_touches(r2_world *world, const ContactEvents *work) {
+  hash_ended(world);
+  for (int i = 0; i < work->watches.count; i++) {
+    int contact = work->watches.items[i].contact;
+    if (!(tag_at(world, contact)->flags & CONTACT_BEGUN) && touches(world, contact)) resume_if_ended(world, contact);
+  }
+}
+
+/* A pair that touches again, on another piece or after an edit, never ended. */
+static void report_ends(r2_world *world, const ContactEvents *work) {
+  Contacts *contacts = &world->contacts;
+  if (contacts->data.count > contacts->live) resume_touches(world, work);
+  for (int i = contacts->live; i < contacts->data.count; i++) {
+    EndedContact ended = contacts->data.items[i].ended;
+    const uint8_t *layers = tag_at(world, i)->layers;
+    if (link_at(world, i)->previous[0]) continue;
+    r2i_add_event(world, (Event){.ids = {ended.ids[0], ended.ids[1]},
+                                 .keys = {ended.keys[0], ended.keys[1]},
+                                 .time = -FLT_MAX, /* before the step */
+                                 .kind = R2_END,
+                                 .layers = {layers[0], layers[1]}});
+  }
+  contacts->data.count = contacts->links.count = contacts->tags.count = contacts->live;
+}
+
+static Event describe(const r2_world *world, const ContactEvents *work, r2_event_kind kind, Watch watch) {
+  const ContactLink *link = link_at(world, watch.contact);
+  const ContactRows *rows = rows_at(world, watch.contact);
+  Event event = event_between(kind, pair_collider(world, link->key, 0), pair_collider(world, link->key, 1));
+  Velocity a = body_at(world, link->bodies[0])->previous_velocity,
+           b = body_at(world, link->bodies[1])->previous_velocity;
+  const float *levers =
+      rows->normal_levers[tag_at(world, watch.contact)->flags & CONTACT_TWO_POINTS && rows->gaps[1] < rows->gaps[0]];
+  float speed =
+      (a.x - b.x) * rows->normal_x + (a.y - b.y) * rows->normal_y + (a.angular * levers[0] - b.angular * levers[1]);
+  float closed = speed * (float)work->dt;
+  event.time = watch.gap <= world->settings.tolerances.slop ? VERY_START * watch.arrival
+               : watch.gap < closed                         ? watch.gap / closed
+                                                            : 1;
+  event.point = r2i_contact_point(world, watch.contact, true);
+  event.normal_x = rows->normal_x;
+  event.normal_y = rows->normal_y;
+  event.value = max_f(speed, r2i_blow_speed(work, watch.contact));
+  return event;
+}
+
+static bool has_siblings(const r2_world *world, int contact) {
+  PairKey key = link_at(world, contact)->key;
+  return pair_collider(world, key, 0)->shape->piece_count > 1 || pair_collider(world, key, 1)->shape->piece_count > 1;
+}
+
+/* Whether the contact speaks for its colliders: of those that touch, it pushes hardest, or else comes first. Sums their
+   impulses in a way that does not depend on the order of the list. */
+static bool speaks(const r2_world *world, int contact, const uint64_t keys[2], float *impulse) {
+  float own = *impulse = rows_at(world, contact)->impulse;
+  if (!has_siblings(world, contact)) return true;
+  const double whole = 0x1p40;
+  int64_t shares = 0;
+  FOR_EACH_CONTACT(world, less_touched_body(world, keys), edge) {
+    int other = edge_owner(edge);
+    if (!joins(world, other, keys) || !touches(world, other)) continue;
+    float its = rows_at(world, other)->impulse;
+    if (its > own || (its == own && r2i_contact_precedes(world, &other, &contact))) return false;
+    if (its > 0) shares += (int64_t)((double)its / own * whole);
+  }
+  *impulse = (float)((double)shares / whole * own);
+  return true;
+}
+
+static void report_begin(r2_world *world, const ContactEvents *work, Watch watch) {
+  int contact = watch.contact, sibling = r2i_begun_sibling(world, contact);
+  Event event = describe(world, work, R2_BEGIN, watch);
+  float impulse;
+  if (sibling != NONE) {
+    int side = side_of(world, sibling, event.keys[0]);
+    begin_all(world, event.keys,
+              (uint8_t[]){tag_at(world, sibling)->layers[side], tag_at(world, sibling)->layers[!side]});
+  } else if (!has_siblings(world, contact)) {
+    ContactTag *tag = tag_at(world, contact);
+    *tag = (ContactTag){tag->flags | CONTACT_BEGUN, tag->color, {event.layers[0], event.layers[1]}};
+    r2i_add_event(world, event);
+  } else if (speaks(world, contact, event.keys, &impulse)) {
+    begin_all(world, event.keys, event.layers);
+    r2i_add_event(world, event);
+  }
+}
+
+static void report_hit(r2_world *world, const ContactEvents *work, Watch watch) {
+  Event event = describe(world, work, R2_HIT, watch);
+  double threshold = INFINITY;
+  for (int side = 0; side < 2; side++) {
+    const Collider *collider = pair_collider(world, link_at(world, watch.contact)->key, side);
+    if (collider->flags & COLLIDER_REPORTS_HITS) threshold = min_d(threshold, collider->hit_threshold);
+  }
+  if (speaks(world, watch.contact, event.keys, &event.value) && event.value > threshold) r2i_add_event(world, event);
+}
+
+void r2i_report_contacts(r2_world *world, const ContactEvents *work) {
+  report_ends(world, work);
+  for (int i = 0; i < work->watches.count; i++) {
+    Watch watch = work->watches.items[i];
+    if (!touches(world, watch.contact)) continue;
+    if (!(tag_at(world, watch.contact)->flags & CONTACT_BEGUN)) report_begin(world, work, watch);
+    if (tag_at(world, watch.contact)->flags & CONTACT_REPORTS_HITS) report_hit(world, work, watch);
+  }
+}
+
+void r2i_free_contact_events(Memory *memory, ContactEvents *work) {
+  array_free(memory, work->watches);
+  array_free(memory, work->blows);
+}

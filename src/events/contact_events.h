@@ -1,0 +1,31 @@
+/* The begins, ends and hits of solid contacts. */
+#pragma once
+
+#include "model/world.h"
+
+/* A contact that may begin or hit in this step. */
+typedef struct Watch {
+  int contact;
+  float gap;     /* before the step */
+  float arrival; /* of one that is touching by then: when in the step before it got there, as a share */
+} Watch;
+
+/* See blows.c. */
+typedef struct Blow {
+  int contact;
+  float speed;         /* at which they met */
+  float parting_speed; /* that it leaves them with */
+} Blow;
+
+/* Scratch that is kept from step to step. All zero is empty. */
+typedef struct ContactEvents {
+  ARRAY(Watch) watches;
+  ARRAY(Blow) blows;
+  double dt; /* of this step */
+} ContactEvents;
+
+/* Before the solver: reserves room for all that the contacts can report, and notes which to watch. */
+r2_status r2i_watch_contacts(r2_world *world, ContactEvents *work, double dt);
+/* After the solver: the ends that edits and new manifolds left, the begins and the hits. */
+void r2i_report_contacts(r2_world *world, const ContactEvents *work);
+void r2i_free_contact_events(Memory *memory, ContactEvents *work);

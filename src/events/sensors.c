@@ -1,0 +1,215 @@
+/* Only colliders that moved or were edited look for overlaps. What they find is gathered behind the waiting events, and
+   changes the overlaps only once there is room for all of it. */
+#include "events/sensors.h"
+
+#include "events/events.h"
+#include "events/sensor_pairs.h"
+
+/* Reserved before the solver, so that a step seldom has to grow anything after it. */
+enum { SPARE_OVERLAPS = 16 };
+
+enum { SENSOR_TREE = 1 << TREE_SENSORS };
+
+typedef struct Survey {
+  r2_world *world;
+  Outing outing;
+  unsigned sensor_trees; /* where a sensor looks; a solid collider looks only for sensors */
+  int first_found;       /* in the waiting events */
+  int seeker, last_met;  /* colliders */
+  r2_status status;
+} Survey;
+
+static bool has_work(const r2_world *world) {
+  const ProxyTree *sensors = &world->proxies.trees[TREE_SENSORS];
+  return sensors->tree.count + sensors->pending_count + world->overlaps.live > 0;
+}
+
+static void gather(Survey *survey, const Event *events, int count) {
+  r2_world *world = survey->world;
+  if (count == 0 || survey->status != R2_OK) return;
+  /* A pair has two events at most, and is seldom found more than twice. Asking for too many writes the message. */
+  int found = world->overlaps.waiting.count - survey->first_found;
+  if (found > 2 * R2_MAX_CONTACTS)
+    survey->status = r2i_reserve_overlaps(world, found);
+  else if (!array_reserve_more(&world->memory, world->overlaps.waiting, count))
+    survey->status = out_of_memory(&world->error);
+  for (int i = 0; i < count && survey->status == R2_OK; i++) array_push(world->overlaps.waiting, events[i]);
+}
+
+static bool meet(void *context, int proxy) {
+  Survey *survey = context;
+  const r2_world *world = survey->world;
+  int met = proxy_at(world, proxy)->collider;
+  if (met == survey->last_met) return true;
+  survey->last_met = met;
+  const Collider *a = collider_at(world, survey->seeker), *b = collider_at(world, met);
+  if (!filters_allow(world, a, b) || r2i_find_overlap(world, survey->seeker, met) != NONE) return true;
+  Event events[2];
+  gather(survey, events, r2i_follow_strangers(world, &survey->outing, a, b, events));
+  return survey->status == R2_OK;
+}
+
+/* Not exact, but as quick for any shape. */
+static r2_aabb rough_bounds(const r2_shape *shape, Frame frame) {
+  Vec half = vec_scale(vec_sub(shape->bounds.max, shape->bounds.min), 0.5);
+  Vec center = to_world(frame, vec_add(shape->bounds.min, half));
+  double cos = fabs(frame.rotation.cos), sin = fabs(frame.rotation.sin);
+  Vec reach = vec(cos * half.x + sin * half.y, sin * half.x + cos * half.y);
+  return (r2_aabb){vec_sub(center, reach), vec_add(center, reach)};
+}
+
+static Box box_along(const r2_world *world, const Outing *outing, const Collider *collider) {
+  const Body *body = body_at(world, collider->body);
+  r2_aabb bounds = rough_bounds(collider->shape, outing_end(outing, body));
+  if (outing->walker == NONE) {
+    Path path = step_path(body);
+    return box_around(swept_bounds(bounds, &path, body->reach));
+  }
+  for (int stop = 0; stop < outing->leg_count; stop++)
+    bounds = aabb_union(bounds, rough_bounds(collider->shape, (Frame){outing->stops[stop], body->rotation}));
+  return box_around(bounds);
+}
+
+static void survey_collider(Survey *survey, int slot) {
+  const r2_world *world = survey->world;
+  const Collider *collider = collider_at(world, slot);
+  if (collider->shape->piece_count == 0 || survey->status != R2_OK) return;
+  FOR_EACH_OVERLAP(world, collider, edge) {
+    Event events[2];
+    gather(survey, events, r2i_follow_overlap(world, &survey->outing, edge_owner(edge), events));
+  }
+  survey->seeker = survey->last_met = slot;
+  r2i_proxies_in_box(world, collider->flags & COLLIDER_SENSOR ? survey->sensor_trees : SENSOR_TREE,
+                     box_along(world, &survey->outing, collider), meet, survey);
+}
+
+static void survey_body(Survey *survey, int body) {
+  FOR_EACH_COLLIDER(survey->world, body_at(survey->world, body), slot) survey_collider(survey, slot);
+}
+
+static Survey start_survey(r2_world *world, Outing outing, unsigned sensor_trees) {
+  r2i_update_trees(world, sensor_trees);
+  return (Survey){world, outing, sensor_trees, world->overlaps.waiting.count, NONE, NONE, R2_OK};
+}
+
+/* Drops what was found twice, and returns the number of begins. */
+static int put_in_order(r2_world *world, int first) {
+  r2i_sort_waiting(world, first);
+  Event *events = world->overlaps.waiting.items;
+  int kept = first, begins = 0;
+  for (int i = first; i < world->overlaps.waiting.count; i++) {
+    if (kept > first && events[i].time == events[kept - 1].time && events[i].ids[0] == events[kept - 1].ids[0] &&
+        events[i].ids[1] == events[kept - 1].ids[1])
+      continue;
+    begins += events[i].kind == R2_BEGIN;
+    events[kept++] = events[i];
+  }
+  world->overlaps.waiting.count = kept;
+  return begins;
+}
+
+static void apply(r2_world *world, const Event *event, bool is_touch) {
+  int colliders[2] = {slot_of_key(event->keys[0]), slot_of_key(event->keys[1])};
+  if (event->kind == R2_BEGIN)
+    r2i_add_overlap(world, colliders, event->layers, is_touch);
+  else
+    r2i_remove_overlap(world, r2i_find_overlap(world, colliders[0], colliders[1]));
+}
+
+/* Applies all that was found, or nothing. */
+static r2_status finish_survey(const Survey *survey, int spare) {
+  r2_world *world = survey->world;
+  r2_status status = survey->status;
+  if (status == R2_OK) status = r2i_reserve_overlaps(world, put_in_order(world, survey->first_found) + spare);
+  if (status != R2_OK) world->overlaps.waiting.count = survey->first_found;
+  for (int i = survey->first_found; i < world->overlaps.waiting.count; i++)
+    apply(world, &world->overlaps.waiting.items[i], false);
+  return status;
+}
+
+/* Makes each awake sensor's box hold its whole path. Then awake bodies find the sensors, and need no tree themselves.
+ */
+static void stretch_sensor_boxes(r2_world *world) {
+  for (int i = 0; i < world->awake.count; i++) {
+    FOR_EACH_PROXY(world, body_at(world, world->awake.items[i]), index) {
+      Proxy *proxy = proxy_at(world, index);
+      if (proxy->tree != TREE_SENSORS) continue;
+      Box old = proxy->box, box = box_union(old, box_along(world, &STEP_OUTING, collider_at(world, proxy->collider)));
+      proxy->box = box;
+      if (box.min_x < old.min_x || box.min_y < old.min_y || box.max_x > old.max_x || box.max_y > old.max_y)
+        r2i_mark_pending(world, index);
+    }
+  }
+}
+
+static r2_status survey_step(r2_world *world) {
+  stretch_sensor_boxes(world);
+  Survey survey = start_survey(world, STEP_OUTING, SENSOR_TREE | RESTING_TREES);
+  for (int i = 0; i < world->awake.count; i++) survey_body(&survey, world->awake.items[i]);
+  for (int i = 0; i < world->overlaps.edited.count; i++) {
+    const Proxy *proxy = proxy_at(world, world->overlaps.edited.items[i]);
+    if (proxy->body == NONE || is_awake(body_at(world, proxy->body))) continue;
+    if (proxy->piece == collider_at(world, proxy->collider)->shape->pieces) survey_collider(&survey, proxy->collider);
+  }
+  return finish_survey(&survey, 0);
+}
+
+static r2_status follow_step(r2_world *world) {
+  Overlaps *overlaps = &world->overlaps;
+  r2_status status = has_work(world) ? survey_step(world) : R2_OK;
+  overlaps->behind = status != R2_OK;
+  if (overlaps->behind) return status;
+  for (int i = 0; i < overlaps->edited.count; i++) proxy_at(world, overlaps->edited.items[i])->is_edited = false;
+  overlaps->edited.count = 0;
+  return R2_OK;
+}
+
+r2_status r2i_prepare_sensors(r2_world *world) {
+  Overlaps *overlaps = &world->overlaps;
+  /* Until the solver runs, the bodies still have the last step's paths. */
+  if (overlaps->behind) TRY(follow_step(world));
+  int spare = (has_work(world) ? SPARE_OVERLAPS : 0) + (world->characters.count > 0 ? SPARE_TOUCHES : 0);
+  if (spare > 0) TRY(r2i_reserve_overlaps(world, min_i(spare, R2_MAX_CONTACTS - overlaps->live)));
+  return r2i_reserve_events(world, overlaps->waiting.count + spare);
+}
+
+void r2i_sense_step(r2_world *world) {
+  Overlaps *overlaps = &world->overlaps;
+  int early = overlaps->waiting.count;
+  follow_step(world);
+  int count = overlaps->waiting.count;
+  if (count - early > SPARE_OVERLAPS && r2i_reserve_events(world, count - early) != R2_OK) return;
+  for (int i = 0; i < count; i++) {
+    Event event = overlaps->waiting.items[i];
+    if (i < early) event.time = (float)(i - early);
+    r2i_add_event(world, event);
+  }
+  overlaps->waiting.count = 0;
+}
+
+static bool carries_sensor(const r2_world *world, int body) {
+  FOR_EACH_COLLIDER(world, body_at(world, body), slot) {
+    if (collider_at(world, slot)->flags & COLLIDER_SENSOR) return true;
+  }
+  return false;
+}
+
+r2_status r2i_sense_move(r2_world *world, int body, const Vec *stops, int count, int touches) {
+  Survey survey =
+      start_survey(world, (Outing){body, stops, count - 1}, carries_sensor(world, body) ? ALL_TREES : SENSOR_TREE);
+  if (has_work(world) && (body_at(world, body)->flags & BODY_ENABLED)) survey_body(&survey, body);
+  return finish_survey(&survey, touches);
+}
+
+void r2i_begin_touch(r2_world *world, int collider_a, int collider_b, Vec point, Vec normal, double speed) {
+  if (r2i_find_overlap(world, collider_a, collider_b) != NONE) return;
+  const Collider *a = collider_at(world, collider_a), *b = collider_at(world, collider_b);
+  bool in_order = a->identity.id < b->identity.id;
+  Event event = in_order ? event_between(R2_BEGIN, a, b) : event_between(R2_BEGIN, b, a);
+  event.point = point;
+  event.normal_x = (float)(in_order ? normal.x : -normal.x);
+  event.normal_y = (float)(in_order ? normal.y : -normal.y);
+  event.value = (float)speed;
+  array_push(world->overlaps.waiting, event);
+  apply(world, &event, true);
+}

@@ -1,0 +1,35 @@
+/* The upkeep of a character's record. */
+#include "model/world.h"
+
+#include <string.h>
+
+int r2i_character_place(const r2_world *world, uint64_t id) {
+  int low = 0;
+  for (int high = world->characters.count; low < high;) {
+    int middle = low + (high - low) / 2;
+    if (world->characters.items[middle].id < id)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+Character *r2i_character_of(const r2_world *world, const Body *body) {
+  return &world->characters.items[r2i_character_place(world, body->identity.id)];
+}
+
+void r2i_forget_character(r2_world *world, const Body *body) {
+  if (!(body->flags & BODY_CHARACTER)) return;
+  Character *record = r2i_character_of(world, body), *last = &world->characters.items[--world->characters.count];
+  memmove(record, record + 1, (size_t)(last - record) * sizeof *record);
+}
+
+void r2i_reset_character(r2_world *world, const Body *body) {
+  if (!(body->flags & BODY_CHARACTER)) return;
+  Character *record = r2i_character_of(world, body);
+  memset(record->surfaces, 0, sizeof record->surfaces);
+  record->crusher = record->dropped = 0;
+  record->dropped_piece = 0;
+  record->intent = record->walked = record->lag = vec(0, 0);
+}

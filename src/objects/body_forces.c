@@ -1,0 +1,98 @@
+/* Forces, impulses and targets. */
+#include "model/body.h"
+#include "objects/colliders.h"
+#include "objects/handles.h"
+
+ALWAYS_INLINE r2_status add_load(r2_world *world, Body *body, Vec force, double torque) {
+  if (!is_dynamic(body) || !(body->flags & BODY_ENABLED)) return R2_OK;
+  Load *load = body->load == NONE ? r2i_load_of(world, body_slot(body)) : &world->loads.items[body->load];
+  if (!load) return out_of_memory(&world->error);
+  load->force = vec_add(load->force, force);
+  load->torque += torque;
+  body->sleep_time = 0;
+  if (!is_awake(body)) r2i_wake(world, body_slot(body));
+  return R2_OK;
+}
+
+static r2_status add_momentum(r2_world *world, Body *body, Vec impulse, double angular_impulse) {
+  if (!is_dynamic(body)) return R2_OK;
+  Vec velocity = vec(body->velocity.x + impulse.x / body->mass, body->velocity.y + impulse.y / body->mass);
+  r2i_wake(world, body_slot(body));
+  r2i_set_velocity(world, body, velocity, body->velocity.angular + angular_impulse * body->inverse_inertia);
+  return R2_OK;
+}
+
+r2_status r2_body_add_force(r2_body body, r2_vec force) {
+  WITH_BODY(record, body);
+  TRY(check_vec(&body.world->error, "force", force));
+  return add_load(body.world, record, force, 0);
+}
+
+r2_status r2_body_add_torque(r2_body body, double torque) {
+  WITH_BODY(record, body);
+  TRY(check_number(&body.world->error, "torque", torque));
+  return add_load(body.world, record, vec(0, 0), torque);
+}
+
+r2_status r2_body_add_force_at_pos(r2_body body, r2_vec force, r2_vec pos) {
+  WITH_BODY(record, body);
+  TRY(check_vec(&body.world->error, "force", force));
+  TRY(check_point(&body.world->error, "pos", pos));
+  return add_load(body.world, record, force, vec_cross(pos, force));
+}
+
+r2_status r2_body_add_force_at_world_point(r2_body body, r2_vec force, r2_vec point) {
+  WITH_BODY(record, body);
+  TRY(check_vec(&body.world->error, "force", force));
+  TRY(check_point(&body.world->error, "point", point));
+  return add_load(body.world, record, force, vec_cross(vec_sub(point, record->center), force));
+}
+
+r2_status r2_body_add_impulse(r2_body body, r2_vec impulse) {
+  WITH_BODY(record, body);
+  TRY(check_vec(&body.world->error, "impulse", impulse));
+  return add_momentum(body.world, record, impulse, 0);
+}
+
+r2_status r2_body_add_angular_impulse(r2_body body, double impulse) {
+  WITH_BODY(record, body);
+  TRY(check_number(&body.world->error, "impulse", impulse));
+  return add_momentum(body.world, record, vec(0, 0), impulse);
+}
+
+r2_status r2_body_add_impulse_at_pos(r2_body body, r2_vec impulse, r2_vec pos) {
+  WITH_BODY(record, body);
+  TRY(check_vec(&body.world->error, "impulse", impulse));
+  TRY(check_point(&body.world->error, "pos", pos));
+  return add_momentum(body.world, record, impulse, vec_cross(pos, impulse));
+}
+
+r2_status r2_body_add_impulse_at_world_point(r2_body body, r2_vec impulse, r2_vec point) {
+  WITH_BODY(record, body);
+  TRY(check_vec(&body.world->error, "impulse", impulse));
+  TRY(check_point(&body.world->error, "point", point));
+  return add_momentum(body.world, record, impulse, vec_cross(vec_sub(point, record->center), impulse));
+}
+
+r2_status r2_body_move_to(r2_body body, r2_vec position, const double *angle) {
+  WITH_BODY(record, body);
+  r2_world *world = body.world;
+  TRY(check_point(&world->error, "position", position));
+  if (angle) TRY(check_angle(&world->error, "angle", *angle));
+  TRY(check_not_character(world, record, "be given a target"));
+  if (record->type != R2_KINEMATIC)
+    return FAIL(&world->error, R2_INVALID,
+                "the body is %s, but must be kinematic: change its type, or set its position",
+                is_dynamic(record) ? "dynamic" : "static");
+  if (!(record->flags & BODY_ENABLED))
+    return FAIL(&world->error, R2_INVALID, "the body is disabled, so it cannot travel: enable it, or set its position");
+  Load *load = r2i_load_of(world, body_slot(record));
+  if (!load) return out_of_memory(&world->error);
+  load->has_target = true;
+  load->target = (r2_pose){position, angle ? *angle : record->angle};
+  if (vec_equal(position, record->origin) && load->target.angle == record->angle)
+    r2i_wake(world, body_slot(record));
+  else
+    r2i_wake_with_neighbours(world, body_slot(record));
+  return R2_OK;
+}

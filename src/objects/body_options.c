@@ -1,0 +1,331 @@
+/* A body's options, each getter beside its setter. Those that remake its colliders (type, scale, enabled) are set in
+   body.c. */
+#include "base/trig.h"
+#include "model/body.h"
+#include "objects/colliders.h"
+#include "objects/handles.h"
+
+/* A static body's are worked out only when they are asked for. */
+static r2_mass_properties mass_of(const r2_world *world, const Body *body) {
+  return body->type == R2_STATIC ? r2i_body_mass(world, body)
+                                 : (r2_mass_properties){body->mass, body->inertia, body->local_center};
+}
+
+static const Load *load_of(const r2_world *world, const Body *body) {
+  static const Load none = {0};
+  return body->load == NONE ? &none : &world->loads.items[body->load];
+}
+
+r2_status r2_body_id(r2_body body, uint64_t *id) {
+  WITH_BODY(record, body);
+  *id = record->identity.id;
+  return R2_OK;
+}
+
+r2_status r2_body_data(r2_body body, void **data) {
+  WITH_BODY(record, body);
+  *data = record->identity.data;
+  return R2_OK;
+}
+
+r2_status r2_body_set_data(r2_body body, void *data) {
+  EDIT_BODY(record, body);
+  record->identity.data = data;
+  return R2_OK;
+}
+
+static r2_status teleport(r2_world *world, Body *body, r2_pose pose) {
+  int slot = body_slot(body);
+  if (!vec_equal(pose.position, body->origin) || pose.angle != body->angle) {
+    r2i_wake_with_neighbours(world, slot);
+    r2i_place_body(world, slot, pose);
+    r2i_wake_around(world, slot, NONE);
+  }
+  body->previous_center = body->center;
+  body->previous_angle = body->angle;
+  return R2_OK;
+}
+
+r2_status r2_body_position(r2_body body, r2_vec *position) {
+  WITH_BODY(record, body);
+  *position = record->origin;
+  return R2_OK;
+}
+
+r2_status r2_body_set_position(r2_body body, r2_vec position) {
+  EDIT_BODY(record, body);
+  TRY(check_point(&body.world->error, "position", position));
+  r2i_reset_character(body.world, record);
+  return teleport(body.world, record, (r2_pose){position, record->angle});
+}
+
+r2_status r2_body_angle(r2_body body, double *angle) {
+  WITH_BODY(record, body);
+  *angle = record->angle;
+  return R2_OK;
+}
+
+r2_status r2_body_set_angle(r2_body body, double angle) {
+  EDIT_BODY(record, body);
+  TRY(check_angle(&body.world->error, "angle", angle));
+  return teleport(body.world, record, (r2_pose){record->origin, angle});
+}
+
+r2_status r2_body_velocity(r2_body body, r2_vec *velocity) {
+  WITH_BODY(record, body);
+  *velocity = vec(record->velocity.x, record->velocity.y);
+  return R2_OK;
+}
+
+r2_status r2_body_set_velocity(r2_body body, r2_vec velocity) {
+  EDIT_BODY(record, body);
+  TRY(check_vec(&body.world->error, "velocity", velocity));
+  TRY(check_not_character(body.world, record, "be given a velocity"));
+  r2i_set_velocity(body.world, record, velocity, record->velocity.angular);
+  return R2_OK;
+}
+
+r2_status r2_body_angular_velocity(r2_body body, double *angular_velocity) {
+  WITH_BODY(record, body);
+  *angular_velocity = record->velocity.angular;
+  return R2_OK;
+}
+
+r2_status r2_body_set_angular_velocity(r2_body body, double angular_velocity) {
+  EDIT_BODY(record, body);
+  TRY(check_number(&body.world->error, "angular_velocity", angular_velocity));
+  TRY(check_not_character(body.world, record, "be given a velocity"));
+  r2i_set_velocity(body.world, record, vec(record->velocity.x, record->velocity.y), angular_velocity);
+  return R2_OK;
+}
+
+static r2_status reweigh(r2_world *world, Body *body, unsigned flag, bool on) {
+  SET_FLAG(body->flags, flag, on);
+  r2i_update_mass(world, body_slot(body));
+  r2i_wake(world, body_slot(body));
+  return R2_OK;
+}
+
+r2_status r2_body_mass(r2_body body, double *mass) {
+  WITH_BODY(record, body);
+  *mass = mass_of(body.world, record).mass;
+  return R2_OK;
+}
+
+r2_status r2_body_set_mass(r2_body body, const double *mass) {
+  EDIT_BODY(record, body);
+  if (mass) TRY(check_mass(body.world, *mass));
+  if (mass) record->mass = *mass;
+  return reweigh(body.world, record, BODY_OWN_MASS, mass);
+}
+
+r2_status r2_body_inertia(r2_body body, double *inertia) {
+  WITH_BODY(record, body);
+  *inertia = mass_of(body.world, record).inertia;
+  return R2_OK;
+}
+
+r2_status r2_body_set_inertia(r2_body body, const double *inertia) {
+  EDIT_BODY(record, body);
+  if (inertia) TRY(check_inertia(body.world, *inertia));
+  if (inertia) record->inertia = *inertia;
+  return reweigh(body.world, record, BODY_OWN_INERTIA, inertia);
+}
+
+r2_status r2_body_local_center(r2_body body, r2_vec *center) {
+  WITH_BODY(record, body);
+  *center = unscaled(record, mass_of(body.world, record).centroid);
+  return R2_OK;
+}
+
+r2_status r2_body_set_local_center(r2_body body, const r2_vec *center) {
+  EDIT_BODY(record, body);
+  if (center) TRY(check_local_center(body.world, *center, record->scale));
+  if (center) r2i_move_center(body.world, record, vec_scale(*center, record->scale));
+  return reweigh(body.world, record, BODY_OWN_CENTER, center);
+}
+
+r2_status r2_body_fixed_rotation(r2_body body, bool *fixed_rotation) {
+  WITH_BODY(record, body);
+  *fixed_rotation = record->flags & BODY_FIXED_ROTATION;
+  return R2_OK;
+}
+
+r2_status r2_body_set_fixed_rotation(r2_body body, bool fixed_rotation) {
+  EDIT_BODY(record, body);
+  if (fixed_rotation) record->velocity.angular = 0;
+  return reweigh(body.world, record, BODY_FIXED_ROTATION, fixed_rotation);
+}
+
+static r2_status tune(r2_world *world, Body *body, double *field, double value) {
+  if (*field != value) r2i_wake(world, body_slot(body));
+  *field = value;
+  note_tuning(body);
+  return R2_OK;
+}
+
+r2_status r2_body_linear_damping(r2_body body, double *damping) {
+  WITH_BODY(record, body);
+  *damping = record->linear_damping;
+  return R2_OK;
+}
+
+r2_status r2_body_set_linear_damping(r2_body body, double damping) {
+  EDIT_BODY(record, body);
+  TRY(check_not_negative(&body.world->error, "linear_damping", damping));
+  return tune(body.world, record, &record->linear_damping, damping);
+}
+
+r2_status r2_body_angular_damping(r2_body body, double *damping) {
+  WITH_BODY(record, body);
+  *damping = record->angular_damping;
+  return R2_OK;
+}
+
+r2_status r2_body_set_angular_damping(r2_body body, double damping) {
+  EDIT_BODY(record, body);
+  TRY(check_not_negative(&body.world->error, "angular_damping", damping));
+  return tune(body.world, record, &record->angular_damping, damping);
+}
+
+r2_status r2_body_gravity_scale(r2_body body, double *scale) {
+  WITH_BODY(record, body);
+  *scale = record->gravity_scale;
+  return R2_OK;
+}
+
+r2_status r2_body_set_gravity_scale(r2_body body, double scale) {
+  EDIT_BODY(record, body);
+  TRY(check_number(&body.world->error, "gravity_scale", scale));
+  return tune(body.world, record, &record->gravity_scale, scale);
+}
+
+r2_status r2_body_bullet(r2_body body, bool *bullet) {
+  WITH_BODY(record, body);
+  *bullet = record->flags & BODY_BULLET;
+  return R2_OK;
+}
+
+r2_status r2_body_set_bullet(r2_body body, bool bullet) {
+  EDIT_BODY(record, body);
+  SET_FLAG(record->flags, BODY_BULLET, bullet);
+  return R2_OK;
+}
+
+r2_status r2_body_can_sleep(r2_body body, bool *can_sleep) {
+  WITH_BODY(record, body);
+  *can_sleep = record->flags & BODY_CAN_SLEEP;
+  return R2_OK;
+}
+
+r2_status r2_body_set_can_sleep(r2_body body, bool can_sleep) {
+  EDIT_BODY(record, body);
+  SET_FLAG(record->flags, BODY_CAN_SLEEP, can_sleep);
+  if (!can_sleep) r2i_wake(body.world, body_slot(record));
+  return R2_OK;
+}
+
+r2_status r2_body_awake(r2_body body, bool *awake) {
+  WITH_BODY(record, body);
+  *awake = is_awake(record);
+  return R2_OK;
+}
+
+r2_status r2_body_set_awake(r2_body body, bool awake) {
+  EDIT_BODY(record, body);
+  if (awake)
+    r2i_wake(body.world, body_slot(record));
+  else
+    r2i_put_to_sleep(body.world, body_slot(record));
+  return R2_OK;
+}
+
+/* ---- What is only read here ---- */
+
+r2_status r2_body_get_type(r2_body body, r2_body_type *type) {
+  WITH_BODY(record, body);
+  *type = record->type;
+  return R2_OK;
+}
+
+r2_status r2_body_pose(r2_body body, r2_pose *pose) {
+  WITH_BODY(record, body);
+  *pose = (r2_pose){record->origin, record->angle};
+  return R2_OK;
+}
+
+r2_status r2_body_scale(r2_body body, double *scale) {
+  WITH_BODY(record, body);
+  *scale = record->scale;
+  return R2_OK;
+}
+
+r2_status r2_body_center_of_mass(r2_body body, r2_vec *center) {
+  WITH_BODY(record, body);
+  *center =
+      record->type == R2_STATIC ? to_world(body_frame(record), mass_of(body.world, record).centroid) : record->center;
+  return R2_OK;
+}
+
+r2_status r2_body_enabled(r2_body body, bool *enabled) {
+  WITH_BODY(record, body);
+  *enabled = record->flags & BODY_ENABLED;
+  return R2_OK;
+}
+
+r2_status r2_body_force(r2_body body, r2_vec *force) {
+  WITH_BODY(record, body);
+  *force = load_of(body.world, record)->force;
+  return R2_OK;
+}
+
+r2_status r2_body_torque(r2_body body, double *torque) {
+  WITH_BODY(record, body);
+  *torque = load_of(body.world, record)->torque;
+  return R2_OK;
+}
+
+r2_status r2_body_velocity_at(r2_body body, r2_vec point, r2_vec *velocity) {
+  WITH_BODY(record, body);
+  TRY(check_point(&body.world->error, "point", point));
+  *velocity = velocity_at_arm(record->velocity, vec_sub(point, record->center));
+  return R2_OK;
+}
+
+r2_status r2_body_to_world(r2_body body, r2_vec local_point, r2_vec *world_point) {
+  WITH_BODY(record, body);
+  TRY(check_point(&body.world->error, "point", local_point));
+  *world_point = to_world(body_frame(record), vec_scale(local_point, record->scale));
+  return R2_OK;
+}
+
+r2_status r2_body_to_local(r2_body body, r2_vec world_point, r2_vec *local_point) {
+  WITH_BODY(record, body);
+  TRY(check_point(&body.world->error, "point", world_point));
+  *local_point = unscaled(record, to_local(body_frame(record), world_point));
+  return R2_OK;
+}
+
+r2_status r2_body_aabb(r2_body body, r2_aabb *bounds) {
+  WITH_BODY(record, body);
+  *bounds = (r2_aabb){record->origin, record->origin};
+  FOR_EACH_COLLIDER(body.world, record, slot) {
+    r2_aabb own = r2i_shape_bounds(collider_at(body.world, slot)->shape, body_frame(record));
+    *bounds = slot == record->first_collider ? own : aabb_union(*bounds, own);
+  }
+  return R2_OK;
+}
+
+r2_status r2_body_interpolated(r2_body body, r2_pose *pose) {
+  WITH_BODY(record, body);
+  double blend = body.world->blend;
+  *pose = (r2_pose){record->origin, record->angle};
+  if (blend < 1 && (!vec_equal(record->previous_center, record->center) || record->previous_angle != record->angle)) {
+    pose->angle = record->previous_angle + (record->angle - record->previous_angle) * blend;
+    pose->position = vec_sub(vec_lerp(record->previous_center, record->center, blend),
+                             rotate(rotation_of(pose->angle), record->local_center));
+  }
+  if (record->flags & BODY_CHARACTER)
+    pose->position = vec_add_scaled(pose->position, r2i_character_of(body.world, record)->lag, blend - 1);
+  return R2_OK;
+}

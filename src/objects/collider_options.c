@@ -1,0 +1,250 @@
+/* A collider's options, each getter beside its setter. A change takes effect at once, on its contacts and sleeping
+   neighbours too. */
+#include "objects/colliders.h"
+#include "objects/handles.h"
+
+r2_status r2_collider_id(r2_collider collider, uint64_t *id) {
+  WITH_COLLIDER(record, collider);
+  *id = record->identity.id;
+  return R2_OK;
+}
+
+r2_status r2_collider_data(r2_collider collider, void **data) {
+  WITH_COLLIDER(record, collider);
+  *data = record->identity.data ? record->identity.data : body_at(collider.world, record->body)->identity.data;
+  return R2_OK;
+}
+
+r2_status r2_collider_set_data(r2_collider collider, void *data) {
+  EDIT_COLLIDER(record, collider);
+  record->identity.data = data;
+  return R2_OK;
+}
+
+r2_status r2_collider_shape(r2_collider collider, const r2_shape **shape) {
+  WITH_COLLIDER(record, collider);
+  *shape = record->given_shape;
+  return R2_OK;
+}
+
+r2_status r2_collider_set_shape(r2_collider collider, const r2_shape *shape) {
+  EDIT_COLLIDER(record, collider);
+  r2_world *world = collider.world;
+  TRY(check_given(&world->error, "shape", shape));
+  /* Equal shapes act alike whether or not they are one object, as after a load they are not. */
+  if (r2i_same_shape(shape, record->given_shape)) {
+    r2_shape *old = record->given_shape;
+    record->given_shape = r2_shape_retain(shape);
+    r2_shape_release(old);
+    return R2_OK;
+  }
+  const Body *body = body_at(world, record->body);
+  if ((body->flags & BODY_CHARACTER) && body->first_collider == collider_slot(record))
+    TRY(check_character_shape(&world->error, shape));
+  r2_shape *scaled;
+  TRY(r2i_shape_at_scale(world, shape, body->scale, &scaled));
+  r2_status status =
+      r2i_reserve_proxies(world, r2i_proxies_needed(scaled, body->type, record->flags & COLLIDER_SENSOR));
+  if (status != R2_OK) {
+    r2_shape_release(scaled);
+    return status;
+  }
+  r2i_withdraw(world, record->body, collider_slot(record));
+  r2_shape_release(record->shape);
+  r2_shape_release(record->given_shape);
+  record->shape = scaled;
+  record->given_shape = r2_shape_retain(shape);
+  r2i_enter(world, record->body, collider_slot(record));
+  return R2_OK;
+}
+
+r2_status r2_collider_density(r2_collider collider, double *density) {
+  WITH_COLLIDER(record, collider);
+  *density = record->density;
+  return R2_OK;
+}
+
+r2_status r2_collider_set_density(r2_collider collider, double density) {
+  EDIT_COLLIDER(record, collider);
+  TRY(r2i_check_density(collider.world, density));
+  record->density = density;
+  r2i_update_mass(collider.world, record->body);
+  r2i_wake(collider.world, record->body);
+  return R2_OK;
+}
+
+static r2_status remix(r2_world *world, const Collider *collider) {
+  r2i_wake_with_neighbours(world, collider->body);
+  FOR_EACH_CONTACT(world, body_at(world, collider->body), edge) { r2i_mix_materials(world, edge_owner(edge)); }
+  return R2_OK;
+}
+
+static r2_status set_material(r2_world *world, const Collider *collider, double *field, double value) {
+  if (*field == value) return R2_OK;
+  *field = value;
+  return remix(world, collider);
+}
+
+r2_status r2_collider_friction(r2_collider collider, double *friction) {
+  WITH_COLLIDER(record, collider);
+  *friction = record->friction;
+  return R2_OK;
+}
+
+r2_status r2_collider_set_friction(r2_collider collider, double friction) {
+  EDIT_COLLIDER(record, collider);
+  TRY(r2i_check_coefficient(collider.world, "friction", friction));
+  return set_material(collider.world, record, &record->friction, friction);
+}
+
+r2_status r2_collider_restitution(r2_collider collider, double *restitution) {
+  WITH_COLLIDER(record, collider);
+  *restitution = record->restitution;
+  return R2_OK;
+}
+
+r2_status r2_collider_set_restitution(r2_collider collider, double restitution) {
+  EDIT_COLLIDER(record, collider);
+  TRY(check_restitution(collider.world, restitution));
+  return set_material(collider.world, record, &record->restitution, restitution);
+}
+
+r2_status r2_collider_rolling_resistance(r2_collider collider, double *resistance) {
+  WITH_COLLIDER(record, collider);
+  *resistance = record->rolling_resistance;
+  return R2_OK;
+}
+
+r2_status r2_collider_set_rolling_resistance(r2_collider collider, double resistance) {
+  EDIT_COLLIDER(record, collider);
+  TRY(r2i_check_coefficient(collider.world, "rolling_resistance", resistance));
+  return set_material(collider.world, record, &record->rolling_resistance, resistance);
+}
+
+r2_status r2_collider_surface_speed(r2_collider collider, double *speed) {
+  WITH_COLLIDER(record, collider);
+  *speed = record->surface_speed;
+  return R2_OK;
+}
+
+r2_status r2_collider_set_surface_speed(r2_collider collider, double speed) {
+  EDIT_COLLIDER(record, collider);
+  TRY(check_number(&collider.world->error, "surface_speed", speed));
+  return set_material(collider.world, record, &record->surface_speed, speed);
+}
+
+r2_status r2_collider_hit_threshold(r2_collider collider, bool *is_set, double *threshold) {
+  WITH_COLLIDER(record, collider);
+  *is_set = record->flags & COLLIDER_REPORTS_HITS;
+  *threshold = record->hit_threshold;
+  return R2_OK;
+}
+
+r2_status r2_collider_set_hit_threshold(r2_collider collider, const double *threshold) {
+  EDIT_COLLIDER(record, collider);
+  if (threshold) TRY(check_not_negative(&collider.world->error, "hit_threshold", *threshold));
+  record->hit_threshold = threshold ? *threshold : 0;
+  SET_FLAG(record->flags, COLLIDER_REPORTS_HITS, threshold);
+  return remix(collider.world, record);
+}
+
+r2_status r2_collider_sensor(r2_collider collider, bool *sensor) {
+  WITH_COLLIDER(record, collider);
+  *sensor = record->flags & COLLIDER_SENSOR;
+  return R2_OK;
+}
+
+r2_status r2_collider_set_sensor(r2_collider collider, bool sensor) {
+  EDIT_COLLIDER(record, collider);
+  r2_world *world = collider.world;
+  if (sensor == ((record->flags & COLLIDER_SENSOR) != 0)) return R2_OK;
+  TRY(r2i_reserve_proxies(world, r2i_proxies_needed(record->shape, body_at(world, record->body)->type, sensor)));
+  r2i_withdraw(world, record->body, collider_slot(record));
+  SET_FLAG(record->flags, COLLIDER_SENSOR, sensor);
+  r2i_enter(world, record->body, collider_slot(record));
+  return R2_OK;
+}
+
+r2_status r2_collider_one_way(r2_collider collider, bool *is_set, r2_vec *direction) {
+  WITH_COLLIDER(record, collider);
+  *is_set = record->flags & COLLIDER_ONE_WAY;
+  *direction = record->one_way;
+  return R2_OK;
+}
+
+r2_status r2_collider_set_one_way(r2_collider collider, const r2_vec *direction) {
+  EDIT_COLLIDER(record, collider);
+  if (direction) TRY(r2i_check_direction(&collider.world->error, "one_way", *direction));
+  Vec wanted = direction ? *direction : vec(0, 0);
+  if (vec_equal(wanted, record->one_way)) return R2_OK;
+  r2i_withdraw(collider.world, record->body, collider_slot(record));
+  record->one_way = wanted;
+  SET_FLAG(record->flags, COLLIDER_ONE_WAY, direction);
+  r2i_enter(collider.world, record->body, collider_slot(record));
+  return R2_OK;
+}
+
+static r2_status set_filter(r2_world *world, Collider *collider, int layer, int group) {
+  if (layer == collider->layer && group == collider->group) return R2_OK;
+  collider->layer = (uint8_t)layer;
+  collider->group = group;
+  r2i_refilter(world, collider->body);
+  r2i_wake_around(world, collider->body, collider_slot(collider));
+  return R2_OK;
+}
+
+r2_status r2_collider_layer(r2_collider collider, int *layer) {
+  WITH_COLLIDER(record, collider);
+  *layer = record->layer;
+  return R2_OK;
+}
+
+r2_status r2_collider_set_layer(r2_collider collider, int layer) {
+  EDIT_COLLIDER(record, collider);
+  TRY(r2i_check_layer(collider.world, layer));
+  return set_filter(collider.world, record, layer, record->group);
+}
+
+r2_status r2_collider_group(r2_collider collider, int *group) {
+  WITH_COLLIDER(record, collider);
+  *group = record->group;
+  return R2_OK;
+}
+
+r2_status r2_collider_set_group(r2_collider collider, int group) {
+  EDIT_COLLIDER(record, collider);
+  TRY(r2i_check_group(collider.world, group));
+  return set_filter(collider.world, record, record->layer, group);
+}
+
+/* ---- What is only read here ---- */
+
+r2_status r2_collider_body(r2_collider collider, r2_body *body) {
+  WITH_COLLIDER(record, collider);
+  *body = body_handle(collider.world, record->body);
+  return R2_OK;
+}
+
+r2_status r2_collider_aabb(r2_collider collider, r2_aabb *bounds) {
+  WITH_COLLIDER(record, collider);
+  *bounds = r2i_shape_bounds(record->shape, body_frame(body_at(collider.world, record->body)));
+  return R2_OK;
+}
+
+r2_status r2_collider_vertices(r2_collider collider, const r2_vec **vertices, int *count) {
+  WITH_COLLIDER(record, collider);
+  const Body *body = body_at(collider.world, record->body);
+  r2_vec *list = r2i_result_list(collider.world, r2_shape_vertex_count(record->shape), sizeof *list);
+  if (!list) return R2_NO_MEMORY;
+  TRY(r2_shape_vertices(record->shape, &(r2_transform){body->origin, body->angle, 1}, list, &collider.world->error));
+  *vertices = list;
+  *count = r2_shape_vertex_count(record->shape);
+  return R2_OK;
+}
+
+r2_status r2_collider_contains(r2_collider collider, r2_vec point, bool *inside) {
+  WITH_COLLIDER(record, collider);
+  TRY(check_point(&collider.world->error, "point", point));
+  *inside = r2i_shape_contains(record->shape, to_local(body_frame(body_at(collider.world, record->body)), point));
+  return R2_OK;
+}

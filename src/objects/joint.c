@@ -1,0 +1,157 @@
+/* A joint's life: making, changing, breaking and destroying it. */
+#include "events/events.h"
+#include "model/body.h"
+#include "objects/colliders.h"
+#include "objects/handles.h"
+#include "objects/joints.h"
+
+static bool is_dynamic_slot(const r2_world *world, int body) {
+  return body != NONE && is_dynamic(body_at(world, body));
+}
+
+static void wake_bodies(r2_world *world, const int bodies[2]) {
+  for (int side = 0; side < 2; side++)
+    if (is_dynamic_slot(world, bodies[side])) r2i_wake(world, bodies[side]);
+}
+
+/* After a change to whether the two may collide. Either one will do, so it takes the one with less to look at. */
+static void refilter(r2_world *world, const int bodies[2]) {
+  if (bodies[0] == NONE) return;
+  const Body *a = body_at(world, bodies[0]), *b = body_at(world, bodies[1]);
+  bool takes_a = is_dynamic(a) && (!is_dynamic(b) || a->contact_count < b->contact_count);
+  if (takes_a || is_dynamic(b)) r2i_refilter(world, bodies[!takes_a]);
+}
+
+/* ---- Making ---- */
+
+static r2_status check_bodies(r2_world *world, const r2_joint_def *def) {
+  if (def->a.world || def->a.key) TRY(r2i_check_body(world, "a", def->a));
+  TRY(r2i_check_body(world, "b", def->b));
+  if (def->a.key != def->b.key) return R2_OK;
+  return FAIL(&world->error, R2_INVALID,
+              "a and b are the same body, but a joint needs two: leave out a to join b to the world");
+}
+
+r2_status r2i_reserve_joint(r2_world *world) {
+  TRY(r2i_check_room(world, world->joints.live, "joints"));
+  bool reserved = pool_reserve(&world->memory, world->joints, 1) &&
+                  array_reserve(&world->memory, world->awake_joints, world->joints.live + 1);
+  return reserved ? R2_OK : out_of_memory(&world->error);
+}
+
+r2_status r2_world_add_joint(r2_world *world, const r2_joint_def *def, r2_joint *joint) {
+  if (!world) return R2_INVALID;
+  TRY(check_given(&world->error, "def", def));
+  TRY(check_bodies(world, def));
+  TRY(r2i_check_joint_def(&world->error, def));
+  TRY(r2i_reserve_joint(world));
+  int slot = pool_take(world->joints);
+  Joint *record = joint_at(world, slot);
+  *record = (Joint){.identity = r2i_new_identity(world, OBJECT_JOINT, slot, def->data),
+                    .bodies = {def->a.key ? slot_of_key(def->a.key) : NONE, slot_of_key(def->b.key)},
+                    .type = (uint8_t)def->type};
+  r2i_apply_joint_options(world, record, def, NULL);
+  wake_bodies(world, record->bodies);
+  r2i_link_joint(world, slot);
+  if (!record->collide_connected) refilter(world, record->bodies);
+  if (joint) *joint = joint_handle(world, slot);
+  return R2_OK;
+}
+
+/* ---- Changing ---- */
+
+r2_status r2_joint_options(r2_joint joint, r2_joint_def *options) {
+  WITH_JOINT(record, joint);
+  *options = r2i_joint_options(joint.world, record);
+  return R2_OK;
+}
+
+static bool is_same_body(r2_body a, r2_body b) { return a.world == b.world && a.key == b.key; }
+
+static r2_status check_fixed_options(r2_error *error, const r2_joint_def *def, const r2_joint_def *old) {
+  const char *changed = def->type != old->type                                                      ? "type"
+                        : !is_same_body(def->a, old->a)                                             ? "a"
+                        : !is_same_body(def->b, old->b)                                             ? "b"
+                        : is_among(old->type, JOINTS_WITH_AXIS) && !vec_equal(def->axis, old->axis) ? "axis"
+                                                                                                    : NULL;
+  return changed ? FAIL(error, R2_INVALID, "%s has been changed, but is fixed: make a new joint", changed) : R2_OK;
+}
+
+r2_status r2_joint_set_options(r2_joint joint, const r2_joint_def *options) {
+  WITH_JOINT(record, joint);
+  r2_world *world = joint.world;
+  r2_joint_def old = r2i_joint_options(world, record);
+  TRY(check_given(&world->error, "options", options));
+  TRY(check_fixed_options(&world->error, options, &old));
+  TRY(r2i_check_joint_def(&world->error, options));
+  r2i_apply_joint_options(world, record, options, &old);
+  if (options->parts != old.parts) world->graph_changed = true; /* its bundle may need more room */
+  wake_bodies(world, record->bodies);
+  if (options->collide_connected != old.collide_connected) refilter(world, record->bodies);
+  return R2_OK;
+}
+
+r2_status r2_joint_set_motor_speed(r2_joint joint, double speed) {
+  WITH_JOINT(record, joint);
+  r2_error *error = &joint.world->error;
+  TRY(check_number(error, "speed", speed));
+  if (!(record->parts & R2_JOINT_MOTOR)) {
+    if (is_among(record->type, JOINTS_WITH_MOTOR))
+      return FAIL(error, R2_INVALID, "the joint's motor is off, so it has no speed: give it one with set_motor first");
+    return FAIL(error, R2_INVALID, "%s has no motor%s", r2i_joint_title(record->type),
+                record->type == R2_MOTOR ? " speed: set its velocity or angular_velocity" : "");
+  }
+  record->motor.speed = speed;
+  wake_bodies(joint.world, record->bodies);
+  return R2_OK;
+}
+
+r2_status r2_joint_set_data(r2_joint joint, void *data) {
+  WITH_JOINT(record, joint);
+  record->identity.data = data;
+  return R2_OK;
+}
+
+/* ---- Ending ---- */
+
+static void destroy_joint(r2_world *world, int slot) {
+  const Joint *joint = joint_at(world, slot);
+  const int bodies[2] = {joint->bodies[0], joint->bodies[1]};
+  bool forbade_contact = !joint->collide_connected;
+  wake_bodies(world, bodies);
+  r2i_remove_joint(world, slot);
+  if (forbade_contact) refilter(world, bodies);
+}
+
+void r2_joint_destroy(r2_joint joint) {
+  if (r2_joint_valid(joint)) destroy_joint(joint.world, slot_of_key(joint.key));
+}
+
+r2_status r2i_watch_joints(r2_world *world) {
+  if (!world->has_had_breakable_joints) return R2_OK;
+  int count = 0;
+  for (int i = 0; i < world->awake_joints.count; i++)
+    count += is_breakable(joint_at(world, world->awake_joints.items[i]));
+  return r2i_reserve_events(world, count);
+}
+
+static bool is_overloaded(const Joint *joint) {
+  return ((joint->parts & R2_JOINT_BREAK_FORCE) &&
+          vec_length(vec(joint->reaction_x, joint->reaction_y)) > joint->break_force) ||
+         ((joint->parts & R2_JOINT_BREAK_TORQUE) && fabsf(joint->reaction_torque) > joint->break_torque);
+}
+
+void r2i_break_joints(r2_world *world) {
+  if (!world->has_had_breakable_joints) return;
+  /* Backward, since the last one takes the place of one that goes. */
+  for (int i = world->awake_joints.count - 1; i >= 0; i--) {
+    int slot = world->awake_joints.items[i];
+    const Joint *joint = joint_at(world, slot);
+    if (!is_overloaded(joint)) continue;
+    r2i_add_event(world, (Event){.ids = {joint->identity.id, joint->identity.id},
+                                 .keys = {joint->identity.key, joint->identity.key},
+                                 .time = 1,
+                                 .kind = R2_BREAK});
+    destroy_joint(world, slot);
+  }
+}

@@ -1,0 +1,160 @@
+/* Between a joint's options, which are in world space, and its record, which is in its bodies' frames. */
+#include "objects/handles.h"
+#include "objects/joints.h"
+
+r2_joint_def r2_default_joint_def(r2_joint_type type) {
+  r2_joint_def def = {.type = type, .ratio = 1};
+  if (type == R2_MOUSE) def.parts = R2_JOINT_SPRING;
+  if (type == R2_MOUSE || type == R2_WHEEL) def.spring = (r2_spring){.hertz = 5, .damping_ratio = 0.7};
+  return def;
+}
+
+/* ---- Reading ---- */
+
+static void read_places(const r2_world *world, const Joint *joint, r2_joint_def *def) {
+  if (is_among(joint->type, JOINTS_WITH_ANCHOR)) def->anchor = joint_anchor(world, joint, joint->type == R2_MOUSE);
+  if (is_among(joint->type, JOINTS_WITH_AXIS)) def->axis = joint_axis(world, joint);
+  if (is_among(joint->type, JOINTS_WITH_TWO_ANCHORS)) {
+    def->anchor_a = joint_anchor(world, joint, 0);
+    def->anchor_b = joint_anchor(world, joint, 1);
+  }
+  if (joint->type == R2_PULLEY) {
+    def->ground_a = joint->grounds[0];
+    def->ground_b = joint->grounds[1];
+  }
+}
+
+static void read_own_options(const r2_world *world, const Joint *joint, r2_joint_def *def) {
+  if (is_among(joint->type, JOINTS_WITH_RATIO)) def->ratio = joint->ratio;
+  if (is_among(joint->type, JOINTS_WITH_LENGTH)) {
+    def->parts |= R2_JOINT_LENGTH;
+    def->length = joint->length;
+  } else if (joint->type == R2_MOUSE) {
+    def->parts |= R2_JOINT_TARGET | R2_JOINT_MAX_FORCE;
+    def->target = joint->grounds[0];
+    def->max_force = mouse_force(world, joint);
+  } else if (joint->type == R2_MOTOR) {
+    def->velocity = joint_axis(world, joint);
+    def->angular_velocity = joint->motor.speed;
+    def->max_force = joint->max_force;
+    def->max_torque = joint->motor.max_effort;
+  }
+}
+
+r2_joint_def r2i_joint_options(r2_world *world, const Joint *joint) {
+  r2_joint_def def = r2_default_joint_def((r2_joint_type)joint->type);
+  if (joint->bodies[0] != NONE) def.a = body_handle(world, joint->bodies[0]);
+  def.b = body_handle(world, joint->bodies[1]);
+  def.collide_connected = joint->collide_connected;
+  def.parts = joint->parts;
+  def.limits = joint->limits;
+  if (joint->parts & R2_JOINT_MOTOR) def.motor = joint->motor;
+  if (joint->parts & R2_JOINT_SPRING) def.spring = joint->spring;
+  def.break_force = joint->break_force;
+  def.break_torque = joint->break_torque;
+  def.data = joint->identity.data;
+  read_places(world, joint, &def);
+  read_own_options(world, joint, &def);
+  return def;
+}
+
+/* ---- Writing. What is given as it was read is left alone, since the way back to a body's frame rounds. ---- */
+
+#define IS_NEW(field) (!old || !vec_equal(def->field, old->field))
+
+static void set_anchor(const r2_world *world, Joint *joint, int side, Vec point) {
+  const Body *body = joint_end(world, joint, side);
+  Vec local = to_local(body_frame(body), point);
+  joint->anchors[side] = vec(local.x / body->scale, local.y / body->scale);
+}
+
+static void write_anchors(const r2_world *world, Joint *joint, const r2_joint_def *def, const r2_joint_def *old) {
+  if (is_among(joint->type, JOINTS_WITH_ANCHOR) && IS_NEW(anchor))
+    for (int side = joint->type == R2_MOUSE; side < 2; side++) set_anchor(world, joint, side, def->anchor);
+  if (!is_among(joint->type, JOINTS_WITH_TWO_ANCHORS)) return;
+  if (IS_NEW(anchor_a)) set_anchor(world, joint, 0, def->anchor_a);
+  if (IS_NEW(anchor_b)) set_anchor(world, joint, 1, def->anchor_b);
+}
+
+static double given_or_zero(const r2_joint_def *def, unsigned part, double value) {
+  return def->parts & part ? value : 0;
+}
+
+static r2_spring used_fields(const r2_spring *given) {
+  r2_spring spring = given->by_stiffness
+                         ? (r2_spring){.by_stiffness = true, .stiffness = given->stiffness, .damping = given->damping}
+                         : (r2_spring){.hertz = given->hertz, .damping_ratio = given->damping_ratio};
+  spring.has_target = given->has_target;
+  spring.target = given->has_target ? given->target : 0;
+  return spring;
+}
+
+static void write_parts(Joint *joint, const r2_joint_def *def) {
+  unsigned turned_off = joint->parts & ~def->parts;
+  if (turned_off & R2_JOINT_LIMITS) joint->limit_force = 0;
+  if (turned_off & R2_JOINT_MOTOR) joint->motor_force = 0;
+  if (turned_off & R2_JOINT_SPRING) joint->spring_force = 0;
+  joint->parts = (uint16_t)(def->parts & ~(unsigned)(R2_JOINT_LENGTH | R2_JOINT_TARGET));
+  joint->limits = def->parts & R2_JOINT_LIMITS ? def->limits : (r2_limits){0};
+  joint->motor = def->parts & R2_JOINT_MOTOR ? def->motor : (r2_motor){0};
+  joint->spring = def->parts & R2_JOINT_SPRING ? used_fields(&def->spring) : (r2_spring){0};
+  joint->max_force = given_or_zero(def, R2_JOINT_MAX_FORCE, def->max_force);
+  joint->break_force = given_or_zero(def, R2_JOINT_BREAK_FORCE, def->break_force);
+  joint->break_torque = given_or_zero(def, R2_JOINT_BREAK_TORQUE, def->break_torque);
+}
+
+static void write_mouse(Joint *joint, const r2_joint_def *def, bool keeps_default_force) {
+  joint->grounds[0] = def->parts & R2_JOINT_TARGET ? def->target : def->anchor;
+  if (!keeps_default_force) return;
+  joint->parts &= ~R2_JOINT_MAX_FORCE;
+  joint->max_force = 0;
+}
+
+static void write_motor_joint(const r2_world *world, Joint *joint, const r2_joint_def *def, const r2_joint_def *old) {
+  if (IS_NEW(velocity)) joint->axis = unrotate(joint_end(world, joint, 0)->rotation, def->velocity);
+  joint->motor = (r2_motor){def->angular_velocity, given_or_zero(def, R2_JOINT_MAX_TORQUE, def->max_torque)};
+}
+
+/* This and a pulley start afresh from the present pose when they change, so that nothing jumps. */
+static void write_gear(const r2_world *world, Joint *joint, const r2_joint_def *def, const r2_joint_def *old) {
+  if (old && def->ratio == old->ratio) return;
+  joint->ratio = def->ratio;
+  joint->length = joint_end(world, joint, 1)->angle - def->ratio * joint_end(world, joint, 0)->angle;
+}
+
+static void write_pulley(Joint *joint, const r2_joint_def *def, const r2_joint_def *old) {
+  if (!(IS_NEW(anchor_a) || IS_NEW(anchor_b) || IS_NEW(ground_a) || IS_NEW(ground_b) || def->ratio != old->ratio))
+    return;
+  joint->ratio = def->ratio;
+  joint->grounds[0] = def->ground_a;
+  joint->grounds[1] = def->ground_b;
+  joint->length = vec_length(vec_sub(def->anchor_a, def->ground_a)) +
+                  def->ratio * vec_length(vec_sub(def->anchor_b, def->ground_b));
+}
+
+static void write_length(Joint *joint, const r2_joint_def *def) {
+  double present = min_d(vec_length(vec_sub(def->anchor_b, def->anchor_a)), R2_MAX_COORDINATE);
+  joint->length = def->parts & R2_JOINT_LENGTH ? def->length : present;
+}
+
+static void write_fixed_options(const r2_world *world, Joint *joint, const r2_joint_def *def) {
+  const Body *a = joint_end(world, joint, 0);
+  if (is_among(joint->type, JOINTS_WITH_ANGLE | JOINTS_WITH_AXIS))
+    joint->zero_angle = joint_end(world, joint, 1)->angle - a->angle;
+  if (is_among(joint->type, JOINTS_WITH_AXIS)) joint->axis = unrotate(a->rotation, vec_unit(def->axis));
+}
+
+void r2i_apply_joint_options(r2_world *world, Joint *joint, const r2_joint_def *def, const r2_joint_def *old) {
+  bool keeps_default_force = old && !(joint->parts & R2_JOINT_MAX_FORCE) && def->max_force == old->max_force;
+  joint->identity.data = def->data;
+  joint->collide_connected = def->collide_connected;
+  if (!old) write_fixed_options(world, joint, def);
+  write_anchors(world, joint, def, old);
+  write_parts(joint, def);
+  if (is_among(joint->type, JOINTS_WITH_LENGTH)) write_length(joint, def);
+  if (joint->type == R2_MOUSE) write_mouse(joint, def, keeps_default_force);
+  if (joint->type == R2_MOTOR) write_motor_joint(world, joint, def, old);
+  if (joint->type == R2_GEAR) write_gear(world, joint, def, old);
+  if (joint->type == R2_PULLEY) write_pulley(joint, def, old);
+  world->has_had_breakable_joints |= is_breakable(joint);
+}

@@ -1,0 +1,46 @@
+/* What the files behind the public joint calls share, and what the step, drawing and loading need of them. */
+#pragma once
+
+#include "model/joint_geometry.h"
+
+/* Sets of types have bit n for type n. */
+enum JointTypes {
+  JOINTS_WITH_AXIS = 1 << R2_PRISMATIC | 1 << R2_WHEEL,
+  JOINTS_WITH_MOTOR = JOINTS_WITH_AXIS | 1 << R2_REVOLUTE,
+  JOINTS_WITH_ANCHOR = JOINTS_WITH_MOTOR | 1 << R2_WELD | 1 << R2_MOUSE,
+  JOINTS_WITH_LENGTH = 1 << R2_DISTANCE | 1 << R2_ROPE,
+  JOINTS_WITH_TWO_ANCHORS = JOINTS_WITH_LENGTH | 1 << R2_PULLEY,
+  JOINTS_WITH_RATIO = 1 << R2_GEAR | 1 << R2_PULLEY,
+  JOINTS_WITH_ANGLE = 1 << R2_REVOLUTE | 1 << R2_WHEEL | 1 << R2_WELD | 1 << R2_MOTOR | 1 << R2_GEAR,
+  JOINTS_WITH_TRANSLATION = JOINTS_WITH_AXIS | JOINTS_WITH_LENGTH
+};
+
+static inline bool is_among(unsigned type, unsigned types) { return types >> type & 1; }
+
+/* ---- joint_checks.c ---- */
+
+/* As in "a weld joint". */
+const char *r2i_joint_title(unsigned type);
+/* All but its bodies. */
+r2_status r2i_check_joint_def(r2_error *error, const r2_joint_def *def);
+/* The type and the numbers of a record that comes from outside. */
+r2_status r2i_check_joint(r2_error *error, const Joint *joint);
+
+/* ---- joint_options.c ---- */
+
+r2_joint_def r2i_joint_options(r2_world *world, const Joint *joint);
+/* Gives a record, which has its type and bodies, checked options. `old` is what they were, or NULL for a new joint. */
+void r2i_apply_joint_options(r2_world *world, Joint *joint, const r2_joint_def *def, const r2_joint_def *old);
+
+/* ---- joint.c ---- */
+
+r2_status r2i_reserve_joint(r2_world *world);
+/* Before the solver: reserves an event for each joint that could break. */
+r2_status r2i_watch_joints(r2_world *world);
+/* After it: destroys and reports those that have passed a limit. It wakes nothing that was asleep. */
+void r2i_break_joints(r2_world *world);
+
+/* ---- joint_state.c ---- */
+
+/* Whether a motor is moving a body in world->flood, however slowly. One that has stalled is not. */
+bool r2i_flood_has_running_motor(const r2_world *world);

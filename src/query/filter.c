@@ -1,0 +1,40 @@
+#include "query/filter.h"
+
+#include "model/body.h"
+#include "objects/handles.h"
+
+#include <string.h>
+
+r2_filter r2_default_filter(void) { return (r2_filter){.layers = UINT64_MAX}; }
+
+/* Marks make a long list cheap, and let it be an earlier list result, which the query is about to overwrite. */
+r2_status r2i_mark_ignored(r2_world *world, const r2_body *bodies, int count) {
+  TRY(check_range(&world->error, "filter.ignore_count", count, 0, INT32_MAX));
+  TRY(check_given(&world->error, "filter.ignore", bodies));
+  r2i_start_floods(world);
+  world->last_mark++;
+  for (int i = 0; i < count; i++) {
+    TRY(r2i_check_body(world, "filter.ignore", bodies[i]));
+    body_at(world, slot_of_key(bodies[i].key))->mark = world->last_mark;
+  }
+  return R2_OK;
+}
+
+r2_status r2i_place_query_shape(r2_world *world, const r2_shape *shape, const r2_transform *transform,
+                                PlacedShape *placed) {
+  Placement placement;
+  TRY(check_given(&world->error, "shape", shape));
+  TRY(r2i_placement(&world->error, transform, &placement));
+  *placed = (PlacedShape){{shape, placement.frame}, NULL};
+  if (placement.scale == 1) return R2_OK;
+  TRY(r2i_shape_scaled(shape, placement.scale, world->memory.allocator, &placed->scaled, &world->error));
+  placed->solid.shape = placed->scaled;
+  return R2_OK;
+}
+
+bool r2i_append_result(r2_world *world, const void *item, size_t size) {
+  if (!array_reserve_more(&world->memory, world->results, (int64_t)size)) return false;
+  memcpy(world->results.items + world->results.count, item, size);
+  world->results.count += (int)size;
+  return true;
+}

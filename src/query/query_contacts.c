@@ -1,0 +1,118 @@
+/* What a body or a collider touches. */
+#include "base/sort.h"
+#include "objects/handles.h"
+#include "query/filter.h"
+
+#include <string.h>
+
+/* The cosine within which two contacts with one collider are on the same surface, split only by a join. */
+#define SAME_SURFACE 0.9999
+
+typedef struct Row {
+  r2_contact contact;
+  uint64_t other_id, own_id;
+  PairKey key; /* of a contact; a pair of colliders has either those, or one overlap */
+} Row;
+
+typedef struct Listing {
+  r2_world *world;
+  Filter filter;
+  bool lacks_memory;
+} Listing;
+
+static void list_row(Listing *listing, const Collider *own, const Collider *other, Row row) {
+  row.contact.other = (r2_collider){listing->world, other->identity.key};
+  row.other_id = other->identity.id;
+  row.own_id = own->identity.id;
+  listing->lacks_memory |= !r2i_append_result(listing->world, &row, sizeof row);
+}
+
+static void list_contact(Listing *listing, int edge, const Collider *only) {
+  const r2_world *world = listing->world;
+  int contact = edge_owner(edge), side = edge_side(edge);
+  PairKey key = link_at(world, contact)->key;
+  const Collider *own = pair_collider(world, key, side), *other = pair_collider(world, key, !side);
+  if ((tag_at(world, contact)->flags & (CONTACT_BEGUN | CONTACT_PASSING)) != CONTACT_BEGUN || (only && own != only) ||
+      !filter_admits(world, &listing->filter, other))
+    return;
+  const ContactRows *rows = rows_at(world, contact);
+  r2_contact row = {.point = r2i_contact_point(world, contact, false),
+                    .normal = side == 0 ? contact_normal(rows) : vec_sub(vec(0, 0), contact_normal(rows)),
+                    .impulse = rows->impulse};
+  list_row(listing, own, other, (Row){row, .key = key});
+}
+
+static void list_overlaps(Listing *listing, const Collider *own) {
+  const r2_world *world = listing->world;
+  FOR_EACH_OVERLAP(world, own, edge) {
+    const Collider *other = collider_at(world, across_overlap(world, edge));
+    Gap gap;
+    if (((other->flags & COLLIDER_SENSOR) && !admits_sensors(&listing->filter)) ||
+        !filter_admits(world, &listing->filter, other) ||
+        !r2i_shapes_gap(collider_solid(world, own), collider_solid(world, other), DBL_MAX, &gap))
+      continue;
+    list_row(listing, own, other,
+             (Row){.contact = {.point = vec_lerp(gap.point_a, gap.point_b, 0.5), .normal = gap.normal}});
+  }
+}
+
+static int row_precedes(const void *world, const void *a, const void *b) {
+  const Row *first = a, *second = b;
+  if (first->other_id != second->other_id) return first->other_id < second->other_id;
+  if (first->own_id != second->own_id) return first->own_id < second->own_id;
+  return r2i_pair_precedes(world, &first->key, &second->key);
+}
+
+static bool is_same_pair(const Row *a, const Row *b) { return a->other_id == b->other_id && a->own_id == b->own_id; }
+
+/* Takes into the first row those of the same pair that lie on its surface, and leaves them without an `other`. */
+static r2_contact merge_surface(Row *first, const Row *end, double tolerance) {
+  r2_contact merged = first->contact;
+  int count = 1;
+  for (Row *row = first + 1; row < end && is_same_pair(first, row); row++) {
+    r2_contact *next = &row->contact;
+    if (!next->other.key || vec_dot(next->normal, merged.normal) < SAME_SURFACE ||
+        fabs(vec_dot(vec_sub(next->point, merged.point), merged.normal)) > tolerance)
+      continue;
+    merged.point = vec_lerp(merged.point, next->point, 1.0 / ++count);
+    merged.impulse += next->impulse;
+    next->other.key = 0;
+  }
+  return merged;
+}
+
+static r2_status list_contacts(r2_world *world, const Body *body, const Collider *only, const r2_filter *filter,
+                               const r2_contact **contacts, int *count) {
+  Listing listing = {.world = world};
+  TRY(read_filter(world, filter, &listing.filter));
+  world->results.count = 0;
+  FOR_EACH_CONTACT(world, body, edge) { list_contact(&listing, edge, only); }
+  if (only)
+    list_overlaps(&listing, only);
+  else
+    FOR_EACH_COLLIDER(world, body, slot) { list_overlaps(&listing, collider_at(world, slot)); }
+  if (listing.lacks_memory) return out_of_memory(&world->error);
+  Row *rows = (Row *)(void *)world->results.items;
+  int listed = world->results.count / (int)sizeof *rows;
+  r2i_sort(rows, listed, sizeof *rows, row_precedes, world);
+  /* The results are smaller than the rows, and overwrite only those that are done with. */
+  r2_contact *list = (r2_contact *)(void *)rows;
+  *contacts = list;
+  *count = 0;
+  for (int i = 0; i < listed; i++) {
+    if (!rows[i].contact.other.key) continue;
+    r2_contact merged = merge_surface(&rows[i], rows + listed, world->settings.tolerances.margin);
+    memcpy(&list[(*count)++], &merged, sizeof merged);
+  }
+  return R2_OK;
+}
+
+r2_status r2_body_contacts(r2_body body, const r2_filter *filter, const r2_contact **contacts, int *count) {
+  WITH_BODY(record, body);
+  return list_contacts(body.world, record, NULL, filter, contacts, count);
+}
+
+r2_status r2_collider_contacts(r2_collider collider, const r2_filter *filter, const r2_contact **contacts, int *count) {
+  WITH_COLLIDER(record, collider);
+  return list_contacts(collider.world, body_at(collider.world, record->body), record, filter, contacts, count);
+}

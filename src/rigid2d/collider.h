@@ -1,0 +1,64 @@
+/* Colliders: the shapes on a body, and their materials. Programs include rigid2d.h. */
+#ifndef RIGID2D_COLLIDER_H
+#define RIGID2D_COLLIDER_H
+
+#include "base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct r2_collider_def {
+  const r2_shape *shape;
+  double density, friction, restitution, rolling_resistance, surface_speed;
+  bool sensor;
+  bool has_one_way, has_hit_threshold;
+  r2_vec one_way; /* in the body's frame: solid only to what comes from that side */
+  double hit_threshold;
+  int layer, group;
+  void *data;
+} r2_collider_def;
+
+r2_collider_def r2_default_collider_def(void);
+
+void r2_collider_destroy(r2_collider collider); /* a character's first collider goes only with the character */
+bool r2_collider_valid(r2_collider collider);
+
+r2_status r2_collider_id(r2_collider collider, uint64_t *id);
+r2_status r2_collider_data(r2_collider collider, void **data); /* falls back to the body's */
+r2_status r2_collider_body(r2_collider collider, r2_body *body);
+r2_status r2_collider_shape(r2_collider collider, const r2_shape **shape); /* borrowed */
+r2_status r2_collider_density(r2_collider collider, double *density);
+r2_status r2_collider_friction(r2_collider collider, double *friction);
+r2_status r2_collider_restitution(r2_collider collider, double *restitution);
+r2_status r2_collider_rolling_resistance(r2_collider collider, double *resistance);
+r2_status r2_collider_surface_speed(r2_collider collider, double *speed);
+r2_status r2_collider_sensor(r2_collider collider, bool *sensor);
+r2_status r2_collider_one_way(r2_collider collider, bool *is_set, r2_vec *direction);
+r2_status r2_collider_hit_threshold(r2_collider collider, bool *is_set, double *threshold);
+r2_status r2_collider_layer(r2_collider collider, int *layer);
+r2_status r2_collider_group(r2_collider collider, int *group);
+
+r2_status r2_collider_set_data(r2_collider collider, void *data);
+r2_status r2_collider_set_shape(r2_collider collider, const r2_shape *shape);
+r2_status r2_collider_set_density(r2_collider collider, double density);
+r2_status r2_collider_set_friction(r2_collider collider, double friction);
+r2_status r2_collider_set_restitution(r2_collider collider, double restitution);
+r2_status r2_collider_set_rolling_resistance(r2_collider collider, double resistance);
+r2_status r2_collider_set_surface_speed(r2_collider collider, double speed);
+r2_status r2_collider_set_sensor(r2_collider collider, bool sensor);
+r2_status r2_collider_set_one_way(r2_collider collider, const r2_vec *direction);       /* NULL turns it off */
+r2_status r2_collider_set_hit_threshold(r2_collider collider, const double *threshold); /* NULL turns it off */
+r2_status r2_collider_set_layer(r2_collider collider, int layer);
+r2_status r2_collider_set_group(r2_collider collider, int group);
+
+/* In world space. */
+r2_status r2_collider_vertices(r2_collider collider, const r2_vec **vertices, int *count);
+r2_status r2_collider_aabb(r2_collider collider, r2_aabb *bounds);
+r2_status r2_collider_contains(r2_collider collider, r2_vec point, bool *inside);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

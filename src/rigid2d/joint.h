@@ -1,0 +1,100 @@
+/* Joints. Programs include rigid2d.h. */
+#ifndef RIGID2D_JOINT_H
+#define RIGID2D_JOINT_H
+
+#include "base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum r2_joint_type {
+  R2_REVOLUTE,
+  R2_PRISMATIC,
+  R2_WHEEL,
+  R2_DISTANCE,
+  R2_ROPE,
+  R2_WELD,
+  R2_MOUSE,
+  R2_MOTOR,
+  R2_GEAR,
+  R2_PULLEY
+} r2_joint_type;
+
+typedef struct r2_limits {
+  double low, high;
+} r2_limits;
+
+typedef struct r2_motor {
+  double speed;
+  double max_effort; /* a torque, or on a slide a force */
+} r2_motor;
+
+typedef struct r2_spring {
+  bool by_stiffness;           /* picks the second pair */
+  double hertz, damping_ratio; /* for the two bodies' reduced mass */
+  double stiffness, damping;
+  bool has_target; /* otherwise the joint's zero, or its length */
+  double target;
+} r2_spring;
+
+/* Which optional parts of an r2_joint_def are given. A part that the type does not have is an error. */
+typedef enum r2_joint_part {
+  R2_JOINT_LIMITS = 1 << 0,
+  R2_JOINT_MOTOR = 1 << 1,
+  R2_JOINT_SPRING = 1 << 2,
+  R2_JOINT_LENGTH = 1 << 3,
+  R2_JOINT_TARGET = 1 << 4,
+  R2_JOINT_MAX_FORCE = 1 << 5,
+  R2_JOINT_MAX_TORQUE = 1 << 6,
+  R2_JOINT_BREAK_FORCE = 1 << 7,
+  R2_JOINT_BREAK_TORQUE = 1 << 8
+} r2_joint_part;
+
+/* Anchors and axes are in world space, as the bodies stand now. Each type reads only its own fields. */
+typedef struct r2_joint_def {
+  r2_joint_type type;        /* fixed */
+  r2_body a, b;              /* fixed; an `a` of all zeros is the world */
+  r2_vec axis;               /* fixed; prismatic, wheel */
+  r2_vec anchor;             /* revolute, prismatic, wheel, weld, mouse */
+  r2_vec anchor_a, anchor_b; /* distance, rope, pulley */
+  r2_vec ground_a, ground_b; /* pulley */
+  double ratio;              /* gear, pulley */
+  r2_vec velocity;           /* motor */
+  double angular_velocity;   /* motor */
+  bool collide_connected;
+  unsigned parts; /* r2_joint_part bits, for the fields below */
+  r2_limits limits;
+  r2_motor motor;
+  r2_spring spring;
+  double length; /* distance, rope */
+  r2_vec target; /* mouse */
+  double max_force, max_torque, break_force, break_torque;
+  void *data;
+} r2_joint_def;
+
+r2_joint_def r2_default_joint_def(r2_joint_type type);
+r2_status r2_world_add_joint(r2_world *world, const r2_joint_def *def, r2_joint *joint);
+void r2_joint_destroy(r2_joint joint);
+bool r2_joint_valid(r2_joint joint);
+
+r2_status r2_joint_id(r2_joint joint, uint64_t *id);
+/* Every option as it stands now, with the defaults filled in. */
+r2_status r2_joint_options(r2_joint joint, r2_joint_def *options);
+/* Takes the result of r2_joint_options with some fields changed, applies those, and wakes both bodies. Read
+   it just before: anchors and axes are in world space, so once a body has moved, old ones count as changes. */
+r2_status r2_joint_set_options(r2_joint joint, const r2_joint_def *options);
+r2_status r2_joint_data(r2_joint joint, void **data);
+r2_status r2_joint_set_data(r2_joint joint, void *data);
+r2_status r2_joint_set_motor_speed(r2_joint joint, double speed);
+r2_status r2_joint_reaction(r2_joint joint, r2_vec *force, double *torque); /* on b */
+r2_status r2_joint_anchors(r2_joint joint, r2_vec *anchor_a, r2_vec *anchor_b);
+r2_status r2_joint_angle(r2_joint joint, double *angle);
+r2_status r2_joint_translation(r2_joint joint, double *translation);
+r2_status r2_joint_speed(r2_joint joint, double *speed);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
