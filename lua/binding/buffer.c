@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { LEAST_CAPACITY = 512 };
+enum { MIN_CAPACITY = 512 };
 
 #define LOOP_WORLD lua_upvalueindex(1)
 #define LOOP_BUFFER lua_upvalueindex(3)
@@ -62,7 +62,7 @@ static Buffer *push_buffer(lua_State *L, int world_index, size_t capacity) {
 }
 
 Buffer *r2i_lua_gather(lua_State *L, int world_index, Fill *fill, void *context) {
-  for (size_t capacity = LEAST_CAPACITY;; lua_pop(L, 1)) {
+  for (size_t capacity = MIN_CAPACITY;; lua_pop(L, 1)) {
     Buffer *buffer = push_buffer(L, world_index, capacity);
     buffer->size = buffer->position = 0;
     buffer->ticket++;

@@ -115,7 +115,7 @@ static int move(lua_State *L) {
   const Handle *self = check_self(L);
   r2_vec motion = last_vec(L, 2, "motion"), achieved;
   check_handle(L, self, r2_character_move(as_character(L, self), motion, &achieved));
-  self->world->version.fresh_id = NO_ID;
+  self->world->version.first_new_id = NO_ID;
   return push_vec(L, achieved);
 }
 

@@ -1,4 +1,4 @@
-/* A checkpoint is the core's, and the roots of the world's records and graves as they were. */
+/* A checkpoint is the core's, and the roots of the world's records and tombstones as they were. */
 #include "world.h"
 
 typedef struct Checkpoint {

@@ -1,7 +1,7 @@
-/* Destroying an object. Whatever goes with it gets a grave first, while the core can still be asked about it. */
+/* Destroying an object. Whatever goes with it gets a tombstone first, while the core can still be asked about it. */
 #include "handle.h"
 
-static bool is_fresh(const Handle *handle) { return handle->id >= handle->world->version.fresh_id; }
+static bool is_new(const Handle *handle) { return handle->id >= handle->world->version.first_new_id; }
 
 void r2i_lua_fill_colliders(lua_State *L, Buffer *buffer, void *context) {
   const r2_collider *colliders = NULL;
@@ -43,7 +43,7 @@ static void push_parts(lua_State *L, int world_index, int body_index) {
       continue;
     }
     r2i_lua_add_to_batch(L, part->id);
-    if (!is_collider || is_fresh(body)) continue;
+    if (!is_collider || is_new(body)) continue;
     r2i_lua_push_handle(L, world_index, TYPE_COLLIDER, *part);
     remember_layer(L, -1);
     lua_pop(L, 1);
@@ -97,7 +97,7 @@ int r2i_lua_destroy(lua_State *L) {
   r2i_lua_reserve_records(L, world_index);
   if (!r2i_lua_is_alive(self)) return 0;
   destroy_in_core(L, self);
-  r2i_lua_bury_batch(L, world_index, is_fresh(self) || self->type == TYPE_JOINT ? WORLD_EXPIRED : WORLD_BURIED);
+  r2i_lua_add_tombstones(L, world_index, is_new(self) || self->type == TYPE_JOINT ? WORLD_EXPIRED : WORLD_DESTROYED);
   r2i_lua_forget_expired(L, world_index);
   return 0;
 }

@@ -72,7 +72,7 @@ Handle *r2i_lua_new_handle(lua_State *L, int world_index, Type type) {
   Handle *handle = r2i_lua_new(L, type, sizeof(Handle), HANDLE_SLOTS);
   handle->world = lua_touserdata(L, world_index);
   handle->type = type;
-  handle->seal = seal_of(handle, type);
+  handle->type_tag = type_tag_of(handle, type);
   handle->world->has_joints |= type == TYPE_JOINT;
   lua_pushvalue(L, world_index);
   set_slot(L, -2, HANDLE_WORLD);
@@ -92,7 +92,7 @@ void r2i_lua_adopt(lua_State *L, int world_index, uint64_t key, int data_index) 
   Version *version = &handle->world->version;
   handle->key = key;
   handle->id = r2i_lua_refer(handle->world->core, handle->type, key).id;
-  if (handle->id < version->fresh_id) version->fresh_id = handle->id;
+  if (handle->id < version->first_new_id) version->first_new_id = handle->id;
   lua_pushvalue(L, data_index);
   r2i_lua_store_data(L, world_index);
 }

@@ -7,11 +7,11 @@ typedef struct Handle {
   World *world;
   uint64_t key, id; /* a key of 0 marks one that was destroyed before it had a handle */
   Type type;
-  uint32_t seal;
+  uint32_t type_tag;
 } Handle;
 
 /* It depends on the address, so that no other userdata of this size holds it by chance or by copying. */
-static inline uint32_t seal_of(const Handle *handle, Type type) {
+static inline uint32_t type_tag_of(const Handle *handle, Type type) {
   return (uint32_t)(uintptr_t)handle ^ (0x72326431U + type);
 }
 
@@ -46,16 +46,16 @@ static inline bool r2i_lua_is_alive(const Handle *handle) {
 /* ---- Checks ---- */
 
 /* As check_self, in half the calls to Lua. In the smallest methods that is a fifth of the time. */
-static inline const Handle *check_sealed_self(lua_State *L, Type type) {
+static inline const Handle *check_tagged_self(lua_State *L, Type type) {
   const Handle *self = lua_touserdata(L, 1);
-  if (!self || lua_rawlen(L, 1) != sizeof *self || self->seal != seal_of(self, type)) r2i_lua_fail_self(L);
+  if (!self || lua_rawlen(L, 1) != sizeof *self || self->type_tag != type_tag_of(self, type)) r2i_lua_fail_self(L);
   return self;
 }
 
-static inline const Handle *self_body(lua_State *L) { return check_sealed_self(L, TYPE_BODY); }
-static inline const Handle *self_collider(lua_State *L) { return check_sealed_self(L, TYPE_COLLIDER); }
-static inline const Handle *self_joint(lua_State *L) { return check_sealed_self(L, TYPE_JOINT); }
-static inline const Handle *self_character(lua_State *L) { return check_sealed_self(L, TYPE_CHARACTER); }
+static inline const Handle *self_body(lua_State *L) { return check_tagged_self(L, TYPE_BODY); }
+static inline const Handle *self_collider(lua_State *L) { return check_tagged_self(L, TYPE_COLLIDER); }
+static inline const Handle *self_joint(lua_State *L) { return check_tagged_self(L, TYPE_JOINT); }
+static inline const Handle *self_character(lua_State *L) { return check_tagged_self(L, TYPE_CHARACTER); }
 
 /* Says that the object has been destroyed if it has, and otherwise gives the core's message. */
 RAISES void r2i_lua_fail_handle(lua_State *L, const Handle *handle);

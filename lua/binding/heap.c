@@ -4,7 +4,7 @@
 #define HEAP_KEY "rigid2d " R2_VERSION " heap"
 
 enum { HEAP_OWNERS = 1, HEAP_SHAPES, HEAP_SLOTS = HEAP_SHAPES };
-enum { LEAST_BYTES_TOLD = 32 * 1024, MOST_BYTES_TOLD = 256 * 1024 * 1024 };
+enum { MIN_BYTES_TOLD = 32 * 1024, MAX_BYTES_TOLD = 256 * 1024 * 1024 };
 
 static void *allocate(void *context, size_t size) {
   Heap *heap = context;
@@ -39,8 +39,8 @@ void r2i_lua_push_shape_index(lua_State *L) { push_heap_slot(L, HEAP_SHAPES); }
 
 void r2i_lua_tell_collector(lua_State *L, Heap *heap) {
   heap->allocate = lua_getallocf(L, &heap->context);
-  if (heap->untold < LEAST_BYTES_TOLD) return;
-  size_t bytes = heap->untold < MOST_BYTES_TOLD ? heap->untold : MOST_BYTES_TOLD;
+  if (heap->untold < MIN_BYTES_TOLD) return;
+  size_t bytes = heap->untold < MAX_BYTES_TOLD ? heap->untold : MAX_BYTES_TOLD;
   heap->untold = 0;
   press_collector(L, bytes);
 }

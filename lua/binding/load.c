@@ -63,7 +63,7 @@ static bool is_in_use(r2_world *core, uint64_t id) {
   return false;
 }
 
-/* Links the grave on top to a body, which is older and so has its record by now, unless it has been forgotten. */
+/* Links the tombstone on top to a body, which is older and so has its record by now, unless it has been forgotten. */
 static void read_link(lua_State *L, Reader *reader, int slot) {
   uint64_t id = take_number(L, reader, 8);
   if (id >= ID_LIMIT) fail_damaged(L, "has an id out of range");
@@ -84,7 +84,7 @@ static void read_links(lua_State *L, Reader *reader, Type type) {
   }
 }
 
-static void push_grave(lua_State *L, r2_world *core, Type type, uint64_t id) {
+static void push_tombstone(lua_State *L, r2_world *core, Type type, uint64_t id) {
   if (is_in_use(core, id)) fail_damaged(L, "calls a living object destroyed");
   r2i_lua_add_to_batch(L, id);
   r2i_lua_new_handle(L, WORLD, type)->id = id;
@@ -102,7 +102,7 @@ static uint64_t read_record(lua_State *L, Reader *reader, r2_world *core, uint64
   Type type = (Type)(kind & ~(uint64_t)KIND_DESTROYED);
   if (id <= previous_id || id >= ID_LIMIT) fail_damaged(L, "has an id out of order or out of range");
   if (type > TYPE_JOINT) fail_damaged(L, "has an object of an unknown kind");
-  (destroyed ? push_grave : push_living)(L, core, type, id);
+  (destroyed ? push_tombstone : push_living)(L, core, type, id);
   push_value(L, reader);
   r2i_lua_reserve_records(L, WORLD);
   r2i_lua_store_data(L, WORLD);
@@ -123,7 +123,7 @@ static void read_attachment(lua_State *L, Reader reader, r2_world *core) {
   set_slot(L, WORLD, WORLD_DATA);
   r2i_lua_new_batch(L, 0);
   for (uint64_t id = 0; reader.left > 0;) id = read_record(L, &reader, core, id);
-  r2i_lua_bury_batch(L, WORLD, WORLD_BURIED);
+  r2i_lua_add_tombstones(L, WORLD, WORLD_DESTROYED);
 }
 
 /* Gives a handle to each of a list, from the one at `first` on. */

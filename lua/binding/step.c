@@ -25,7 +25,7 @@ static bool take_step(lua_State *L, World *world, bool is_first) {
   r2i_lua_tidy(L, 1);
   if (!world->core) return false;
   check_world(L, world, r2_world_take_due_step(world->core));
-  /* The events of all the steps come together at the end, so graves age once an update. */
+  /* The events of all the steps come together at the end, so tombstones age once an update. */
   r2i_lua_note_steps(L, 1, is_first);
   return true;
 }

@@ -11,7 +11,7 @@
 World *r2i_lua_new_world(lua_State *L) {
   World *world = r2i_lua_new_owner(L, TYPE_WORLD, sizeof(World), WORLD_SLOTS);
   world->heap = r2i_lua_heap(L);
-  world->version.fresh_id = NO_ID;
+  world->version.first_new_id = NO_ID;
   return world;
 }
 

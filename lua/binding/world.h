@@ -11,10 +11,10 @@ enum { POOLED_BUFFERS = 4 };
 enum {
   /* A checkpoint keeps these, by reference. */
   WORLD_DATA = 1,
-  WORLD_RECORDS, /* records.c */
-  WORLD_BURIED,  /* graves.c: destroyed since the last step, so the next one's events may name them */
-  WORLD_NAMED,   /* those that the present events may name */
-  WORLD_EXPIRED, /* those whose records can go */
+  WORLD_RECORDS,   /* records.c */
+  WORLD_DESTROYED, /* tombstones.c: destroyed since the last step, so the next one's events may name them */
+  WORLD_NAMED,     /* those that the present events may name */
+  WORLD_EXPIRED,   /* those whose records can go */
   WORLD_VERSION_SLOTS = WORLD_EXPIRED,
   WORLD_SPARE_NODES,
   WORLD_BUFFERS,
@@ -25,11 +25,11 @@ enum {
 
 /* What a checkpoint keeps besides the slots. */
 typedef struct Version {
-  int depth;         /* of the records; 0 while there are none */
-  int forgotten;     /* ids already done in the first batch of WORLD_EXPIRED */
-  uint64_t fresh_id; /* objects from this id on have met no step and no character's move, so no event names them */
-  uint64_t steps;    /* the core's count when last seen: a host may step it from C */
-  bool breaks_buried;
+  int depth;             /* of the records; 0 while there are none */
+  int forgotten;         /* ids already done in the first batch of WORLD_EXPIRED */
+  uint64_t first_new_id; /* objects from this id on have met no step and no character's move, so no event names them */
+  uint64_t steps;        /* the core's count when last seen: a host may step it from C */
+  bool breaks_recorded;
 } Version;
 
 typedef struct World {
@@ -85,18 +85,18 @@ bool r2i_lua_remove_record(lua_State *L, int world_index, uint64_t id);
 /* Calls `visit` in id order, with a handle and its data on top of the stack. It must not allocate. */
 void r2i_lua_each_record(lua_State *L, int world_index, void (*visit)(lua_State *L, void *context), void *context);
 
-/* ---- Graves: a destroyed object keeps its record for as long as an event may name it. ---- */
+/* ---- Tombstones: a destroyed object keeps its record for as long as an event may name it. ---- */
 
 /* Pushes an empty batch of ids. */
 void r2i_lua_new_batch(lua_State *L, int room);
 /* Both take the batch on top of the stack. The second pops it into one of the world's lists, without allocating. */
 void r2i_lua_add_to_batch(lua_State *L, uint64_t id);
-void r2i_lua_bury_batch(lua_State *L, int world_index, int list);
+void r2i_lua_add_tombstones(lua_State *L, int world_index, int list);
 /* Drops the expired records that it can without allocating, and says whether that was all. */
 bool r2i_lua_forget_expired(lua_State *L, int world_index);
 /* Housekeeping that allocates. It goes before a call that adds or destroys an object, or replaces the events. */
 void r2i_lua_tidy(lua_State *L, int world_index);
-/* Catches up with any steps that the core has taken. Graves age unless the earlier events are still to be read. */
+/* Catches up with any steps that the core has taken. Tombstones age unless the earlier events are still to be read. */
 void r2i_lua_note_steps(lua_State *L, int world_index, bool events_replaced);
 
 /* ---- Buffers: results copied out of the core, in memory that Lua collects. ---- */

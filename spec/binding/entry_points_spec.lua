@@ -264,7 +264,8 @@ local function walk_method(kind, name, method)
     end
     return
   end
-  local call = assert(call_of(kind, name, entry_points.options[kind]), "add the option to spec/binding/entry_points.lua")
+  local call =
+    assert(call_of(kind, name, entry_points.options[kind]), "add the option to spec/binding/entry_points.lua")
   new_walk(kind .. ":" .. name, method):spoil(call, call.self or kind)
 end
 

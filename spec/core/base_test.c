@@ -6,8 +6,8 @@
 #include <locale.h>
 #include <string.h>
 
-enum { MOST = 3000 };
-static const int counts[] = {0, 1, 2, 16, 17, 24, 25, 100, 600, MOST};
+enum { MAX_COUNT = 3000 };
+static const int counts[] = {0, 1, 2, 16, 17, 24, 25, 100, 600, MAX_COUNT};
 
 /* Entries started in order of index, so a stable sort leaves them in strict order of key and then index. */
 static void check_sorted(const SortEntry *entries, const uint64_t *keys, int count) {
@@ -30,8 +30,8 @@ static void fill(SortEntry *entries, uint64_t *keys, int count, uint64_t mask) {
 static void entries_sort_stably(void **state) {
   (void)state;
   static const uint64_t masks[] = {0, 7, 0xff00ff, 0xf000000000000001, UINT64_MAX};
-  static SortEntry entries[MOST], spare[MOST];
-  static uint64_t keys[MOST];
+  static SortEntry entries[MAX_COUNT], spare[MAX_COUNT];
+  static uint64_t keys[MAX_COUNT];
   for (int m = 0; m < COUNT_OF(masks); m++) {
     for (int c = 0; c < COUNT_OF(counts); c++) {
       fill(entries, keys, counts[c], masks[m]);
@@ -43,9 +43,9 @@ static void entries_sort_stably(void **state) {
 
 static void keys_of_any_width_sort_stably(void **state) {
   (void)state;
-  static SortEntry entries[MOST];
-  static Keyed packed[MOST], spare[MOST];
-  static uint64_t keys[MOST];
+  static SortEntry entries[MAX_COUNT];
+  static Keyed packed[MAX_COUNT], spare[MAX_COUNT];
+  static uint64_t keys[MAX_COUNT];
   for (int bits = 0; bits <= 32; bits++) {
     for (int c = 0; c < COUNT_OF(counts); c++) {
       fill(entries, keys, counts[c], ((uint64_t)1 << bits) - 1);
@@ -73,7 +73,7 @@ static uint64_t sum_of_hashes(const unsigned char *items, int count, size_t size
 
 static void items_of_any_size_sort(void **state) {
   (void)state;
-  static unsigned char items[MOST * 8];
+  static unsigned char items[MAX_COUNT * 8];
   uint64_t seed = 1;
   for (size_t size = 1; size <= 8; size++) {
     for (int c = 0; c < COUNT_OF(counts); c++) {

@@ -60,9 +60,9 @@ static void a_ray_at_a_shared_corner_hits_a_real_face(void **state) {
 }
 
 static double distance_of(Solid a, Solid b) {
-  Gap gap;
-  assert_true(r2i_shapes_gap(a, b, DBL_MAX, &gap));
-  return gap.distance;
+  Separation separation;
+  assert_true(r2i_shapes_separation(a, b, DBL_MAX, &separation));
+  return separation.distance;
 }
 
 static Solid shifted(Solid solid, Vec motion, double fraction) {
@@ -84,8 +84,9 @@ static void a_cast_stops_at_its_target_and_no_sooner(void **state) {
         hits++;
         assert_near(distance_of(shifted(a, motion, impact.fraction), b), target, 1e-10);
         assert_true(distance_of(shifted(a, motion, impact.fraction + 1e-6), b) <= target + 1e-5);
-        assert_true(vec_dot(impact.gap.normal, motion) > 0);
-        assert_near(height_above(&shape_b->pieces[impact.piece_b], to_local(b.frame, impact.gap.point_b)), 0, 1e-9);
+        assert_true(vec_dot(impact.separation.normal, motion) > 0);
+        assert_near(height_above(&shape_b->pieces[impact.piece_b], to_local(b.frame, impact.separation.point_b)), 0,
+                    1e-9);
       }
       for (int i = 1; i <= 30; i++)
         assert_true(distance_of(shifted(a, motion, impact.fraction * i / 30), b) >= target - 1e-10);
@@ -96,7 +97,7 @@ static void a_cast_stops_at_its_target_and_no_sooner(void **state) {
   assert_in_range(hits, 1000, 3000);
 }
 
-static void a_slide_crosses_joins_and_stops_at_a_wall(void **state) {
+static void a_slide_crosses_seams_and_stops_at_a_wall(void **state) {
   (void)state;
   r2_shape *room = made(POINTS_DEF(R2_CHAIN, {-20, 0}, {-3, 0}, {0, 0}, {2, 0}, {5, 0}, {20, 0}, {20, 9}));
   for (uint64_t round = 0, seed = 4; round < 4000; round++) {
@@ -107,13 +108,13 @@ static void a_slide_crosses_joins_and_stops_at_a_wall(void **state) {
     double skin = round % 2 ? 0.005 : 0;
     Impact impact;
     assert_true(r2i_cast_shape(body, down, ground, skin, 1, (ImpactFilter){0}, &impact));
-    assert_near(unrotate(frame.rotation, impact.gap.normal).y, -1, 1e-12);
+    assert_near(unrotate(frame.rotation, impact.separation.normal).y, -1, 1e-12);
     body = shifted(body, down, impact.fraction);
     assert_true(r2i_cast_shape(body, down, ground, skin, 1, (ImpactFilter){0}, &impact) && impact.fraction == 0);
     assert_false(r2i_cast_shape(body, vec_neg(down), ground, skin, 1, (ImpactFilter){0}, &impact));
     assert_true(r2i_cast_shape(body, along, ground, skin, 1, (ImpactFilter){0}, &impact));
     assert_near(to_local(frame, shifted(body, along, impact.fraction).frame.origin).x, 19.5 - skin, 1e-8);
-    assert_near(unrotate(frame.rotation, impact.gap.normal).y, 0, 1e-12);
+    assert_near(unrotate(frame.rotation, impact.separation.normal).y, 0, 1e-12);
     r2_shape_release(shape);
   }
   r2_shape_release(room);
@@ -126,13 +127,13 @@ static void parallel_segments_meet(void **state) {
   assert_true(
       r2i_cast_piece(line->pieces, frame_at(vec(0.5, 1), 0), vec(0, -4), line->pieces, IDENTITY_FRAME, 0, 1, &impact));
   assert_near(impact.fraction, 0.25, 1e-14);
-  assert_true(vec_equal(impact.gap.normal, vec(0, -1)));
+  assert_true(vec_equal(impact.separation.normal, vec(0, -1)));
   r2_shape_release(line);
 }
 
 static Path next_path(uint64_t *seed, const r2_shape *shape, double limit) {
   Path path = {next_vec(seed, limit), shape->centroid, next_between(seed, -4, 4), {0, 0}, 0};
-  if (next_below(seed, 4)) path.travel = vec_sub(next_vec(seed, 3), path.center);
+  if (next_below(seed, 4)) path.delta_position = vec_sub(next_vec(seed, 3), path.center);
   path.turn = (double[]){0, 0.3, 3, 30}[next_below(seed, 4)];
   path.turn *= next_between(seed, -1, 1);
   return path;
@@ -172,10 +173,10 @@ static void sliding_and_rolling_just_clear_of_the_target_is_no_impact(void **sta
   Path still = {.center = {1e7, -1}};
   for (int round = 0; round < 2; round++) {
     r2_shape *shape = made(sized_def(R2_BOX, 1, 1, round * 0.5));
-    Path path = {.center = {1e7, 0.5002}, .travel = {100, 0}, .turn = round * -200};
+    Path path = {.center = {1e7, 0.5002}, .delta_position = {100, 0}, .turn = round * -200};
     Impact impact;
     assert_false(r2i_sweep_pieces(shape->pieces, &path, ground->pieces, &still, (Approach){0, 1e-4}, 1, &impact));
-    path = (Path){.center = {1e7, sqrt(0.5) + 0.0002}, .travel = {100, 0}, .turn = 5000};
+    path = (Path){.center = {1e7, sqrt(0.5) + 0.0002}, .delta_position = {100, 0}, .turn = 5000};
     assert_false(r2i_sweep_pieces(ground->pieces, &still, shape->pieces, &path, (Approach){0, 1e-4}, 1, &impact));
     r2_shape_release(shape);
   }
@@ -196,8 +197,8 @@ static void a_filter_passes_over_impacts(void **state) {
   assert_true(
       r2i_cast_shape((Solid){ball, IDENTITY_FRAME}, vec(10, 0), (Solid){fence, IDENTITY_FRAME}, 0, 1, filter, &impact));
   assert_near(impact.fraction, 0.5, 1e-14);
-  assert_true(
-      r2i_sweep_shapes(ball, &(Path){.travel = {10, 0}}, fence, &(Path){0}, (Approach){0, 1e-6}, 1, filter, &impact));
+  assert_true(r2i_sweep_shapes(ball, &(Path){.delta_position = {10, 0}}, fence, &(Path){0}, (Approach){0, 1e-6}, 1,
+                               filter, &impact));
   assert_near(impact.fraction, 0.5, 1e-7);
   r2_shape_release(fence);
   r2_shape_release(ball);
@@ -208,7 +209,7 @@ int main(void) {
       cmocka_unit_test(rays_agree_with_sphere_tracing),
       cmocka_unit_test(a_ray_at_a_shared_corner_hits_a_real_face),
       cmocka_unit_test(a_cast_stops_at_its_target_and_no_sooner),
-      cmocka_unit_test(a_slide_crosses_joins_and_stops_at_a_wall),
+      cmocka_unit_test(a_slide_crosses_seams_and_stops_at_a_wall),
       cmocka_unit_test(parallel_segments_meet),
       cmocka_unit_test(a_sweep_agrees_with_small_steps),
       cmocka_unit_test(sliding_and_rolling_just_clear_of_the_target_is_no_impact),

@@ -2,7 +2,7 @@
 #include "shape_samples.h"
 
 /* How far b's piece lies beyond a's along a direction. The distance is the greatest of these. */
-static double gap_along(const Piece *a, Frame frame_a, const Piece *b, Frame frame_b, Vec normal) {
+static double separation_along(const Piece *a, Frame frame_a, const Piece *b, Frame frame_b, Vec normal) {
   double least = DBL_MAX;
   for (int i = 0; i < a->count; i++)
     for (int j = 0; j < b->count; j++)
@@ -15,36 +15,38 @@ static double best_of_faces(const Piece *a, Frame frame_a, const Piece *b, Frame
   double best = -DBL_MAX;
   for (int i = 0; i < a->count && a->count > 1; i++) {
     Vec normal = vec_unit(vec_right(vec_sub(a->corners[next_corner(a, i)], a->corners[i])));
-    best = max_d(best, gap_along(a, frame_a, b, frame_b, rotate(frame_a.rotation, normal)));
+    best = max_d(best, separation_along(a, frame_a, b, frame_b, rotate(frame_a.rotation, normal)));
   }
   return best;
 }
 
-/* The gap along the normal is a lower bound; two points that far apart, or the faces, give the upper one. */
-static void a_gap_proves_itself(void **state) {
+/* The separation along the normal is a lower bound; two points that far apart, or the faces, give the upper one. */
+static void a_separation_proves_itself(void **state) {
   (void)state;
   for (uint64_t round = 0, seed = 1; round < 20000; round++) {
     r2_shape *shape_a = next_convex_shape(&seed), *shape_b = next_convex_shape(&seed);
     const Piece *a = shape_a->pieces, *b = shape_b->pieces;
     Frame frame_a = next_frame(&seed, 1.5), frame_b = next_frame(&seed, 1.5);
-    Gap gap = piece_gap(a, frame_a, b, frame_b);
-    assert_near(vec_length(gap.normal), 1, 1e-14);
-    assert_near(gap_along(a, frame_a, b, frame_b, gap.normal), gap.distance, 1e-12);
-    assert_near(distance_between(vec_add_scaled(gap.point_a, gap.normal, gap.distance), gap.point_b), 0, 1e-12);
-    assert_near(height_above_shape(shape_a, frame_a, gap.point_a), 0, 1e-9);
-    assert_near(height_above_shape(shape_b, frame_b, gap.point_b), 0, 1e-9);
-    assert_true(gap.distance >=
+    Separation separation = piece_separation(a, frame_a, b, frame_b);
+    assert_near(vec_length(separation.normal), 1, 1e-14);
+    assert_near(separation_along(a, frame_a, b, frame_b, separation.normal), separation.distance, 1e-12);
+    assert_near(distance_between(vec_add_scaled(separation.point_a, separation.normal, separation.distance),
+                                 separation.point_b),
+                0, 1e-12);
+    assert_near(height_above_shape(shape_a, frame_a, separation.point_a), 0, 1e-9);
+    assert_near(height_above_shape(shape_b, frame_b, separation.point_b), 0, 1e-9);
+    assert_true(separation.distance >=
                 max_d(best_of_faces(a, frame_a, b, frame_b), best_of_faces(b, frame_b, a, frame_a)) - 1e-12);
     Vec far = {1e7, -1e7};
     frame_a.origin = vec_add(frame_a.origin, far);
     frame_b.origin = vec_add(frame_b.origin, far);
-    assert_near(piece_gap(a, frame_a, b, frame_b).distance, gap.distance, 4e-9);
+    assert_near(piece_separation(a, frame_a, b, frame_b).distance, separation.distance, 4e-9);
     r2_shape_release(shape_a);
     r2_shape_release(shape_b);
   }
 }
 
-static void large_polygons_have_the_gap_of_their_circles(void **state) {
+static void large_polygons_have_the_separation_of_their_circles(void **state) {
   (void)state;
   enum { CORNERS = 5000 };
   static Vec points[CORNERS];
@@ -53,8 +55,8 @@ static void large_polygons_have_the_gap_of_their_circles(void **state) {
   r2_shape *disc = made(points_def(R2_POLYGON, points, CORNERS));
   for (int round = 0; round < 200; round++) {
     Frame frame_a = next_frame(&seed, 1.5), frame_b = next_frame(&seed, 1.5);
-    Gap gap = piece_gap(disc->pieces, frame_a, disc->pieces, frame_b);
-    assert_near(gap.distance, distance_between(frame_a.origin, frame_b.origin) - 2,
+    Separation separation = piece_separation(disc->pieces, frame_a, disc->pieces, frame_b);
+    assert_near(separation.distance, distance_between(frame_a.origin, frame_b.origin) - 2,
                 2 * (1 - cos(PI / CORNERS)) + 1e-12);
   }
   r2_shape_release(disc);
@@ -67,9 +69,9 @@ static void a_speck_above_a_long_face_gets_its_normal(void **state) {
     Frame base = frame_at(vec(0, 0), next_between(&seed, 0, 7));
     double height = next_between(&seed, -1e-4, 1e-4);
     Frame above = {to_world(base, vec(next_between(&seed, -1e6, 1e6), 0.5005 + height)), base.rotation};
-    Gap gap = piece_gap(ground->pieces, base, speck->pieces, above);
-    assert_near(gap.distance, height, 2e-9);
-    assert_near(unrotate(base.rotation, gap.normal).x, 0, 1e-9);
+    Separation separation = piece_separation(ground->pieces, base, speck->pieces, above);
+    assert_near(separation.distance, height, 2e-9);
+    assert_near(unrotate(base.rotation, separation.normal).x, 0, 1e-9);
   }
   r2_shape_release(ground);
   r2_shape_release(speck);
@@ -100,12 +102,12 @@ static void whole_shapes_agree_with_every_pair_of_pieces(void **state) {
     double least = DBL_MAX;
     for (int i = 0; i < shape_a->piece_count; i++)
       for (int j = 0; j < shape_b->piece_count; j++)
-        least = min_d(least, piece_gap(&shape_a->pieces[i], a.frame, &shape_b->pieces[j], b.frame).distance);
-    Gap gap;
-    assert_true(r2i_shapes_gap(a, b, DBL_MAX, &gap));
-    assert_near(gap.distance, least, 0);
-    assert_true(r2i_shapes_gap(b, a, least + 1e-9, &gap));
-    assert_false(r2i_shapes_gap(a, b, least - 1e-9, &gap));
+        least = min_d(least, piece_separation(&shape_a->pieces[i], a.frame, &shape_b->pieces[j], b.frame).distance);
+    Separation separation;
+    assert_true(r2i_shapes_separation(a, b, DBL_MAX, &separation));
+    assert_near(separation.distance, least, 0);
+    assert_true(r2i_shapes_separation(b, a, least + 1e-9, &separation));
+    assert_false(r2i_shapes_separation(a, b, least - 1e-9, &separation));
     if (fabs(least) > 1e-12) assert_int_equal(r2i_shapes_overlap(a, b), least < 0);
     r2_shape_release(shape_a);
     r2_shape_release(shape_b);
@@ -161,9 +163,9 @@ static void boxes_meet_at_both_ends_of_their_shared_face(void **state) {
   r2_shape_release(box);
 }
 
-static void a_join_is_no_contact(void **state) {
+static void a_seam_is_no_contact(void **state) {
   (void)state;
-  /* The plank is 0.6 into the wall, and only 0.05 past the join between its two rows. */
+  /* The plank is 0.6 into the wall, and only 0.05 past the seam between its two rows. */
   r2_shape *wall = made(tiles_def((uint8_t[]){1, 1, 0, 1, 1, 1}, 2, 3, 2)), *plank = made(sized_def(R2_BOX, 2, 1, 0));
   r2_collision collision;
   assert_int_equal(r2_collide(wall, NULL, plank, &(r2_transform){{-0.4, 1.55}, 0, 1}, &collision, NULL), R2_OK);
@@ -175,14 +177,14 @@ static void a_join_is_no_contact(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(a_gap_proves_itself),
-      cmocka_unit_test(large_polygons_have_the_gap_of_their_circles),
+      cmocka_unit_test(a_separation_proves_itself),
+      cmocka_unit_test(large_polygons_have_the_separation_of_their_circles),
       cmocka_unit_test(a_speck_above_a_long_face_gets_its_normal),
       cmocka_unit_test(touching_is_not_overlapping),
       cmocka_unit_test(whole_shapes_agree_with_every_pair_of_pieces),
       cmocka_unit_test(collide_agrees_with_distance_at_any_size),
       cmocka_unit_test(boxes_meet_at_both_ends_of_their_shared_face),
-      cmocka_unit_test(a_join_is_no_contact),
+      cmocka_unit_test(a_seam_is_no_contact),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -100,15 +100,15 @@ static void agrees_when_told_what_is_unchanged(void **state) {
   }
 }
 
-static void a_team_finds_the_same(void **state) {
+static void a_thread_pool_finds_the_same(void **state) {
   (void)state;
   for (Layout layout = 0; layout < IDENTICAL; layout++) {
     Scene scene = new_scene(layout, 2500);
-    assert_true(r2i_team_create(&scene.memory, 4, (r2_scheduler){0}, &scene.search.team));
-    r2i_team_begin(scene.search.team);
+    assert_true(r2i_thread_pool_create(&scene.memory, 4, (r2_scheduler){0}, &scene.search.thread_pool));
+    r2i_thread_pool_begin(scene.search.thread_pool);
     check_pairs(&scene, brute_force(&scene));
-    r2i_team_end(scene.search.team);
-    r2i_team_destroy(&scene.memory, scene.search.team);
+    r2i_thread_pool_end(scene.search.thread_pool);
+    r2i_thread_pool_destroy(&scene.memory, scene.search.thread_pool);
     free_scene(&scene);
   }
 }
@@ -130,9 +130,9 @@ static void stops_just_past_the_limit(void **state) {
   (void)state;
   Scene scene = new_scene(FEW_GIANTS, 500);
   Digest expected = brute_force(&scene);
-  scene.search.most_pairs = expected.count - 1;
+  scene.search.max_pairs = expected.count - 1;
   assert_int_equal(r2i_find_pairs(&scene.memory, &scene.search, &scene.pairs), R2_LIMIT);
-  scene.search.most_pairs = expected.count;
+  scene.search.max_pairs = expected.count;
   check_pairs(&scene, expected);
   free_scene(&scene);
 }
@@ -140,7 +140,7 @@ static void stops_just_past_the_limit(void **state) {
 static void refuses_a_heap_without_storing_it(void **state) {
   (void)state;
   Scene scene = new_scene(IDENTICAL, 100000);
-  scene.search.most_pairs = 1000000;
+  scene.search.max_pairs = 1000000;
   assert_int_equal(r2i_find_pairs(&scene.memory, &scene.search, &scene.pairs), R2_LIMIT);
   assert_int_equal(scene.pairs.capacity, 0);
   free_scene(&scene);
@@ -164,7 +164,7 @@ static void survives_each_failed_allocation(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(agrees_with_brute_force),         cmocka_unit_test(agrees_when_told_what_is_unchanged),
-      cmocka_unit_test(a_team_finds_the_same),           cmocka_unit_test(finds_the_neighbours_among_100000_tiles),
+      cmocka_unit_test(a_thread_pool_finds_the_same),    cmocka_unit_test(finds_the_neighbours_among_100000_tiles),
       cmocka_unit_test(stops_just_past_the_limit),       cmocka_unit_test(refuses_a_heap_without_storing_it),
       cmocka_unit_test(survives_each_failed_allocation),
   };

@@ -7,13 +7,13 @@
 #include <string.h>
 
 /* A move is half a turn: its edits, or its step. */
-enum { MOST_MOVES = 300, KEPT_CHECKPOINTS = 4 };
+enum { MAX_MOVES = 300, KEPT_CHECKPOINTS = 4 };
 
 typedef struct Record {
   Scenario scenario;
   int moves;
-  uint64_t digests[MOST_MOVES];
-  uint64_t looks[MOST_MOVES + 1]; /* before each move */
+  uint64_t digests[MAX_MOVES];
+  uint64_t looks[MAX_MOVES + 1]; /* before each move */
 } Record;
 
 static uint64_t make_move(Scenario scenario, r2_world *world, int move) {
@@ -115,7 +115,7 @@ static r2_world *world_for(const Record *record, Backend backend, int threads) {
 /* Some scenes are busy with edits, and some are left to fall asleep. */
 static void runs_agree_on_every_back_end(void **state) {
   for (int seed = 1; seed <= 4 * *(const int *)*state; seed++) {
-    Record record = {.scenario = {(uint64_t)seed, seed % 2 ? 5 : 1, 0}, .moves = MOST_MOVES};
+    Record record = {.scenario = {(uint64_t)seed, seed % 2 ? 5 : 1, 0}, .moves = MAX_MOVES};
     record_straight_run(&record);
     run_with_rollbacks(&record, world_for(&record, r2i_backend(), 1));
     run_with_loads(&record, world_for(&record, r2i_backend(), 1));

@@ -4,16 +4,16 @@
 
 #include <string.h>
 
-enum { MOST_ITEMS = 1500 };
+enum { MAX_ITEMS = 1500 };
 
 /* A tree, and the plain list that it should agree with. */
 typedef struct Model {
   Memory memory;
   Tree tree;
   int count;
-  TreeItem items[MOST_ITEMS];
-  bool present[MOST_ITEMS];
-  int visits[MOST_ITEMS];
+  TreeItem items[MAX_ITEMS];
+  bool present[MAX_ITEMS];
+  int visits[MAX_ITEMS];
   TreeCast cast;
   uint64_t seed;
 } Model;
@@ -170,7 +170,7 @@ static void check_tree(Model *model) {
 
 static void built_trees_agree_with_brute_force(void **state) {
   (void)state;
-  static const int counts[] = {1, 2, 8, 9, 17, 64, 65, 73, 513, MOST_ITEMS};
+  static const int counts[] = {1, 2, 8, 9, 17, 64, 65, 73, 513, MAX_ITEMS};
   for (Layout layout = 0; layout < LAYOUT_COUNT; layout++) {
     for (int i = 0; i < COUNT_OF(counts); i++) {
       Model *model = new_model(layout, counts[i]);

@@ -68,15 +68,16 @@ static const char *listing_fault(const r2_world *world, const Body *body) {
     EXPECT(body->type != R2_STATIC && is_in_play(body));
     EXPECT(body->awake_index < world->awake.count && world->awake.items[body->awake_index] == body_slot(body));
   }
-  if (body->load != NONE)
-    EXPECT(body->load < world->loads.count && world->loads.items[body->load].body == body_slot(body));
+  if (body->accumulator != NONE)
+    EXPECT(body->accumulator < world->accumulators.count &&
+           world->accumulators.items[body->accumulator].body == body_slot(body));
   return NULL;
 }
 
 /* What a walk over the bodies has met. */
-typedef struct Census {
-  int bodies, movable, awake, loads, colliders, contact_edges, joint_edges;
-} Census;
+typedef struct Counts {
+  int bodies, movable, awake, accumulators, colliders, contact_edges, joint_edges;
+} Counts;
 
 static const char *color_fault(const Body *body, int color, uint32_t *colors) {
   EXPECT(color <= NO_COLOR);
@@ -86,20 +87,20 @@ static const char *color_fault(const Body *body, int color, uint32_t *colors) {
   return NULL;
 }
 
-static const char *edges_fault(const r2_world *world, const Body *body, Census *census) {
+static const char *edges_fault(const r2_world *world, const Body *body, Counts *counts) {
   uint32_t colors = 0;
-  int previous = NONE, first = census->contact_edges;
+  int previous = NONE, first = counts->contact_edges;
   FOR_EACH_CONTACT(world, body, edge) {
-    EXPECT(edge >= 0 && edge_owner(edge) < world->contacts.live && ++census->contact_edges <= 2 * world->contacts.live);
+    EXPECT(edge >= 0 && edge_owner(edge) < world->contacts.live && ++counts->contact_edges <= 2 * world->contacts.live);
     const ContactLink *link = link_at(world, edge_owner(edge));
     EXPECT(link->bodies[edge_side(edge)] == body_slot(body) && link->previous[edge_side(edge)] == previous);
     CHECK(color_fault(body, tag_at(world, edge_owner(edge))->color, &colors));
     previous = edge;
   }
-  EXPECT(census->contact_edges - first == body->contact_count);
+  EXPECT(counts->contact_edges - first == body->contact_count);
   previous = NONE;
   FOR_EACH_JOINT(world, body, edge) {
-    EXPECT(edge >= 0 && edge_owner(edge) < world->joints.count && ++census->joint_edges <= 2 * world->joints.live);
+    EXPECT(edge >= 0 && edge_owner(edge) < world->joints.count && ++counts->joint_edges <= 2 * world->joints.live);
     const Joint *joint = joint_at(world, edge_owner(edge));
     EXPECT(joint->identity.key && joint->bodies[edge_side(edge)] == body_slot(body));
     EXPECT(joint->previous[edge_side(edge)] == previous);
@@ -110,35 +111,37 @@ static const char *edges_fault(const r2_world *world, const Body *body, Census *
   return NULL;
 }
 
-static const char *bodies_fault(const r2_world *world, Census *census) {
+static const char *bodies_fault(const r2_world *world, Counts *counts) {
   for (int slot = 0; slot < world->bodies.count; slot++) {
     const Body *body = body_at(world, slot);
     if (!body->identity.key) continue;
     EXPECT(body_slot(body) == slot && body->identity.id <= world->last_id);
-    census->bodies++;
-    census->movable += body->type != R2_STATIC;
-    census->awake += is_awake(body);
-    census->loads += body->load != NONE;
+    counts->bodies++;
+    counts->movable += body->type != R2_STATIC;
+    counts->awake += is_awake(body);
+    counts->accumulators += body->accumulator != NONE;
     CHECK(motion_fault(world, body));
     CHECK(mass_fault(body));
     CHECK(listing_fault(world, body));
-    CHECK(own_colliders_fault(world, body, &census->colliders));
-    CHECK(edges_fault(world, body, census));
+    CHECK(own_colliders_fault(world, body, &counts->colliders));
+    CHECK(edges_fault(world, body, counts));
   }
-  EXPECT(census->bodies == world->bodies.live && census->colliders == world->colliders.live);
-  EXPECT(census->awake == world->awake.count && census->loads == world->loads.count);
-  EXPECT(census->movable == world->movable_count);
-  EXPECT(world->awake.capacity >= census->movable && world->flood.capacity >= census->movable);
+  EXPECT(counts->bodies == world->bodies.live && counts->colliders == world->colliders.live);
+  EXPECT(counts->awake == world->awake.count && counts->accumulators == world->accumulators.count);
+  EXPECT(counts->movable == world->movable_count);
+  EXPECT(world->awake.capacity >= counts->movable && world->traversal.capacity >= counts->movable);
   return NULL;
 }
 
-static const char *loads_fault(const r2_world *world) {
-  for (int i = 0; i < world->loads.count; i++) {
-    const Load *load = &world->loads.items[i];
-    EXPECT(is_live_body(world, load->body) && is_awake(body_at(world, load->body)));
-    EXPECT(vec_is_finite(load->force) && vec_is_finite(load->banked_impulse) && vec_is_finite(load->target.position));
-    EXPECT(isfinite(load->torque) && isfinite(load->banked_angular_impulse) && isfinite(load->target.angle));
-    EXPECT(!load->has_target || body_at(world, load->body)->type == R2_KINEMATIC);
+static const char *accumulators_fault(const r2_world *world) {
+  for (int i = 0; i < world->accumulators.count; i++) {
+    const ForceAccumulator *accumulator = &world->accumulators.items[i];
+    EXPECT(is_live_body(world, accumulator->body) && is_awake(body_at(world, accumulator->body)));
+    EXPECT(vec_is_finite(accumulator->force) && vec_is_finite(accumulator->banked_impulse) &&
+           vec_is_finite(accumulator->target.position));
+    EXPECT(isfinite(accumulator->torque) && isfinite(accumulator->banked_angular_impulse) &&
+           isfinite(accumulator->target.angle));
+    EXPECT(!accumulator->has_target || body_at(world, accumulator->body)->type == R2_KINEMATIC);
   }
   return NULL;
 }
@@ -148,7 +151,7 @@ static const char *loads_fault(const r2_world *world) {
 static const char *rows_fault(const ContactRows *rows) {
   EXPECT(ALL_FINITE(rows->normal_x, rows->normal_y, rows->tangent_levers[0], rows->tangent_levers[1]));
   EXPECT(floats_are_finite(rows->normal_levers[0], 2) && floats_are_finite(rows->normal_levers[1], 2));
-  EXPECT(floats_are_finite(rows->gaps, 2) && floats_are_finite(rows->normal_forces, 2));
+  EXPECT(floats_are_finite(rows->separations, 2) && floats_are_finite(rows->normal_forces, 2));
   EXPECT(ALL_FINITE(rows->friction_force, rows->impulse, rows->slack, rows->friction));
   EXPECT(rows->normal_forces[0] >= 0 && rows->normal_forces[1] >= 0 && rows->impulse >= 0);
   return NULL;
@@ -168,11 +171,11 @@ static const char *contact_fault(const r2_world *world, int contact) {
   return rows_fault(rows_at(world, contact));
 }
 
-static const char *contacts_fault(const r2_world *world, const Census *census) {
+static const char *contacts_fault(const r2_world *world, const Counts *counts) {
   const Contacts *contacts = &world->contacts;
   EXPECT(0 <= contacts->awake && contacts->awake <= contacts->live && contacts->live <= contacts->data.count);
   EXPECT(contacts->data.count == contacts->links.count && contacts->data.count == contacts->tags.count);
-  EXPECT(census->contact_edges == 2 * contacts->live);
+  EXPECT(counts->contact_edges == 2 * contacts->live);
   for (int contact = 0; contact < contacts->live; contact++) CHECK(contact_fault(world, contact));
   return NULL;
 }
@@ -194,7 +197,7 @@ static const char *joint_fault(const r2_world *world, int slot) {
   return NULL;
 }
 
-static const char *joints_fault(const r2_world *world, const Census *census) {
+static const char *joints_fault(const r2_world *world, const Counts *counts) {
   int live = 0, awake = 0, edges = 0;
   for (int slot = 0; slot < world->joints.count; slot++) {
     const Joint *joint = joint_at(world, slot);
@@ -204,7 +207,7 @@ static const char *joints_fault(const r2_world *world, const Census *census) {
     awake += joint->awake_index != NONE;
     edges += joint->bodies[0] == NONE ? 1 : 2;
   }
-  EXPECT(live == world->joints.live && awake == world->awake_joints.count && edges == census->joint_edges);
+  EXPECT(live == world->joints.live && awake == world->awake_joints.count && edges == counts->joint_edges);
   EXPECT(world->awake_joints.capacity >= live);
   return NULL;
 }
@@ -260,11 +263,11 @@ static const char *events_fault(const r2_world *world) {
 }
 
 const char *world_fault(const r2_world *world) {
-  Census census = {0};
-  CHECK(bodies_fault(world, &census));
-  CHECK(loads_fault(world));
-  CHECK(contacts_fault(world, &census));
-  CHECK(joints_fault(world, &census));
+  Counts counts = {0};
+  CHECK(bodies_fault(world, &counts));
+  CHECK(accumulators_fault(world));
+  CHECK(contacts_fault(world, &counts));
+  CHECK(joints_fault(world, &counts));
   CHECK(overlaps_fault(world));
   CHECK(characters_fault(world));
   CHECK(events_fault(world));

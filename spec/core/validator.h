@@ -9,7 +9,7 @@ const char *world_fault(const r2_world *world);
 /* The pairs of pieces that the next step must find, by brute force. All zero is empty. */
 typedef struct DuePair {
   PairKey key;
-  bool needs_contact; /* otherwise a near pair will do */
+  bool needs_contact; /* otherwise a broad-phase pair will do */
   bool is_near;       /* found after the step */
 } DuePair;
 

@@ -91,17 +91,17 @@ const char *proxies_fault(const r2_world *world) {
   const Proxies *proxies = &world->proxies;
   for (int slot = 0; slot < world->bodies.count; slot++)
     if (body_at(world, slot)->identity.key) CHECK(own_proxies_fault(world, body_at(world, slot)));
-  int live = 0, guests = 0, edited = 0;
+  int live = 0, moved = 0, edited = 0;
   for (TreeKind kind = 0; kind < TREE_KINDS; kind++) {
     CHECK(tree_fault(world, kind));
     live += proxies->trees[kind].population;
   }
   for (int index = 0; index < proxies->all.count; index++) {
-    guests += (proxy_at(world, index)->flags & PROXY_GUEST) != 0;
+    moved += (proxy_at(world, index)->flags & PROXY_MOVED) != 0;
     edited += proxy_at(world, index)->is_edited;
   }
-  EXPECT(live == proxies->live && guests == proxies->guests.count && edited == world->overlaps.edited.count);
-  EXPECT(proxies->guests.capacity >= proxies->all.count && world->overlaps.edited.capacity >= proxies->all.count);
+  EXPECT(live == proxies->live && moved == proxies->moved.count && edited == world->overlaps.edited.count);
+  EXPECT(proxies->moved.capacity >= proxies->all.count && world->overlaps.edited.capacity >= proxies->all.count);
   return NULL;
 }
 
@@ -120,8 +120,8 @@ static int key_precedes(const void *context, const void *first, const void *seco
 }
 
 static bool is_void(const r2_world *world, PairKey key) {
-  return world->near_pairs_void ||
-         ((proxy_at(world, key.proxies[0])->flags | proxy_at(world, key.proxies[1])->flags) & PROXY_FRESH);
+  return world->broad_pairs_void ||
+         ((proxy_at(world, key.proxies[0])->flags | proxy_at(world, key.proxies[1])->flags) & PROXY_DIRTY);
 }
 
 static const char *key_fault(const r2_world *world, PairKey key) {
@@ -135,7 +135,7 @@ static const char *key_fault(const r2_world *world, PairKey key) {
   return NULL;
 }
 
-/* Lists the keys of the contacts, and of the near pairs that are not void. */
+/* Lists the keys of the contacts, and of the broad-phase pairs that are not void. */
 static const char *keys_fault(const r2_world *world, PairKey *keys) {
   int count = 0;
   for (int contact = 0; contact < world->contacts.live; contact++) {
@@ -144,8 +144,8 @@ static const char *keys_fault(const r2_world *world, PairKey *keys) {
     for (int side = 0; side < 2; side++) EXPECT(proxy_at(world, link->key.proxies[side])->body == link->bodies[side]);
     keys[count++] = by_index(link->key);
   }
-  for (int i = 0; i < world->near_pairs.count; i++) {
-    PairKey key = world->near_pairs.items[i].key;
+  for (int i = 0; i < world->broad_pairs.count; i++) {
+    PairKey key = world->broad_pairs.items[i].key;
     if (is_void(world, key)) continue;
     CHECK(key_fault(world, key));
     keys[count++] = by_index(key);
@@ -156,7 +156,7 @@ static const char *keys_fault(const r2_world *world, PairKey *keys) {
 }
 
 const char *pairs_fault(const r2_world *world) {
-  PairKey *keys = malloc((size_t)(world->contacts.live + world->near_pairs.count + 1) * sizeof *keys);
+  PairKey *keys = malloc((size_t)(world->contacts.live + world->broad_pairs.count + 1) * sizeof *keys);
   const char *fault = keys ? keys_fault(world, keys) : "not enough memory";
   free(keys);
   return fault;
@@ -178,12 +178,14 @@ static void list_if_due(const r2_world *world, PairKey key, DuePairs *due) {
   /* Manifolds are found in floats. */
   double noise = piece_noise(first, frame_a) + piece_noise(second, frame_b) +
                  32 * FLT_EPSILON * (piece_extent(first) + piece_extent(second));
-  double gap = piece_gap(first, frame_a, second, frame_b).distance + noise, margin = world->settings.tolerances.margin;
-  if (gap >= margin) return;
+  double separation = piece_separation(first, frame_a, second, frame_b).distance + noise,
+         margin = world->settings.tolerances.margin;
+  if (separation >= margin) return;
   if (!array_reserve_more(&due->memory, due->pairs, 1)) abort();
   /* Between two sharp corners a manifold measures along a face's normal, which gives more than the distance. */
-  bool is_met = noise < margin && (first->radius + second->radius > 0 || gap < margin / 4);
-  array_push(due->pairs, (DuePair){.key = key, .needs_contact = is_met && !((a->flags | b->flags) & PROXY_SCREENED)});
+  bool is_met = noise < margin && (first->radius + second->radius > 0 || separation < margin / 4);
+  array_push(due->pairs,
+             (DuePair){.key = key, .needs_contact = is_met && !((a->flags | b->flags) & PROXY_NEEDS_FILTER)});
 }
 
 void list_due_pairs(const r2_world *world, DuePairs *due) {
@@ -223,7 +225,7 @@ static void mark_near(const r2_world *world, PairKey key, DuePairs *due) {
 }
 
 const char *due_pairs_fault(const r2_world *world, DuePairs *due) {
-  for (int i = 0; i < world->near_pairs.count; i++) mark_near(world, by_index(world->near_pairs.items[i].key), due);
+  for (int i = 0; i < world->broad_pairs.count; i++) mark_near(world, by_index(world->broad_pairs.items[i].key), due);
   for (int i = 0; i < due->pairs.count; i++) {
     DuePair pair = due->pairs.items[i];
     if (has_contact(world, pair.key)) continue;

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TURNS = 60, MOST_BYTES = 1 << 24 };
+enum { TURNS = 60, MAX_BYTES = 1 << 24 };
 
 static const Scenario scenario = {.seed = 1, .edits = 6, .stack = 40};
 
@@ -42,7 +42,7 @@ static r2_world *play_first_half(const char *path, int threads) {
 }
 
 static r2_world *load_first_half(const char *path, int threads) {
-  static char bytes[MOST_BYTES];
+  static char bytes[MAX_BYTES];
   FILE *file = fopen(path, "rb");
   if (!file) stop("cannot read the save");
   r2_bytes save = {bytes, fread(bytes, 1, sizeof bytes, file)};

@@ -14,11 +14,11 @@ typedef struct Input {
   int wildness; /* how many numbers in 256 are extreme */
 } Input;
 
-enum { MOST_IDS = 32, CHECKPOINTS = 2 };
+enum { MAX_IDS = 32, CHECKPOINTS = 2 };
 
 /* The latest objects of a kind, some of which may be gone. */
 typedef struct Ids {
-  uint64_t items[MOST_IDS];
+  uint64_t items[MAX_IDS];
   int count; /* of all that were ever added */
 } Ids;
 

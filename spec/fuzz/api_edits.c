@@ -86,7 +86,7 @@ r2_status add_crowd(Run *run) {
   Vec corner = def.position;
   run->ration = -1;
   r2_status status = R2_OK;
-  for (int i = 0; i < count && run->world->bodies.live < CROWD + MOST_IDS && status == R2_OK; i++) {
+  for (int i = 0; i < count && run->world->bodies.live < CROWD + MAX_IDS && status == R2_OK; i++) {
     int row = i / columns;
     def.position = vec_add_scaled(corner, vec(i % columns, row), spacing);
     status = make_body(run, &def, &part);

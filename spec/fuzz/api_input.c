@@ -52,10 +52,10 @@ r2_shape *read_shape(Input *input) {
 
 uint64_t read_id(Input *input, const Ids *ids) {
   int choice = read_byte(input);
-  return ids->count == 0 ? 0 : ids->items[choice % min_i(ids->count, MOST_IDS)];
+  return ids->count == 0 ? 0 : ids->items[choice % min_i(ids->count, MAX_IDS)];
 }
 
-void note_id(Ids *ids, uint64_t id) { ids->items[ids->count++ % MOST_IDS] = id; }
+void note_id(Ids *ids, uint64_t id) { ids->items[ids->count++ % MAX_IDS] = id; }
 
 r2_body read_body(Run *run) {
   return (r2_body){run->world, r2_world_body(run->world, read_id(&run->input, &run->bodies)).key};

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PATCH_SIZE = 6, SAMPLES = 4, MOST_SAVE_BYTES = 1 << 17, MOST_WORLD_BYTES = 1 << 27 };
+enum { PATCH_SIZE = 6, SAMPLES = 4, MAX_SAVE_BYTES = 1 << 17, MAX_WORLD_BYTES = 1 << 27 };
 
 static void require(bool holds, const char *text) {
   if (holds) return;
@@ -21,7 +21,7 @@ static void require(bool holds, const char *text) {
 
 typedef struct Save {
   size_t size;
-  uint8_t bytes[MOST_SAVE_BYTES];
+  uint8_t bytes[MAX_SAVE_BYTES];
 } Save;
 
 static void make_sample(Save *sample, int number) {
@@ -32,7 +32,7 @@ static void make_sample(Save *sample, int number) {
     scenario_edit(scenario, world, turn);
   }
   r2_bytes save;
-  require(r2_world_save(world, (r2_bytes){0}, &save) == R2_OK && save.size <= MOST_SAVE_BYTES, "the sample fits");
+  require(r2_world_save(world, (r2_bytes){0}, &save) == R2_OK && save.size <= MAX_SAVE_BYTES, "the sample fits");
   memcpy(sample->bytes, save.data, sample->size = save.size);
   r2_world_destroy(world);
 }
@@ -50,7 +50,7 @@ static void apply_patch(Save *save, const uint8_t *patch) {
   }
 }
 
-static void seal(Save *save) {
+static void fix_checksum(Save *save) {
   size_t checked = save->size - CHECKSUM_SIZE;
   uint32_t checksum = r2i_checksum(save->bytes, checked);
   for (int i = 0; i < CHECKSUM_SIZE; i++) save->bytes[checked + (size_t)i] = (uint8_t)(checksum >> 8 * i);
@@ -84,7 +84,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (sample->size == 0) make_sample(sample, data[0] % SAMPLES);
   save = *sample;
   for (size_t at = 1; at + PATCH_SIZE <= size; at += PATCH_SIZE) apply_patch(&save, data + at);
-  seal(&save);
+  fix_checksum(&save);
   r2_world *world;
   r2_error error = {""};
   r2_status status = r2_world_load((r2_bytes){save.bytes, save.size}, NULL, &world, NULL, &error);
@@ -92,7 +92,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     require(status == R2_BAD_SAVE && strstr(error.message, "the save is damaged: "), error.message);
     return 0;
   }
-  require(r2_world_bytes(world) < MOST_WORLD_BYTES, "a small save gives a small world");
+  require(r2_world_bytes(world) < MAX_WORLD_BYTES, "a small save gives a small world");
   use(world);
   require_sound(world);
   r2_world_destroy(world);

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_POINTS = 256, MOST_RINGS = 16, RING_BREAK = 0xFF };
+enum { MAX_POINTS = 256, MAX_RINGS = 16, RING_BREAK = 0xFF };
 
 #define REQUIRE(condition) require(condition, #condition)
 
@@ -23,8 +23,8 @@ static void require(bool holds, const char *text) {
 typedef enum Spelling { ON_GRID, ON_TURNED_GRID, ON_FINE_GRID, RAW, SPELLINGS } Spelling;
 
 typedef struct Input {
-  Vec points[MOST_POINTS];
-  r2_ring rings[MOST_RINGS];
+  Vec points[MAX_POINTS];
+  r2_ring rings[MAX_RINGS];
   int ring_count;
 } Input;
 
@@ -40,8 +40,8 @@ static void read_input(Input *input, Spelling spelling, const uint8_t *data, siz
   size_t stride = spelling == RAW ? sizeof(Vec) : spelling == ON_FINE_GRID ? 2 : 1;
   input->rings[0] = (r2_ring){input->points, 0};
   input->ring_count = 1;
-  for (size_t at = 0, count = 0; at + stride <= size && count < MOST_POINTS; at += stride) {
-    if (data[at] == RING_BREAK && input->ring_count < MOST_RINGS) {
+  for (size_t at = 0, count = 0; at + stride <= size && count < MAX_POINTS; at += stride) {
+    if (data[at] == RING_BREAK && input->ring_count < MAX_RINGS) {
       input->rings[input->ring_count++] = (r2_ring){input->points + count, 0};
     } else {
       input->points[count++] = spelled(spelling, data + at);

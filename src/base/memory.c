@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_CAPACITY = 8, LEAST_BYTES_WORTH_SHRINKING = 4096 };
+enum { MIN_CAPACITY = 8, MIN_BYTES_WORTH_SHRINKING = 4096 };
 
 /* Sits just before the aligned block. */
 typedef struct Header {
@@ -55,12 +55,12 @@ static bool move_items(Memory *memory, void *items, int count, int *capacity, in
 
 bool r2i_grow(Memory *memory, void *items, int count, int *capacity, int64_t wanted, size_t item_size) {
   /* A twelfth at a time: still amortised, and little is left unused. */
-  int64_t step = (int64_t)*capacity + *capacity / 12 + LEAST_CAPACITY;
+  int64_t step = (int64_t)*capacity + *capacity / 12 + MIN_CAPACITY;
   return move_items(memory, items, count, capacity, wanted > step ? wanted : step, item_size);
 }
 
 void r2i_shrink(Memory *memory, void *items, int count, int *capacity, int needed, size_t item_size) {
   if (needed < count) needed = count;
-  if (needed >= *capacity / 2 || (size_t)(*capacity - needed) * item_size < LEAST_BYTES_WORTH_SHRINKING) return;
-  move_items(memory, items, count, capacity, needed + needed / 8 + LEAST_CAPACITY, item_size);
+  if (needed >= *capacity / 2 || (size_t)(*capacity - needed) * item_size < MIN_BYTES_WORTH_SHRINKING) return;
+  move_items(memory, items, count, capacity, needed + needed / 8 + MIN_CAPACITY, item_size);
 }

@@ -14,19 +14,19 @@ void *r2i_allocate(Memory *memory, size_t size);
 /* Takes NULL, or a block from r2i_allocate on the same allocator. */
 void r2i_free(Memory *memory, void *block);
 
-/* Cuts aligned parts from one block. With a NULL block it only measures, so one function can do both. */
-typedef struct Carver {
+/* Allocates aligned parts from one block. With a NULL block it only measures, so one function can do both. */
+typedef struct BumpAllocator {
   char *block;
   size_t size;
-} Carver;
+} BumpAllocator;
 
-static inline void *carve_bytes(Carver *carver, size_t size) {
-  void *part = carver->block ? carver->block + carver->size : NULL;
-  carver->size += (size + 63) & ~(size_t)63;
+static inline void *bump_allocate(BumpAllocator *bump, size_t size) {
+  void *part = bump->block ? bump->block + bump->size : NULL;
+  bump->size += (size + 63) & ~(size_t)63;
   return part;
 }
 
-#define CARVE(carver, type, count) ((type *)carve_bytes(carver, sizeof(type) * (size_t)(count)))
+#define BUMP_ALLOCATE(bump, type, count) ((type *)bump_allocate(bump, sizeof(type) * (size_t)(count)))
 
 /* All zero is an empty array. Reserve, which can fail; then push, which cannot. */
 #define ARRAY(type) \

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { FEW = 16, MOST_DIGIT_BITS = 11 };
+enum { FEW = 16, MAX_DIGIT_BITS = 11 };
 
 static void sort_by_insertion(Keyed *entries, int count) {
   for (int i = 1; i < count; i++) {
@@ -26,7 +26,7 @@ static void counts_to_starts(int *counts, int digits) {
 
 /* Two passes, there and back, that share one pass of counting. */
 static void sort_by_two_digits(Keyed *entries, Keyed *spare, int count, int first_bit, int digit_bits) {
-  int low[1 << MOST_DIGIT_BITS], high[1 << MOST_DIGIT_BITS], digits = 1 << digit_bits;
+  int low[1 << MAX_DIGIT_BITS], high[1 << MAX_DIGIT_BITS], digits = 1 << digit_bits;
   int low_shift = 32 + first_bit, high_shift = low_shift + digit_bits;
   uint64_t mask = (uint64_t)digits - 1;
   memset(low, 0, (size_t)digits * sizeof *low);
@@ -47,7 +47,7 @@ void r2i_radix_sort(Keyed *entries, Keyed *spare, int count, int key_bits) {
     return;
   }
   /* Many more counters than entries would cost more than further passes. */
-  int widest = min_i(highest_bit((uint32_t)count) + 2, MOST_DIGIT_BITS);
+  int widest = min_i(highest_bit((uint32_t)count) + 2, MAX_DIGIT_BITS);
   int rounds = (key_bits + 2 * widest - 1) / (2 * widest);
   for (int done = 0; rounds > 0; rounds--) {
     int digit_bits = (key_bits - done + 2 * rounds - 1) / (2 * rounds);

@@ -25,21 +25,23 @@ void r2i_thread_join(Thread *thread) {
   CloseHandle(thread->system);
 }
 
-bool r2i_bell_create(Bell *bell) {
-  InitializeSRWLock((SRWLOCK *)&bell->lock);
-  InitializeConditionVariable((CONDITION_VARIABLE *)&bell->rung);
-  bell->rings = 0;
+bool r2i_condition_create(ConditionVariable *condition) {
+  InitializeSRWLock((SRWLOCK *)&condition->lock);
+  InitializeConditionVariable((CONDITION_VARIABLE *)&condition->signal);
+  condition->broadcasts = 0;
   return true;
 }
 
-void r2i_bell_destroy(Bell *bell) { (void)bell; }
+void r2i_condition_destroy(ConditionVariable *condition) { (void)condition; }
 
-static void lock(Bell *bell) { AcquireSRWLockExclusive((SRWLOCK *)&bell->lock); }
-static void unlock(Bell *bell) { ReleaseSRWLockExclusive((SRWLOCK *)&bell->lock); }
-static void wake_all(Bell *bell) { WakeAllConditionVariable((CONDITION_VARIABLE *)&bell->rung); }
+static void lock(ConditionVariable *condition) { AcquireSRWLockExclusive((SRWLOCK *)&condition->lock); }
+static void unlock(ConditionVariable *condition) { ReleaseSRWLockExclusive((SRWLOCK *)&condition->lock); }
+static void wake_all(ConditionVariable *condition) {
+  WakeAllConditionVariable((CONDITION_VARIABLE *)&condition->signal);
+}
 
-static void sleep_unlocked(Bell *bell) {
-  SleepConditionVariableSRW((CONDITION_VARIABLE *)&bell->rung, (SRWLOCK *)&bell->lock, INFINITE, 0);
+static void sleep_unlocked(ConditionVariable *condition) {
+  SleepConditionVariableSRW((CONDITION_VARIABLE *)&condition->signal, (SRWLOCK *)&condition->lock, INFINITE, 0);
 }
 
 int r2i_core_count(void) {
@@ -73,23 +75,23 @@ bool r2i_thread_start(Thread *thread, void (*run)(void *argument), void *argumen
 
 void r2i_thread_join(Thread *thread) { pthread_join(thread->system, NULL); }
 
-bool r2i_bell_create(Bell *bell) {
-  bell->rings = 0;
-  if (pthread_mutex_init(&bell->lock, NULL) != 0) return false;
-  if (pthread_cond_init(&bell->rung, NULL) == 0) return true;
-  pthread_mutex_destroy(&bell->lock);
+bool r2i_condition_create(ConditionVariable *condition) {
+  condition->broadcasts = 0;
+  if (pthread_mutex_init(&condition->lock, NULL) != 0) return false;
+  if (pthread_cond_init(&condition->signal, NULL) == 0) return true;
+  pthread_mutex_destroy(&condition->lock);
   return false;
 }
 
-void r2i_bell_destroy(Bell *bell) {
-  pthread_cond_destroy(&bell->rung);
-  pthread_mutex_destroy(&bell->lock);
+void r2i_condition_destroy(ConditionVariable *condition) {
+  pthread_cond_destroy(&condition->signal);
+  pthread_mutex_destroy(&condition->lock);
 }
 
-static void lock(Bell *bell) { pthread_mutex_lock(&bell->lock); }
-static void unlock(Bell *bell) { pthread_mutex_unlock(&bell->lock); }
-static void wake_all(Bell *bell) { pthread_cond_broadcast(&bell->rung); }
-static void sleep_unlocked(Bell *bell) { pthread_cond_wait(&bell->rung, &bell->lock); }
+static void lock(ConditionVariable *condition) { pthread_mutex_lock(&condition->lock); }
+static void unlock(ConditionVariable *condition) { pthread_mutex_unlock(&condition->lock); }
+static void wake_all(ConditionVariable *condition) { pthread_cond_broadcast(&condition->signal); }
+static void sleep_unlocked(ConditionVariable *condition) { pthread_cond_wait(&condition->signal, &condition->lock); }
 
 int r2i_core_count(void) {
 #if defined(__linux__)
@@ -103,17 +105,17 @@ int r2i_core_count(void) {
 void r2i_thread_yield(void) { sched_yield(); }
 #endif
 
-void r2i_bell_ring(Bell *bell) {
-  lock(bell);
-  bell->rings++;
-  unlock(bell);
-  wake_all(bell);
+void r2i_condition_broadcast(ConditionVariable *condition) {
+  lock(condition);
+  condition->broadcasts++;
+  unlock(condition);
+  wake_all(condition);
 }
 
-unsigned r2i_bell_wait(Bell *bell, unsigned heard) {
-  lock(bell);
-  while (bell->rings == heard) sleep_unlocked(bell);
-  heard = bell->rings;
-  unlock(bell);
-  return heard;
+unsigned r2i_condition_wait(ConditionVariable *condition, unsigned seen) {
+  lock(condition);
+  while (condition->broadcasts == seen) sleep_unlocked(condition);
+  seen = condition->broadcasts;
+  unlock(condition);
+  return seen;
 }

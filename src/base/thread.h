@@ -23,18 +23,18 @@ typedef struct Thread {
 bool r2i_thread_start(Thread *thread, void (*run)(void *argument), void *argument);
 void r2i_thread_join(Thread *thread);
 
-/* Threads sleep until it rings. It counts its rings, so that none is missed. */
-typedef struct Bell {
+/* A condition variable with its own lock. It counts its broadcasts, so that none is missed. */
+typedef struct ConditionVariable {
   SystemLock lock;
-  SystemCondition rung;
-  unsigned rings;
-} Bell;
+  SystemCondition signal;
+  unsigned broadcasts;
+} ConditionVariable;
 
-bool r2i_bell_create(Bell *bell);
-void r2i_bell_destroy(Bell *bell);
-void r2i_bell_ring(Bell *bell);
-/* Sleeps while the count of rings is `heard`, and returns the new count. */
-unsigned r2i_bell_wait(Bell *bell, unsigned heard);
+bool r2i_condition_create(ConditionVariable *condition);
+void r2i_condition_destroy(ConditionVariable *condition);
+void r2i_condition_broadcast(ConditionVariable *condition);
+/* Sleeps while the count of broadcasts is `seen`, and returns the new count. */
+unsigned r2i_condition_wait(ConditionVariable *condition, unsigned seen);
 
 /* Those that this process may run on. */
 int r2i_core_count(void);

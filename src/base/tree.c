@@ -3,10 +3,10 @@
 
 #include <string.h>
 
-enum { OVERFULL = TREE_WIDTH + 1, LEAST_AFTER_SPLIT = 3 };
+enum { OVERFULL = TREE_WIDTH + 1, MIN_AFTER_SPLIT = 3 };
 
 /* An item is among its neighbours while it makes their box no more than this much larger, besides its own size. */
-#define MOST_GROWTH 1.2F
+#define MAX_GROWTH 1.2F
 
 static TreeNode *node_at(const Tree *tree, int index) { return &tree->nodes.items[index]; }
 static float half_perimeter(Box box) { return (box.max_x - box.min_x) + (box.max_y - box.min_y); }
@@ -86,15 +86,15 @@ static void insert_in_order(TreeItem *children, int count, TreeItem child, bool 
 static void choose_cut(Split *split) {
   float cost_from[OVERFULL];
   Box before = EMPTY_BOX, after = EMPTY_BOX;
-  for (int cut = OVERFULL - 1; cut >= LEAST_AFTER_SPLIT; cut--) {
+  for (int cut = OVERFULL - 1; cut >= MIN_AFTER_SPLIT; cut--) {
     after = box_union(after, split->children[cut].box);
     cost_from[cut] = half_perimeter(after);
   }
-  for (int cut = 1; cut <= OVERFULL - LEAST_AFTER_SPLIT; cut++) {
+  for (int cut = 1; cut <= OVERFULL - MIN_AFTER_SPLIT; cut++) {
     before = box_union(before, split->children[cut - 1].box);
-    if (cut < LEAST_AFTER_SPLIT) continue;
+    if (cut < MIN_AFTER_SPLIT) continue;
     float cost = half_perimeter(before) + cost_from[cut];
-    if (cut > LEAST_AFTER_SPLIT && cost > split->cost) continue;
+    if (cut > MIN_AFTER_SPLIT && cost > split->cost) continue;
     split->cut = cut;
     split->cost = cost;
   }
@@ -138,8 +138,8 @@ static void place_child(Tree *tree, int index, TreeItem child) {
 }
 
 bool r2i_tree_insert(Memory *memory, Tree *tree, TreeItem item) {
-  int most_new_nodes = tree->count == 0 ? 1 : node_at(tree, tree->root)->level + 2;
-  if (!array_reserve_more(memory, tree->nodes, most_new_nodes - tree->free_count)) return false;
+  int max_new_nodes = tree->count == 0 ? 1 : node_at(tree, tree->root)->level + 2;
+  if (!array_reserve_more(memory, tree->nodes, max_new_nodes - tree->free_count)) return false;
   if (!array_reserve(memory, tree->leaves, (int64_t)item.item + 1)) return false;
   tree->leaves.count = max_i(tree->leaves.count, item.item + 1);
   if (tree->count++ == 0) tree->root = take_node(tree, 0);
@@ -188,7 +188,7 @@ bool r2i_tree_nudge(Tree *tree, TreeItem item) {
   int lane = lane_of(leaf, item.item);
   Box others = EMPTY_BOX;
   UNROLL for (int i = 1; i < TREE_WIDTH; i++) others = box_union(others, lane_box(leaf, (lane + i) % TREE_WIDTH));
-  float allowed = MOST_GROWTH * half_perimeter(others) + half_perimeter(item.box);
+  float allowed = MAX_GROWTH * half_perimeter(others) + half_perimeter(item.box);
   if (leaf->count == 1 || half_perimeter(box_union(others, item.box)) > allowed) return false;
   set_lane_box(leaf, lane, item.box);
   refit_upward(tree, index);

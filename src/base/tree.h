@@ -10,7 +10,7 @@
 
 #include <stdalign.h>
 
-enum { TREE_WIDTH = 8, TREE_MOST_LEVELS = 31 };
+enum { TREE_WIDTH = 8, TREE_MAX_LEVELS = 31 };
 
 typedef struct TreeItem {
   Box box;

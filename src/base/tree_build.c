@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { BATCH = 16, CELL_BITS = 16, MOST_REFINEMENTS = 8 };
+enum { BATCH = 16, CELL_BITS = 16, MAX_REFINEMENTS = 8 };
 
 /* A square of 2^CELL_BITS cells a side, of which the curve tells 2^levels apart. */
 typedef struct Grid {
@@ -120,7 +120,7 @@ static Keyed *sort_in_place_of_nodes(Tree *tree, const TreeItem *items, int coun
   Keyed *spare = (Keyed *)(void *)tree->nodes.items;
   Keyed *order = (Keyed *)(void *)(tree->nodes.items + nodes_needed(count)) - TREE_WIDTH - count;
   for (int i = 0; i < count; i++) order[i] = keyed(0, i);
-  if (count > TREE_WIDTH) sort_along_curve(items, order, spare, count, MOST_REFINEMENTS);
+  if (count > TREE_WIDTH) sort_along_curve(items, order, spare, count, MAX_REFINEMENTS);
   return order;
 }
 

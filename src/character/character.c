@@ -5,9 +5,9 @@
 /* In metres. */
 #define DEFAULT_SNAP 0.1
 /* The default push_force is this many times the character's weight at a density of 1, under the world's gravity or
-   LEAST_GRAVITY m/s². So it moves a crate of its own size with ease, in any units, and stalls on twenty. */
+   MIN_GRAVITY m/s². So it moves a crate of its own size with ease, in any units, and stalls on twenty. */
 #define DEFAULT_STRENGTH 10
-#define LEAST_GRAVITY 10
+#define MIN_GRAVITY 10
 
 void r2i_show_moves(r2_world *world) {
   for (int i = 0; i < world->characters.count; i++) world->characters.items[i].walked = vec(0, 0);
@@ -76,7 +76,7 @@ static r2_status check_options(r2_world *world, const r2_character_def *def) {
 }
 
 static double default_push_force(const r2_world *world, const r2_shape *shape) {
-  double gravity = max_d(vec_length(world->settings.gravity), LEAST_GRAVITY * world->settings.units_per_meter);
+  double gravity = max_d(vec_length(world->settings.gravity), MIN_GRAVITY * world->settings.units_per_meter);
   return min_d(DEFAULT_STRENGTH * shape->area * gravity, R2_MAX_MAGNITUDE);
 }
 

@@ -1,32 +1,32 @@
 /* Moving a character between steps, and what it then knows of its surroundings. */
 #include "character/characters.h"
-#include "character/walker.h"
+#include "character/mover.h"
 #include "events/sensors.h"
 #include "model/body.h"
 #include "objects/handles.h"
 
-static void start_trail(Walker *walker, Trail *trail) {
-  trail->stops[0] = walker_position(walker);
+static void start_trail(Mover *mover, Trail *trail) {
+  trail->stops[0] = mover_position(mover);
   trail->count = 1;
   trail->lacks_memory = false;
-  walker->trail = trail;
-  walker->world->results.count = 0;
+  mover->trail = trail;
+  mover->world->results.count = 0;
 }
 
 /* A move has no duration of its own, so its speed is that of one made in each step. */
-static void begin_touches(const Walker *walker, Vec motion, const Encounter *encounters, int count) {
-  r2_world *world = walker->world;
+static void begin_touches(const Mover *mover, Vec motion, const Encounter *encounters, int count) {
+  r2_world *world = mover->world;
   for (const Encounter *encounter = encounters; count > 0; count--, encounter++) {
     const Body *other = body_at(world, collider_at(world, encounter->collider)->body);
     Vec velocity = vec_sub(vec_scale(motion, 1 / world->settings.fixed_dt),
                            velocity_at_arm(other->velocity, vec_sub(encounter->point, other->center)));
-    r2i_begin_touch(world, encounter->collider, collider_slot(walker->collider), encounter->point, encounter->normal,
+    r2i_begin_touch(world, encounter->collider, collider_slot(mover->collider), encounter->point, encounter->normal,
                     clamp_d(-vec_dot(velocity, encounter->normal), 0, R2_MAX_MAGNITUDE));
   }
 }
 
 /* The previous pose comes along, so that the move shows at once and the next step starts from here. */
-static void shift_body(r2_world *world, int slot, Vec position) {
+static void translate_body(r2_world *world, int slot, Vec position) {
   Body *body = body_at(world, slot);
   if (vec_equal(position, body->origin)) return;
   Vec behind = vec_sub(body->previous_center, body->center);
@@ -35,27 +35,27 @@ static void shift_body(r2_world *world, int slot, Vec position) {
   body->previous_center = vec_add(body->center, behind);
 }
 
-/* Takes the body along the walker's trail. On failure nothing has changed. */
-static r2_status follow_trail(const Walker *walker, Vec motion) {
-  r2_world *world = walker->world;
-  Trail *trail = walker->trail;
+/* Takes the body along the mover's trail. On failure nothing has changed. */
+static r2_status follow_trail(const Mover *mover, Vec motion) {
+  r2_world *world = mover->world;
+  Trail *trail = mover->trail;
   if (trail->lacks_memory) return out_of_memory(&world->error);
   int encounters = world->results.count / (int)sizeof(Encounter);
   if (trail->count == 1)
     TRY(r2i_reserve_overlaps(world, encounters));
   else
-    TRY(r2i_sense_move(world, walker->character->body, trail->stops, trail->count, encounters));
-  begin_touches(walker, motion, (const Encounter *)(void *)world->results.items, encounters);
-  shift_body(world, walker->character->body, walker_position(walker));
+    TRY(r2i_sense_move(world, mover->character->body, trail->stops, trail->count, encounters));
+  begin_touches(mover, motion, (const Encounter *)(void *)world->results.items, encounters);
+  translate_body(world, mover->character->body, mover_position(mover));
   return R2_OK;
 }
 
-static void remember(Character *record, const Walker *walker, const Surroundings *around, Vec motion) {
+static void remember(Character *record, const Mover *mover, const MoveResult *around, Vec motion) {
   for (int kind = 0; kind < SURFACE_KINDS; kind++)
-    record->surfaces[kind] = (Surface){collider_key(around->bumps[kind].obstacle.collider), around->bumps[kind].normal};
+    record->surfaces[kind] = (Surface){collider_key(around->hits[kind].obstacle.collider), around->hits[kind].normal};
   record->crusher = collider_key(around->crusher);
   record->intent = vec_add(record->intent, motion);
-  if (!record->surfaces[SURFACE_GROUND].key && vec_dot(motion, walker->up) <= 0) return;
+  if (!record->surfaces[SURFACE_GROUND].key && vec_dot(motion, mover->up) <= 0) return;
   record->dropped = 0;
   record->dropped_piece = 0;
 }
@@ -66,13 +66,13 @@ r2_status r2_character_move(r2_character character, r2_vec motion, r2_vec *achie
   TRY(check_point(&world->error, "motion", motion));
   if (!is_in_play(world, record))
     return FAIL(&world->error, R2_INVALID, "the character's body is disabled, but must be enabled to move");
-  Walker walker = r2i_walker(world, record);
+  Mover mover = r2i_mover_of(world, record);
   Trail trail;
-  start_trail(&walker, &trail);
-  Surroundings around = r2i_walk(&walker, motion);
-  TRY(follow_trail(&walker, motion));
-  remember(record, &walker, &around, motion);
-  Vec shift = vec_sub(walker_position(&walker), trail.stops[0]);
+  start_trail(&mover, &trail);
+  MoveResult around = r2i_mover_move(&mover, motion);
+  TRY(follow_trail(&mover, motion));
+  remember(record, &mover, &around, motion);
+  Vec shift = vec_sub(mover_position(&mover), trail.stops[0]);
   record->walked = vec_add(record->walked, shift);
   if (achieved) *achieved = shift;
   return R2_OK;
@@ -82,18 +82,18 @@ r2_status r2_character_move(r2_character character, r2_vec motion, r2_vec *achie
    case that goes down faster than the character falls. */
 r2_status r2_character_drop_through(r2_character character) {
   WITH_CHARACTER(record, character);
-  Walker walker = r2i_walker(character.world, record);
-  Bump ground, solid = {.measure = 1};
-  if (!is_in_play(character.world, record) || !r2i_find_ground(&walker, &ground) ||
+  Mover mover = r2i_mover_of(character.world, record);
+  MoverHit ground, solid = {.measure = 1};
+  if (!is_in_play(character.world, record) || !r2i_find_ground(&mover, &ground) ||
       !(ground.obstacle.collider->flags & COLLIDER_ONE_WAY))
     return R2_OK;
-  Vec down = vec_scale(walker.up, -3 * walker.lip / max_d(vec_dot(ground.normal, walker.up), 0.25));
-  walker.passes_one_ways = true;
-  if (r2i_cast_walker(&walker, down, walker.skin, &solid)) return R2_OK;
+  Vec down = vec_scale(mover.up, -3 * mover.lip / max_d(vec_dot(ground.normal, mover.up), 0.25));
+  mover.passes_one_ways = true;
+  if (r2i_cast_mover(&mover, down, mover.skin, &solid)) return R2_OK;
   Trail trail;
-  start_trail(&walker, &trail);
-  r2i_walk_to(&walker, vec_add(walker_position(&walker), down));
-  TRY(follow_trail(&walker, down));
+  start_trail(&mover, &trail);
+  r2i_mover_go_to(&mover, vec_add(mover_position(&mover), down));
+  TRY(follow_trail(&mover, down));
   record->dropped = collider_key(ground.obstacle.collider);
   record->dropped_piece = (int)(ground.obstacle.piece - ground.obstacle.collider->shape->pieces);
   record->surfaces[SURFACE_GROUND] = (Surface){0};
@@ -105,9 +105,9 @@ r2_status r2_character_fits(r2_character character, const r2_shape *shape, bool 
   r2_transform size = {.scale = body_at(character.world, record->body)->scale};
   PlacedShape placed;
   TRY(r2i_place_query_shape(character.world, shape, &size, &placed));
-  Walker walker = r2i_walker(character.world, record);
-  walker.solid.shape = placed.solid.shape;
-  *fits = r2i_has_room(&walker);
+  Mover mover = r2i_mover_of(character.world, record);
+  mover.solid.shape = placed.solid.shape;
+  *fits = r2i_has_room(&mover);
   r2_shape_release(placed.scaled);
   return R2_OK;
 }

@@ -24,15 +24,15 @@ struct r2_checkpoint {
 #define FOR_EACH_ARRAY(DO) \
   DO(joints) \
   DO(characters) \
-  DO(proxies.guests) \
+  DO(proxies.moved) \
   DO(contacts.data) \
   DO(contacts.links) \
   DO(contacts.tags) \
   DO(overlaps.all) \
   DO(overlaps.waiting) \
   DO(overlaps.edited) \
-  DO(near_pairs) \
-  DO(loads) \
+  DO(broad_pairs) \
+  DO(accumulators) \
   DO(awake) \
   DO(awake_joints) \
   DO(events.all) \
@@ -84,8 +84,8 @@ static void copy_counters(r2_world *to, const r2_world *from) {
   to->events.step = from->events.step;
   to->events.is_unsorted = from->events.is_unsorted;
   to->movable_count = from->movable_count;
-  to->near_pairs_void = from->near_pairs_void;
-  to->last_mark = from->last_mark;
+  to->broad_pairs_void = from->broad_pairs_void;
+  to->last_visit_stamp = from->last_visit_stamp;
 }
 
 /* All but the bodies, colliders, proxies and static tree. last_stamp stays, so that no key is ever given twice. */

@@ -54,7 +54,7 @@ static void empty_lists(Packed *records) {
 static bool are_settled(const Packed *records) {
   for (int i = 0; i < records->proxies.count; i++) {
     const Proxy *proxy = &records->proxies.items[i];
-    if (proxy->is_edited || (proxy->flags & (PROXY_PENDING | PROXY_GUEST))) return false;
+    if (proxy->is_edited || (proxy->flags & (PROXY_PENDING | PROXY_MOVED))) return false;
   }
   return true;
 }

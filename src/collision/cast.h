@@ -5,9 +5,9 @@
 #include "collision/distance.h"
 
 typedef struct Impact {
-  double fraction;      /* of the motion */
-  Gap gap;              /* in world space, at that moment */
-  int piece_a, piece_b; /* set only by the tests of whole shapes */
+  double fraction;       /* of the motion */
+  Separation separation; /* in world space, at that moment */
+  int piece_a, piece_b;  /* set only by the tests of whole shapes */
 } Impact;
 
 /* Moves a by `motion` while b stands still, and finds where a must stop so as to come no closer than `target`, nor
@@ -23,13 +23,13 @@ typedef struct Path {
   Vec center;       /* in world space, at the start */
   Vec local_center; /* in the shape's frame */
   double angle;     /* at the start */
-  Vec travel;
+  Vec delta_position;
   double turn; /* any number of turns */
 } Path;
 
 static inline Frame path_frame(const Path *path, double fraction) {
   Rotation rotation = rotation_of(path->angle + path->turn * fraction);
-  Vec center = vec_add_scaled(path->center, path->travel, fraction);
+  Vec center = vec_add_scaled(path->center, path->delta_position, fraction);
   return (Frame){vec_sub(center, rotate(rotation, path->local_center)), rotation};
 }
 
@@ -49,7 +49,8 @@ bool r2i_sweep_pieces(const Piece *a, const Path *path_a, const Piece *b, const 
 static inline double relative_acceleration(const Path *base, const Path *other, double arm) {
   double spin = other->turn - base->turn, own = spin * spin * arm;
   if (base->turn == 0) return own;
-  Vec apart = vec_sub(other->center, base->center), travel = vec_sub(other->travel, base->travel);
-  double farthest = max_d(vec_length(apart), vec_length(vec_add(apart, travel)));
-  return own + base->turn * base->turn * farthest + 2 * fabs(base->turn) * vec_length(travel);
+  Vec apart = vec_sub(other->center, base->center),
+      delta_position = vec_sub(other->delta_position, base->delta_position);
+  double farthest = max_d(vec_length(apart), vec_length(vec_add(apart, delta_position)));
+  return own + base->turn * base->turn * farthest + 2 * fabs(base->turn) * vec_length(delta_position);
 }

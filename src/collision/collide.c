@@ -5,15 +5,15 @@
 #include "simd/lanes.h"
 
 /* Normals whose dot product is above this are one normal, in floats and in doubles. */
-#define SAME_NORMAL (1 - 1e-9)
+#define EQUAL_NORMALS_COSINE (1 - 1e-9)
 /* How far past a surface to look for a neighbouring piece, as a share of the piece's size. */
-#define JOIN_PROBE 1e-6
+#define SEAM_PROBE 1e-6
 
 /* The shapes at their transforms' scales. */
-typedef struct Couple {
+typedef struct SolidPair {
   Solid a, b;
   r2_shape *copies[2];
-} Couple;
+} SolidPair;
 
 static r2_status stand(const char *name, const r2_shape *shape, const r2_transform *transform, Solid *solid,
                        r2_shape **copy, r2_error *error) {
@@ -25,72 +25,73 @@ static r2_status stand(const char *name, const r2_shape *shape, const r2_transfo
   return R2_OK;
 }
 
-static void release_couple(Couple *couple) {
-  r2_shape_release(couple->copies[0]);
-  r2_shape_release(couple->copies[1]);
+static void release_couple(SolidPair *solids) {
+  r2_shape_release(solids->copies[0]);
+  r2_shape_release(solids->copies[1]);
 }
 
 static r2_status make_couple(const r2_shape *a, const r2_transform *transform_a, const r2_shape *b,
-                             const r2_transform *transform_b, Couple *couple, r2_error *error) {
-  *couple = (Couple){0};
-  TRY(stand("a", a, transform_a, &couple->a, &couple->copies[0], error));
-  r2_status status = stand("b", b, transform_b, &couple->b, &couple->copies[1], error);
-  if (status != R2_OK) release_couple(couple);
+                             const r2_transform *transform_b, SolidPair *solids, r2_error *error) {
+  *solids = (SolidPair){0};
+  TRY(stand("a", a, transform_a, &solids->a, &solids->copies[0], error));
+  r2_status status = stand("b", b, transform_b, &solids->b, &solids->copies[1], error);
+  if (status != R2_OK) release_couple(solids);
   return status;
 }
 
 /* A point that overlapping pieces share: halfway between the surfaces, unless one is so deep that this is past it. */
-static Vec shared_point(const Couple *couple, Gap gap) {
-  Vec candidates[] = {vec_lerp(gap.point_a, gap.point_b, 0.5), gap.point_a, gap.point_b};
+static Vec shared_point(const SolidPair *solids, Separation separation) {
+  Vec candidates[] = {vec_lerp(separation.point_a, separation.point_b, 0.5), separation.point_a, separation.point_b};
   for (int i = 0; i < COUNT_OF(candidates); i++) {
-    if (r2i_shape_contains(couple->a.shape, to_local(couple->a.frame, candidates[i])) &&
-        r2i_shape_contains(couple->b.shape, to_local(couple->b.frame, candidates[i])))
+    if (r2i_shape_contains(solids->a.shape, to_local(solids->a.frame, candidates[i])) &&
+        r2i_shape_contains(solids->b.shape, to_local(solids->b.frame, candidates[i])))
       return candidates[i];
   }
   return candidates[0];
 }
 
-static r2_status measure(const Couple *couple, r2_separation *result, r2_error *error) {
-  Gap gap;
-  if (!r2i_shapes_gap(couple->a, couple->b, DBL_MAX, &gap))
+static r2_status measure(const SolidPair *solids, r2_separation *result, r2_error *error) {
+  Separation separation;
+  if (!r2i_shapes_separation(solids->a, solids->b, DBL_MAX, &separation))
     return FAIL(error, R2_INVALID, "%s is tiles with no solid cell, but a distance needs one",
-                couple->a.shape->piece_count == 0 ? "a" : "b");
-  if (gap.distance <= 0) gap.point_a = gap.point_b = shared_point(couple, gap);
-  *result = (r2_separation){max_d(gap.distance, 0), gap.point_a, gap.point_b};
+                solids->a.shape->piece_count == 0 ? "a" : "b");
+  if (separation.distance <= 0) separation.point_a = separation.point_b = shared_point(solids, separation);
+  *result = (r2_separation){max_d(separation.distance, 0), separation.point_a, separation.point_b};
   return R2_OK;
 }
 
 r2_status r2_distance(const r2_shape *a, const r2_transform *transform_a, const r2_shape *b,
                       const r2_transform *transform_b, r2_separation *result, r2_error *error) {
-  Couple couple;
+  SolidPair solids;
   TRY(check_given(error, "result", result));
-  TRY(make_couple(a, transform_a, b, transform_b, &couple, error));
-  r2_status status = measure(&couple, result, error);
-  release_couple(&couple);
+  TRY(make_couple(a, transform_a, b, transform_b, &solids, error));
+  r2_status status = measure(&solids, result, error);
+  release_couple(&solids);
   return status;
 }
 
-typedef struct Overlap {
-  bool is_real; /* it is on the shapes' surfaces, and not on a join within one */
-  Gap gap;
+typedef struct PieceOverlap {
+  bool is_real; /* it is on the shapes' surfaces, and not on a seam within one */
+  Separation separation;
   int piece_a, piece_b;
-} Overlap;
+} PieceOverlap;
 
 typedef struct OverlapSearch {
   Solid a, b;
   bool found;
-  Overlap deepest;
+  PieceOverlap deepest;
 } OverlapSearch;
 
-static bool is_join(Solid solid, const Piece *piece, Vec point, Vec outward) {
+static bool is_seam(Solid solid, const Piece *piece, Vec point, Vec outward) {
   if (solid.shape->piece_count == 1) return false;
-  double step = JOIN_PROBE * piece_extent(piece) + piece_noise(piece, solid.frame);
+  double step = SEAM_PROBE * piece_extent(piece) + piece_noise(piece, solid.frame);
   return r2i_shape_encloses(solid.shape, to_local(solid.frame, vec_add_scaled(point, outward, step)));
 }
 
-static bool outranks(const Overlap *overlap, const Overlap *other) {
+static bool outranks(const PieceOverlap *overlap, const PieceOverlap *other) {
   if (overlap->is_real != other->is_real) return overlap->is_real;
-  if (overlap->gap.distance != other->gap.distance) return overlap->gap.distance < other->gap.distance;
+  if (overlap->separation.distance != other->separation.distance)
+    return overlap->separation.distance < other->separation.distance;
   return overlap->piece_a != other->piece_a ? overlap->piece_a < other->piece_a : overlap->piece_b < other->piece_b;
 }
 
@@ -98,10 +99,10 @@ static bool try_overlap(void *context, int piece_a, int piece_b) {
   OverlapSearch *search = context;
   const Piece *a = &search->a.shape->pieces[piece_a], *b = &search->b.shape->pieces[piece_b];
   if (!pieces_overlap(a, search->a.frame, b, search->b.frame)) return true;
-  Gap gap = piece_gap(a, search->a.frame, b, search->b.frame);
-  bool on_join =
-      is_join(search->a, a, gap.point_a, gap.normal) || is_join(search->b, b, gap.point_b, vec_neg(gap.normal));
-  Overlap overlap = {!on_join, gap, piece_a, piece_b};
+  Separation separation = piece_separation(a, search->a.frame, b, search->b.frame);
+  bool on_seam = is_seam(search->a, a, separation.point_a, separation.normal) ||
+                 is_seam(search->b, b, separation.point_b, vec_neg(separation.normal));
+  PieceOverlap overlap = {!on_seam, separation, piece_a, piece_b};
   if (!search->found || outranks(&overlap, &search->deepest)) search->deepest = overlap;
   search->found = true;
   return true;
@@ -115,7 +116,7 @@ static r2_collision clip(Backend backend, const Piece *a, Frame frame_a, const P
   r2_collision collision = {.normal = vec_unit(vec(manifolds[0].normal_x, manifolds[0].normal_y))};
   for (int i = 0; i < 2; i++) {
     ManifoldPoint point = manifolds[0].points[i];
-    if (point.gap < 0)
+    if (point.separation < 0)
       collision.points[collision.point_count++] = vec_add(to_world(frame_a, a->origin), vec(point.x, point.y));
   }
   return collision;
@@ -125,8 +126,9 @@ static r2_collision clip(Backend backend, const Piece *a, Frame frame_a, const P
 static r2_collision describe(const OverlapSearch *search) {
   const Piece *a = &search->a.shape->pieces[search->deepest.piece_a];
   const Piece *b = &search->b.shape->pieces[search->deepest.piece_b];
-  Gap gap = search->deepest.gap;
-  r2_collision exact = {1, gap.normal, -gap.distance, {vec_lerp(gap.point_a, gap.point_b, 0.5)}};
+  Separation separation = search->deepest.separation;
+  r2_collision exact = {
+      1, separation.normal, -separation.distance, {vec_lerp(separation.point_a, separation.point_b, 0.5)}};
   if (a->count == 1 || b->count == 1) return exact;
   Backend backend = search->a.shape->backend;
   bool swapped = a->count < b->count;
@@ -135,19 +137,19 @@ static r2_collision describe(const OverlapSearch *search) {
   if (swapped) clipped.normal = vec_neg(clipped.normal);
   if (clipped.point_count < 2) return exact;
   /* Faces that are parallel to within the kernel's bias, or a tie between two axes, may give another normal. */
-  if (vec_dot(clipped.normal, gap.normal) > SAME_NORMAL) clipped.normal = gap.normal;
+  if (vec_dot(clipped.normal, separation.normal) > EQUAL_NORMALS_COSINE) clipped.normal = separation.normal;
   clipped.depth = exact.depth;
   return clipped;
 }
 
 r2_status r2_collide(const r2_shape *a, const r2_transform *transform_a, const r2_shape *b,
                      const r2_transform *transform_b, r2_collision *result, r2_error *error) {
-  Couple couple;
+  SolidPair solids;
   TRY(check_given(error, "result", result));
-  TRY(make_couple(a, transform_a, b, transform_b, &couple, error));
-  OverlapSearch search = {.a = couple.a, .b = couple.b};
-  r2i_visit_piece_pairs(couple.a, couple.b, 0, try_overlap, &search);
+  TRY(make_couple(a, transform_a, b, transform_b, &solids, error));
+  OverlapSearch search = {.a = solids.a, .b = solids.b};
+  r2i_visit_piece_pairs(solids.a, solids.b, 0, try_overlap, &search);
   *result = search.found ? describe(&search) : (r2_collision){0};
-  release_couple(&couple);
+  release_couple(&solids);
   return R2_OK;
 }

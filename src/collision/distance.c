@@ -83,8 +83,8 @@ static int climb(const Piece *piece, int corner, Vec direction) {
 }
 
 /* Along the normal of the face of a's core that b's core is least far behind. */
-static Gap shallowest_face(const Piece *a, const Piece *b, Frame b_in_a) {
-  Gap best = {-DBL_MAX, {0, 1}, a->corners[0], a->corners[0]};
+static Separation shallowest_face(const Piece *a, const Piece *b, Frame b_in_a) {
+  Separation best = {-DBL_MAX, {0, 1}, a->corners[0], a->corners[0]};
   for (int face = 0, corner = NONE; face < a->count && a->count > 1; face++) {
     Vec start = a->corners[face], end = a->corners[next_corner(a, face)];
     if (vec_equal(start, end)) continue;
@@ -97,29 +97,29 @@ static Gap shallowest_face(const Piece *a, const Piece *b, Frame b_in_a) {
     if (distance <= best.distance) continue;
     /* Where b has a face parallel to this one, its corner may lie past the end. */
     Vec on_face = vec_add(deepest, way_to_segment(deepest, start, end));
-    best = (Gap){distance, normal, on_face, vec_add_scaled(on_face, normal, distance)};
+    best = (Separation){distance, normal, on_face, vec_add_scaled(on_face, normal, distance)};
   }
   return best;
 }
 
-static Gap core_overlap(const Cores *cores, double noise) {
-  Gap by_a = shallowest_face(cores->a, cores->b, cores->b_in_a);
-  Gap by_b = shallowest_face(cores->b, cores->a, relative_frame(cores->b_in_a, IDENTITY_FRAME));
-  if (by_b.distance > by_a.distance + noise) return gap_reversed(gap_to_world(cores->b_in_a, by_b));
+static Separation core_overlap(const Cores *cores, double noise) {
+  Separation by_a = shallowest_face(cores->a, cores->b, cores->b_in_a);
+  Separation by_b = shallowest_face(cores->b, cores->a, relative_frame(cores->b_in_a, IDENTITY_FRAME));
+  if (by_b.distance > by_a.distance + noise) return separation_reversed(separation_to_world(cores->b_in_a, by_b));
   if (by_a.distance == -DBL_MAX) by_a.distance = 0; /* two centres at one point */
   return by_a;
 }
 
-static Gap core_gap(const Cores *cores) {
+static Separation core_separation(const Cores *cores) {
   double noise = (piece_noise(cores->a, IDENTITY_FRAME) + piece_noise(cores->b, cores->b_in_a)) / 4;
   Span span;
   if (!find_shortest_span(cores, noise, &span)) return core_overlap(cores, noise);
-  return (Gap){vec_length(span.way), vec_unit(span.way), span.start, vec_add(span.start, span.way)};
+  return (Separation){vec_length(span.way), vec_unit(span.way), span.start, vec_add(span.start, span.way)};
 }
 
-Gap r2i_local_gap(const Piece *a, const Piece *b, Frame b_in_a) {
-  Gap core = core_gap(&(Cores){a, b, b_in_a});
-  return (Gap){core.distance - a->exact_radius - b->exact_radius, core.normal,
-               vec_add_scaled(core.point_a, core.normal, a->exact_radius),
-               vec_add_scaled(core.point_b, core.normal, -b->exact_radius)};
+Separation r2i_local_separation(const Piece *a, const Piece *b, Frame b_in_a) {
+  Separation core = core_separation(&(Cores){a, b, b_in_a});
+  return (Separation){core.distance - a->exact_radius - b->exact_radius, core.normal,
+                      vec_add_scaled(core.point_a, core.normal, a->exact_radius),
+                      vec_add_scaled(core.point_b, core.normal, -b->exact_radius)};
 }

@@ -4,11 +4,11 @@
 
 #include "shape/shape.h"
 
-typedef struct Gap {
+typedef struct Separation {
   double distance;      /* between the surfaces; in overlap, minus the depth */
   Vec normal;           /* from a to b, and always of unit length */
   Vec point_a, point_b; /* on the surfaces, `distance` apart along the normal */
-} Gap;
+} Separation;
 
 /* Where `frame` stands, as seen from `base`. */
 static inline Frame relative_frame(Frame base, Frame frame) {
@@ -16,12 +16,14 @@ static inline Frame relative_frame(Frame base, Frame frame) {
   return (Frame){to_local(base, frame.origin), {turn.x, turn.y}};
 }
 
-static inline Gap gap_to_world(Frame frame, Gap gap) {
-  return (Gap){gap.distance, rotate(frame.rotation, gap.normal), to_world(frame, gap.point_a),
-               to_world(frame, gap.point_b)};
+static inline Separation separation_to_world(Frame frame, Separation separation) {
+  return (Separation){separation.distance, rotate(frame.rotation, separation.normal),
+                      to_world(frame, separation.point_a), to_world(frame, separation.point_b)};
 }
 
-static inline Gap gap_reversed(Gap gap) { return (Gap){gap.distance, vec_neg(gap.normal), gap.point_b, gap.point_a}; }
+static inline Separation separation_reversed(Separation separation) {
+  return (Separation){separation.distance, vec_neg(separation.normal), separation.point_b, separation.point_a};
+}
 
 /* `direction` is in the shape's frame. Ties go to the first. */
 static inline int farthest_corner(const Piece *piece, Vec direction) {
@@ -41,14 +43,14 @@ static inline double piece_noise(const Piece *piece, Frame frame) {
 }
 
 /* In a's frame, where b's shape stands at `b_in_a`. */
-Gap r2i_local_gap(const Piece *a, const Piece *b, Frame b_in_a);
+Separation r2i_local_separation(const Piece *a, const Piece *b, Frame b_in_a);
 
-static inline Gap piece_gap(const Piece *a, Frame frame_a, const Piece *b, Frame frame_b) {
-  return gap_to_world(frame_a, r2i_local_gap(a, b, relative_frame(frame_a, frame_b)));
+static inline Separation piece_separation(const Piece *a, Frame frame_a, const Piece *b, Frame frame_b) {
+  return separation_to_world(frame_a, r2i_local_separation(a, b, relative_frame(frame_a, frame_b)));
 }
 
 /* Merely touching, to within rounding error, is not overlapping. */
 static inline bool pieces_overlap(const Piece *a, Frame frame_a, const Piece *b, Frame frame_b) {
   double noise = piece_noise(a, frame_a) + piece_noise(b, frame_b);
-  return r2i_local_gap(a, b, relative_frame(frame_a, frame_b)).distance < -noise;
+  return r2i_local_separation(a, b, relative_frame(frame_a, frame_b)).distance < -noise;
 }

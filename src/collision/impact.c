@@ -3,21 +3,22 @@
    acceleration. So sliding and rolling cost a step or two, where a bound on the speed alone would creep. */
 #include "collision/cast.h"
 
-enum { MOST_STEPS = 256 };
+enum { MAX_STEPS = 256 };
 
 /* Longer than any path. */
 #define NEVER 2.0
 
 /* A piece at one moment of its path. */
-typedef struct Mover {
+typedef struct MovingPiece {
   const Piece *piece;
   const Path *path;
   Frame frame;
   Vec center;
-} Mover;
+} MovingPiece;
 
-static Mover mover_at(const Piece *piece, const Path *path, double fraction) {
-  return (Mover){piece, path, path_frame(path, fraction), vec_add_scaled(path->center, path->travel, fraction)};
+static MovingPiece moving_piece_at(const Piece *piece, const Path *path, double fraction) {
+  return (MovingPiece){piece, path, path_frame(path, fraction),
+                       vec_add_scaled(path->center, path->delta_position, fraction)};
 }
 
 /* How long a height stays positive, when it changes at `rate` and is pulled down by at most `pull`. */
@@ -29,19 +30,20 @@ static double time_to_fall(double height, double rate, double pull) {
 }
 
 /* How far a core reaches from its body's centre, along a direction in world space. */
-static double reach_along(const Mover *mover, Vec direction) {
-  Vec local = unrotate(mover->frame.rotation, direction);
+static double reach_along(const MovingPiece *moving, Vec direction) {
+  Vec local = unrotate(moving->frame.rotation, direction);
   double most = -DBL_MAX;
-  for (int i = 0; i < mover->piece->count; i++)
-    most = max_d(most, vec_dot(vec_sub(mover->piece->corners[i], mover->path->local_center), local));
+  for (int i = 0; i < moving->piece->count; i++)
+    most = max_d(most, vec_dot(vec_sub(moving->piece->corners[i], moving->path->local_center), local));
   return most;
 }
 
 /* How long the other's core stays `clearance` beyond the base's, along a normal that turns with the base. */
-static double safe_time(const Mover *base, const Mover *other, Vec normal, double clearance) {
-  Vec apart = vec_sub(other->center, base->center), travel = vec_sub(other->path->travel, base->path->travel);
+static double safe_time(const MovingPiece *base, const MovingPiece *other, Vec normal, double clearance) {
+  Vec apart = vec_sub(other->center, base->center),
+      delta_position = vec_sub(other->path->delta_position, base->path->delta_position);
   double height = vec_dot(apart, normal) - reach_along(base, normal) - clearance;
-  double rate = vec_dot(travel, normal) - base->path->turn * vec_cross(apart, normal);
+  double rate = vec_dot(delta_position, normal) - base->path->turn * vec_cross(apart, normal);
   double pull = relative_acceleration(base->path, other->path, 0), spin = other->path->turn - base->path->turn;
   Vec axis = unrotate(other->frame.rotation, normal);
   double least = NEVER;
@@ -56,17 +58,17 @@ static double safe_time(const Mover *base, const Mover *other, Vec normal, doubl
   return least;
 }
 
-static double swing(const Mover *mover) {
-  return vec_length(vec_sub(mover->piece->origin, mover->path->local_center)) + mover->piece->reach;
+static double swing(const MovingPiece *moving) {
+  return vec_length(vec_sub(moving->piece->origin, moving->path->local_center)) + moving->piece->reach;
 }
 
 /* How long the circles that the two cores turn within stay `clearance` apart. */
-static double safe_time_of_circles(const Mover *a, const Mover *b, double clearance) {
-  Vec apart = vec_sub(b->center, a->center), travel = vec_sub(b->path->travel, a->path->travel);
-  return time_to_fall(vec_length(apart) - swing(a) - swing(b) - clearance, vec_dot(travel, vec_unit(apart)), 0);
+static double safe_time_of_circles(const MovingPiece *a, const MovingPiece *b, double clearance) {
+  Vec apart = vec_sub(b->center, a->center), delta_position = vec_sub(b->path->delta_position, a->path->delta_position);
+  return time_to_fall(vec_length(apart) - swing(a) - swing(b) - clearance, vec_dot(delta_position, vec_unit(apart)), 0);
 }
 
-static double safe_step(const Mover *a, const Mover *b, Vec normal, double target) {
+static double safe_step(const MovingPiece *a, const MovingPiece *b, Vec normal, double target) {
   double clearance = target + a->piece->exact_radius + b->piece->exact_radius;
   double step = safe_time(b, a, vec_neg(normal), clearance);
   if (step < NEVER) step = max_d(step, safe_time(a, b, normal, clearance));
@@ -82,15 +84,16 @@ bool r2i_sweep_pieces(const Piece *a, const Path *path_a, const Piece *b, const 
   near_b.center = vec_sub(path_b->center, path_a->center);
   double fraction = 0;
   for (int step = 0; fraction <= limit; step++) {
-    Mover mover_a = mover_at(a, &near_a, fraction), mover_b = mover_at(b, &near_b, fraction);
-    Gap gap = piece_gap(a, mover_a.frame, b, mover_b.frame);
-    double noise = piece_noise(a, mover_a.frame) + piece_noise(b, mover_b.frame);
-    if (gap.distance <= approach.target + max_d(approach.tolerance, 2 * noise) || step == MOST_STEPS) {
-      *impact = (Impact){.fraction = fraction, .gap = gap_to_world((Frame){path_a->center, {1, 0}}, gap)};
+    MovingPiece moving_a = moving_piece_at(a, &near_a, fraction), moving_b = moving_piece_at(b, &near_b, fraction);
+    Separation separation = piece_separation(a, moving_a.frame, b, moving_b.frame);
+    double noise = piece_noise(a, moving_a.frame) + piece_noise(b, moving_b.frame);
+    if (separation.distance <= approach.target + max_d(approach.tolerance, 2 * noise) || step == MAX_STEPS) {
+      *impact = (Impact){.fraction = fraction,
+                         .separation = separation_to_world((Frame){path_a->center, {1, 0}}, separation)};
       return true;
     }
     /* Aims inside the band: pieces without depth must not end up a rounding error past each other. */
-    fraction += safe_step(&mover_a, &mover_b, gap.normal, approach.target + approach.tolerance / 4);
+    fraction += safe_step(&moving_a, &moving_b, separation.normal, approach.target + approach.tolerance / 4);
   }
   return false;
 }

@@ -29,13 +29,13 @@ typedef struct PiecePair {
 } PiecePair;
 
 typedef struct ManifoldPoint {
-  float x, y; /* midway between the surfaces; from a's origin, along the world's axes */
-  float gap;  /* along the normal; negative in overlap */
+  float x, y;       /* midway between the surfaces; from a's origin, along the world's axes */
+  float separation; /* along the normal; negative in overlap */
   float unused;
 } ManifoldPoint;
 
-/* The gap of a point that does not exist. */
-#define NO_GAP 1e30F
+/* The separation of a point that does not exist. */
+#define NO_SEPARATION 1e30F
 
 /* The points run in the direction to the left of the normal. The first exists always, however far apart the pieces. */
 typedef struct Manifold {

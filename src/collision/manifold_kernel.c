@@ -31,7 +31,7 @@ typedef struct Setting {
 
 typedef struct WidePoint {
   WideVec position;
-  Wide gap;
+  Wide separation;
 } WidePoint;
 
 ALWAYS_INLINE Setting read_setting(const PiecePair *pairs) {
@@ -39,8 +39,8 @@ ALWAYS_INLINE Setting read_setting(const PiecePair *pairs) {
   return (Setting){{rotations.x, rotations.y}, {rotations.z, rotations.w}, {rest.x, rest.y}, rest.z, rest.w};
 }
 
-ALWAYS_INLINE void write_point(ManifoldPoint *first, WideVec position, Wide gap) {
-  w_scatter_run(first, sizeof(Manifold), (Wide4){position.x, position.y, gap, w_zero()});
+ALWAYS_INLINE void write_point(ManifoldPoint *first, WideVec position, Wide separation) {
+  w_scatter_run(first, sizeof(Manifold), (Wide4){position.x, position.y, separation, w_zero()});
 }
 
 ALWAYS_INLINE void write_normal(Manifold *manifolds, WideVec normal, Wide clearance) {
@@ -85,17 +85,18 @@ ALWAYS_INLINE Edge edge_of(const Side *side, int face, bool large) {
 }
 
 /* The edge of `side` that the other's corners (or, without another, `point`) are farthest outside. */
-ALWAYS_INLINE Edge most_separating(const Side *side, const Side *other, WideVec point, bool large, Wide *separation) {
+ALWAYS_INLINE Edge most_separating(const Side *side, const Side *other, WideVec point, bool large,
+                                   Wide *face_separation) {
   Edge best = edge_of(side, 0, large);
-  *separation = w_all(-FLT_MAX);
+  *face_separation = w_all(-FLT_MAX);
   for (int face = 0; face < side->count; face++) {
     Edge edge = edge_of(side, face, large);
     Wide lowest = wv_dot(edge.normal, other ? other->kept[0].corner : point);
     for (int i = 1; other && i < other->count; i++)
       lowest = w_min(lowest, wv_dot(edge.normal, face_of(other, i, large).corner));
     Wide height = w_sub(lowest, wv_dot(edge.normal, edge.start));
-    best = select_edge(w_greater(height, *separation), edge, best);
-    *separation = w_max(height, *separation);
+    best = select_edge(w_greater(height, *face_separation), edge, best);
+    *face_separation = w_max(height, *face_separation);
   }
   return best;
 }
@@ -141,14 +142,14 @@ ALWAYS_INLINE Corner nearer_corner(WideVec point, Wide length) {
 /* The point midway between the surfaces, where the cores are `distance` apart along `direction` from `foot`. */
 ALWAYS_INLINE WidePoint between_surfaces(WideVec foot, WideVec direction, Wide distance, Wide own_radius,
                                          Wide other_radius) {
-  Wide gap = w_sub(distance, w_add(own_radius, other_radius));
-  return (WidePoint){wv_add_scaled(foot, direction, w_add_mul(own_radius, gap, w_all(0.5F))), gap};
+  Wide separation = w_sub(distance, w_add(own_radius, other_radius));
+  return (WidePoint){wv_add_scaled(foot, direction, w_add_mul(own_radius, separation, w_all(0.5F))), separation};
 }
 
 ALWAYS_INLINE void write_single(Manifold *manifolds, WideVec normal, WidePoint point) {
-  write_normal(manifolds, normal, point.gap);
-  write_point(&manifolds->points[0], point.position, point.gap);
-  for (int lane = 0; lane < LANES; lane++) manifolds[lane].points[1] = (ManifoldPoint){.gap = NO_GAP};
+  write_normal(manifolds, normal, point.separation);
+  write_point(&manifolds->points[0], point.position, point.separation);
+  for (int lane = 0; lane < LANES; lane++) manifolds[lane].points[1] = (ManifoldPoint){.separation = NO_SEPARATION};
 }
 
 static void collide_circles(const PiecePair *pairs, Manifold *manifolds) {
@@ -164,8 +165,8 @@ static void collide_polygon_circle(const PiecePair *pairs, Manifold *manifolds) 
   Side polygon;
   open_side(&polygon, pairs, 0);
   WideVec center = wv_unrotate(setting.rotation_a, setting.offset);
-  Wide separation;
-  Edge edge = most_separating(&polygon, NULL, center, true, &separation);
+  Wide face_separation;
+  Edge edge = most_separating(&polygon, NULL, center, true, &face_separation);
   WideVec local = along_edge(edge, center);
   Corner corner = nearer_corner(local, along_edge(edge, edge.end).x);
   WideVec normal =
@@ -176,7 +177,7 @@ static void collide_polygon_circle(const PiecePair *pairs, Manifold *manifolds) 
 }
 
 /* Clips `incident` to `reference`, which is b's where `flipped`. */
-KERNEL_PART void clip(const Setting *setting, Edge reference, Edge incident, Mask flipped, Wide separation,
+KERNEL_PART void clip(const Setting *setting, Edge reference, Edge incident, Mask flipped, Wide face_separation,
                       Manifold *manifolds) {
   Wide length = along_edge(reference, reference.end).x;
   WideVec start = along_edge(reference, incident.start), end = along_edge(reference, incident.end);
@@ -216,12 +217,13 @@ KERNEL_PART void clip(const Setting *setting, Edge reference, Edge incident, Mas
   Wide other_radius = w_select(flipped, setting->radius_a, setting->radius_b);
   WidePoint point =
       between_surfaces(wv_add_scaled(turned.start, tangent, first.x), direction, first.y, own_radius, other_radius);
-  write_normal(manifolds, wv_select(flipped, wv_neg(direction), direction),
-               w_select(m_and(cornered, leads_away), point.gap, w_sub(separation, w_add(own_radius, other_radius))));
-  write_point(&manifolds->points[0], point.position, point.gap);
+  write_normal(
+      manifolds, wv_select(flipped, wv_neg(direction), direction),
+      w_select(m_and(cornered, leads_away), point.separation, w_sub(face_separation, w_add(own_radius, other_radius))));
+  write_point(&manifolds->points[0], point.position, point.separation);
   point =
       between_surfaces(wv_add_scaled(turned.start, tangent, second.x), direction, second.y, own_radius, other_radius);
-  write_point(&manifolds->points[1], point.position, w_select(cornered, w_all(NO_GAP), point.gap));
+  write_point(&manifolds->points[1], point.position, w_select(cornered, w_all(NO_SEPARATION), point.separation));
 }
 
 ALWAYS_INLINE void collide_any_polygons(const PiecePair *pairs, Manifold *manifolds, bool large) {

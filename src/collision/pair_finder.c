@@ -8,9 +8,9 @@
 
 enum {
   FEW = 96, /* this many boxes are quicker to try against all the others than to put in rows */
-  LEAST_BUCKET_BITS = 3,
+  MIN_BUCKET_BITS = 3,
   PADDING = 2 * LANES, /* entries that may be read past the last */
-  LEAST_ENTRIES_TO_SHARE = 2048,
+  MIN_ENTRIES_TO_SHARE = 2048,
   ENTRIES_IN_A_GRAIN = 256,
 };
 
@@ -22,12 +22,12 @@ enum {
   CLASS_BINS = 6,  /* and the class takes in boxes up to this much taller */
 };
 
-typedef struct Survey {
+typedef struct BoxStatistics {
   Box bounds;
   int count;         /* boxes that are not empty */
   float usual_width; /* about the geometric mean */
   int bins[EMPTY_BIN];
-} Survey;
+} BoxStatistics;
 
 typedef struct HeightClass {
   int first_bin, last_bin, count;
@@ -46,7 +46,7 @@ typedef struct Finder {
   BoxPairArray *pairs;
   Keyed *order; /* the boxes by left edge */
   Lists *lists; /* by box. They borrow the columns' memory until the columns are filled. */
-  Rows rows;
+  BoxRows rows;
 } Finder;
 
 static uint32_t bits_of(float value) {
@@ -67,13 +67,13 @@ static double height_above_bin(int bin) { return float_of((uint32_t)min_i(bin + 
 
 /* ---- Scratch ---- */
 
-static int most_bucket_bits(int count) { return max_i(highest_bit((uint32_t)count | 1) - 1, LEAST_BUCKET_BITS); }
+static int max_bucket_bits(int count) { return max_i(highest_bit((uint32_t)count | 1) - 1, MIN_BUCKET_BITS); }
 
 /* An odd number of cache lines, so that the columns do not compete for places in the cache. */
 static size_t column_length(int count) { return ((2 * (size_t)count + PADDING + 15) / 16 | 1) * 16; }
 
 size_t r2i_pair_scratch_size(int count) {
-  size_t starts = ((size_t)2 << most_bucket_bits(count)) + 1;
+  size_t starts = ((size_t)2 << max_bucket_bits(count)) + 1;
   return column_length(count) * (8 * sizeof(float) + sizeof(RowEntry) + sizeof(int)) + (size_t)count * sizeof(Keyed) +
          starts * sizeof(int);
 }
@@ -85,7 +85,7 @@ static BoxColumns columns_at(float *first, size_t length) {
 static void lay_out_scratch(Finder *finder) {
   size_t length = column_length(finder->search->count);
   float *columns = finder->search->scratch;
-  Rows *rows = &finder->rows;
+  BoxRows *rows = &finder->rows;
   finder->lists = finder->search->scratch;
   rows->boxes = columns_at(columns, length);
   rows->old_boxes = columns_at(columns + 4 * length, length);
@@ -97,8 +97,8 @@ static void lay_out_scratch(Finder *finder) {
 
 /* ---- Sorting ---- */
 
-static void survey_boxes(const PairSearch *search, Survey *survey) {
-  memset(survey->bins, 0, sizeof survey->bins);
+static void measure_boxes(const PairSearch *search, BoxStatistics *statistics) {
+  memset(statistics->bins, 0, sizeof statistics->bins);
   Box bounds = EMPTY_BOX;
   uint64_t width_bits = 0;
   int count = 0;
@@ -106,14 +106,14 @@ static void survey_boxes(const PairSearch *search, Survey *survey) {
     Box box = search->boxes[i];
     int bin = bin_of(box);
     if (bin >= EMPTY_BIN) continue;
-    survey->bins[bin]++;
+    statistics->bins[bin]++;
     bounds = box_union(bounds, box);
     width_bits += bits_of(fabsf(box.max_x - box.min_x));
     count++;
   }
-  survey->bounds = bounds;
-  survey->count = count;
-  survey->usual_width = float_of((uint32_t)(width_bits / (uint64_t)max_i(count, 1)));
+  statistics->bounds = bounds;
+  statistics->count = count;
+  statistics->usual_width = float_of((uint32_t)(width_bits / (uint64_t)max_i(count, 1)));
 }
 
 /* For a span too wide to divide evenly: flipping these bits makes floats sort as integers. */
@@ -127,9 +127,9 @@ static void sort_exactly(Finder *finder) {
 }
 
 /* Left edges are told apart to an eighth of the usual width, with as many bits as the span needs for that. */
-static void sort_by_left_edge(Finder *finder, const Survey *survey) {
-  double left = survey->bounds.min_x, span = max_d(survey->bounds.max_x - left, FLT_MIN);
-  double steps = 8 * span / max_d(survey->usual_width, FLT_MIN);
+static void sort_by_left_edge(Finder *finder, const BoxStatistics *statistics) {
+  double left = statistics->bounds.min_x, span = max_d(statistics->bounds.max_x - left, FLT_MIN);
+  double steps = 8 * span / max_d(statistics->usual_width, FLT_MIN);
   if (steps > UINT32_MAX) {
     sort_exactly(finder);
     return;
@@ -147,20 +147,20 @@ static void sort_by_left_edge(Finder *finder, const Survey *survey) {
 /* ---- Rows ---- */
 
 /* Its usual box is the lower quartile of the `remaining` boxes, which are those from `first_bin` up. */
-static HeightClass next_class(const Survey *survey, int first_bin, int remaining) {
-  HeightClass group = {.first_bin = first_bin, .last_bin = first_bin - 1, .floor = survey->bounds.min_y};
-  while (group.count <= remaining / 4) group.count += survey->bins[++group.last_bin];
+static HeightClass next_class(const BoxStatistics *statistics, int first_bin, int remaining) {
+  HeightClass group = {.first_bin = first_bin, .last_bin = first_bin - 1, .floor = statistics->bounds.min_y};
+  while (group.count <= remaining / 4) group.count += statistics->bins[++group.last_bin];
   int usual_bin = group.last_bin;
   for (int bin = usual_bin + 1; bin <= usual_bin + CLASS_BINS && bin < EMPTY_BIN; bin++) {
-    if (survey->bins[bin] > 0) group.last_bin = bin;
-    group.count += survey->bins[bin];
+    if (statistics->bins[bin] > 0) group.last_bin = bin;
+    group.count += statistics->bins[bin];
   }
   /* With fewer than 2^44 rows, the hundredth to spare exceeds the rounding in row_at. */
-  double span = survey->bounds.max_y - group.floor;
+  double span = statistics->bounds.max_y - group.floor;
   double row_height = max_d(1.01 * height_above_bin(max_i(group.last_bin, usual_bin + ROW_BINS)), span * 0x1p-44);
   group.rows_per_unit = 1 / row_height;
   int bits_for_rows = highest_bit((uint32_t)min_d(span / row_height + 1, INT32_MAX)) + 2;
-  group.bucket_bits = min_i(max_i(bits_for_rows, LEAST_BUCKET_BITS), most_bucket_bits(survey->count));
+  group.bucket_bits = min_i(max_i(bits_for_rows, MIN_BUCKET_BITS), max_bucket_bits(statistics->count));
   return group;
 }
 
@@ -185,7 +185,7 @@ static Lists lists_for(const HeightClass *group, Box box) {
 
 /* Leaves the start of each list in the place after its own, to be moved to its end as it is filled. */
 static void measure_lists(Finder *finder, HeightClass group) {
-  Rows *rows = &finder->rows;
+  BoxRows *rows = &finder->rows;
   const Box *boxes = finder->search->boxes;
   int *sizes = rows->starts + 1, list_count = 2 * rows->bucket_count, total = 0;
   memset(rows->starts, 0, ((size_t)list_count + 1) * sizeof(int));
@@ -203,7 +203,7 @@ static void measure_lists(Finder *finder, HeightClass group) {
 }
 
 /* An entry for no list is written past the last, which costs less than a branch that cannot be predicted. */
-ALWAYS_INLINE void add_entry(const Rows *rows, int list, RowEntry entry) {
+ALWAYS_INLINE void add_entry(const BoxRows *rows, int list, RowEntry entry) {
   int *ends = rows->starts + 1, at = ends[list];
   ends[list] = at + (list != NONE);
   rows->entries[at] = entry;
@@ -211,7 +211,7 @@ ALWAYS_INLINE void add_entry(const Rows *rows, int list, RowEntry entry) {
 }
 
 static void fill_lists(const Finder *finder) {
-  const Rows rows = finder->rows;
+  const BoxRows rows = finder->rows;
   rows.starts[0] = rows.entry_count; /* the end of the list NONE */
   for (int i = 0, count = finder->search->count; i < count; i++) {
     int box = index_of(finder->order[i]);
@@ -224,30 +224,30 @@ static void fill_lists(const Finder *finder) {
 
 /* ---- Sweeping ---- */
 
-static Team *team_for(const Finder *finder) {
-  return finder->rows.entry_count >= LEAST_ENTRIES_TO_SHARE ? finder->search->team : NULL;
+static ThreadPool *thread_pool_for(const Finder *finder) {
+  return finder->rows.entry_count >= MIN_ENTRIES_TO_SHARE ? finder->search->thread_pool : NULL;
 }
 
 /* Fills the columns for entries [begin, end), and for the padding after them. */
 static void gather(Finder *finder, int begin, int end) {
   memset(finder->rows.entries + end, 0, PADDING * sizeof(RowEntry));
-  Sweep sweep = {.search = finder->search, .rows = &finder->rows};
+  SweepAndPrune sap = {.search = finder->search, .rows = &finder->rows};
   RangeTask *task = CALL_KERNEL(finder->search->backend, r2i_gather_rows);
   int blocks = (end + PADDING) / LANES;
   if (begin == 0)
-    r2i_team_share(team_for(finder), blocks, ENTRIES_IN_A_GRAIN / LANES, task, &sweep);
+    r2i_thread_pool_share(thread_pool_for(finder), blocks, ENTRIES_IN_A_GRAIN / LANES, task, &sap);
   else
-    task(&sweep, begin / LANES, blocks, 0);
+    task(&sap, begin / LANES, blocks, 0);
 }
 
-/* Workers cannot allocate, so a sweep that finds more than there is room for is done again. */
+/* Workers cannot allocate, so a sweep-and-prune that finds more than there is room for is done again. */
 static r2_status add_pairs(Finder *finder, RangeTask *task, int count, int grain) {
   BoxPairArray *pairs = finder->pairs;
   for (;;) {
-    Sweep sweep = {finder->search, &finder->rows, pairs, pairs->count};
-    r2i_team_share(team_for(finder), count, grain, task, &sweep);
-    int64_t found = atomic_load_explicit(&sweep.found, memory_order_relaxed);
-    if (found > finder->search->most_pairs) return R2_LIMIT;
+    SweepAndPrune sap = {finder->search, &finder->rows, pairs, pairs->count};
+    r2i_thread_pool_share(thread_pool_for(finder), count, grain, task, &sap);
+    int64_t found = atomic_load_explicit(&sap.found, memory_order_relaxed);
+    if (found > finder->search->max_pairs) return R2_LIMIT;
     if (found <= pairs->capacity) {
       pairs->count = (int)found;
       return R2_OK;
@@ -256,19 +256,20 @@ static r2_status add_pairs(Finder *finder, RangeTask *task, int count, int grain
   }
 }
 
-static r2_status sweep_class(Finder *finder, HeightClass group) {
-  Rows *rows = &finder->rows;
+static r2_status sweep_and_prune_class(Finder *finder, HeightClass group) {
+  BoxRows *rows = &finder->rows;
   rows->bucket_count = 1 << group.bucket_bits;
   rows->has_shorter = group.first_bin > 0;
   measure_lists(finder, group);
   fill_lists(finder);
   gather(finder, 0, rows->entry_count);
   int grain = (int)((int64_t)rows->bucket_count * ENTRIES_IN_A_GRAIN / rows->entry_count) + 1;
-  return add_pairs(finder, CALL_KERNEL(finder->search->backend, r2i_sweep_buckets), rows->bucket_count, grain);
+  return add_pairs(finder, CALL_KERNEL(finder->search->backend, r2i_sweep_and_prune_buckets), rows->bucket_count,
+                   grain);
 }
 
 /* The boxes from `first_bin` up, while the table holds all the others. */
-static r2_status sweep_leftovers(Finder *finder, int first_bin) {
+static r2_status sweep_and_prune_leftovers(Finder *finder, int first_bin) {
   const PairSearch *search = finder->search;
   int begin = finder->rows.entry_count, end = begin;
   for (int i = 0; i < search->count; i++) {
@@ -276,7 +277,7 @@ static r2_status sweep_leftovers(Finder *finder, int first_bin) {
     if (bin >= first_bin && bin < EMPTY_BIN) finder->rows.entries[end++] = row_entry(i, false);
   }
   gather(finder, begin, end);
-  return add_pairs(finder, CALL_KERNEL(search->backend, r2i_sweep_leftovers), end - begin, 1);
+  return add_pairs(finder, CALL_KERNEL(search->backend, r2i_sweep_and_prune_leftovers), end - begin, 1);
 }
 
 static bool are_changes_few(const PairSearch *search) {
@@ -285,13 +286,13 @@ static bool are_changes_few(const PairSearch *search) {
 }
 
 /* The unchanged boxes stand in for the table, and the others are its leftovers. */
-static r2_status sweep_changes(Finder *finder) {
+static r2_status sweep_and_prune_changes(Finder *finder) {
   const PairSearch *search = finder->search;
   for (int i = 0; i < search->count; i++) finder->rows.entries[i] = row_entry(search->count - 1 - i, false);
   finder->rows.entry_count = search->unchanged_count;
   gather(finder, 0, search->count);
-  return add_pairs(finder, CALL_KERNEL(search->backend, r2i_sweep_leftovers), search->count - search->unchanged_count,
-                   1);
+  return add_pairs(finder, CALL_KERNEL(search->backend, r2i_sweep_and_prune_leftovers),
+                   search->count - search->unchanged_count, 1);
 }
 
 r2_status r2i_find_pairs(Memory *memory, const PairSearch *search, BoxPairArray *pairs) {
@@ -299,17 +300,17 @@ r2_status r2i_find_pairs(Memory *memory, const PairSearch *search, BoxPairArray 
   if (search->count < 2) return R2_OK;
   Finder finder = {.memory = memory, .search = search, .pairs = pairs};
   lay_out_scratch(&finder);
-  if (are_changes_few(search)) return sweep_changes(&finder);
+  if (are_changes_few(search)) return sweep_and_prune_changes(&finder);
 
-  Survey survey;
-  survey_boxes(search, &survey);
-  int first_bin = 0, remaining = survey.count;
-  if (remaining > FEW) sort_by_left_edge(&finder, &survey);
+  BoxStatistics statistics;
+  measure_boxes(search, &statistics);
+  int first_bin = 0, remaining = statistics.count;
+  if (remaining > FEW) sort_by_left_edge(&finder, &statistics);
   while (remaining > FEW) {
-    HeightClass group = next_class(&survey, first_bin, remaining);
-    TRY(sweep_class(&finder, group));
+    HeightClass group = next_class(&statistics, first_bin, remaining);
+    TRY(sweep_and_prune_class(&finder, group));
     first_bin = group.last_bin + 1;
     remaining -= group.count;
   }
-  return remaining > 0 ? sweep_leftovers(&finder, first_bin) : R2_OK;
+  return remaining > 0 ? sweep_and_prune_leftovers(&finder, first_bin) : R2_OK;
 }

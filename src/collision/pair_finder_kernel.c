@@ -7,29 +7,29 @@ enum { BATCH_SIZE = 256 };
 
 /* One worker's pairs, on their way to the shared array. */
 typedef struct Batch {
-  Sweep *sweep;
+  SweepAndPrune *sap;
   bool over_limit;
   int count;
   BoxPair pairs[BATCH_SIZE + LANES];
 } Batch;
 
-static bool is_over_limit(Sweep *sweep) {
-  return atomic_load_explicit(&sweep->found, memory_order_relaxed) > sweep->search->most_pairs;
+static bool is_over_limit(SweepAndPrune *sap) {
+  return atomic_load_explicit(&sap->found, memory_order_relaxed) > sap->search->max_pairs;
 }
 
-ALWAYS_INLINE void begin_batch(Batch *batch, Sweep *sweep) {
-  batch->sweep = sweep;
-  batch->over_limit = is_over_limit(sweep);
+ALWAYS_INLINE void begin_batch(Batch *batch, SweepAndPrune *sap) {
+  batch->sap = sap;
+  batch->over_limit = is_over_limit(sap);
   batch->count = 0;
 }
 
 static void hand_in(Batch *batch) {
   if (batch->count == 0) return;
-  Sweep *sweep = batch->sweep;
-  int64_t start = atomic_fetch_add_explicit(&sweep->found, batch->count, memory_order_relaxed);
-  if (start + batch->count <= sweep->pairs->capacity)
-    memcpy(sweep->pairs->items + start, batch->pairs, (size_t)batch->count * sizeof(BoxPair));
-  begin_batch(batch, sweep);
+  SweepAndPrune *sap = batch->sap;
+  int64_t start = atomic_fetch_add_explicit(&sap->found, batch->count, memory_order_relaxed);
+  if (start + batch->count <= sap->pairs->capacity)
+    memcpy(sap->pairs->items + start, batch->pairs, (size_t)batch->count * sizeof(BoxPair));
+  begin_batch(batch, sap);
 }
 
 /* Bit n of `hits` is entry first + n. Two boxes that share two rows are a pair only in the first. */
@@ -55,7 +55,7 @@ ALWAYS_INLINE WideBox one_box(const BoxColumns *columns, int at) {
 
 /* Tries one entry against those in [begin, end), and stops once their left edges pass `reach`. Known pairs are dropped
    in the lanes, so in a pile at rest the branch on hits is seldom taken. */
-ALWAYS_INLINE void scan(Batch *batch, const Rows *rows, int at, RowEntry entry, int begin, int end, float reach) {
+ALWAYS_INLINE void scan(Batch *batch, const BoxRows *rows, int at, RowEntry entry, int begin, int end, float reach) {
   WideBox box = one_box(&rows->boxes, at), old_box = one_box(&rows->old_boxes, at);
   for (int first = begin; first < end; first += LANES) {
     Mask overlap = wb_overlap(box, eight_boxes(&rows->boxes, first));
@@ -66,15 +66,15 @@ ALWAYS_INLINE void scan(Batch *batch, const Rows *rows, int at, RowEntry entry, 
 }
 
 /* Rounding is monotonic, so a left edge above the rounded sum is above the exact one. */
-ALWAYS_INLINE void scan_rightward(Batch *batch, const Rows *rows, int at, int begin, int end) {
+ALWAYS_INLINE void scan_rightward(Batch *batch, const BoxRows *rows, int at, int begin, int end) {
   scan(batch, rows, at, rows->entries[at], begin, end, rows->boxes.max_x[at] + rows->disorder);
 }
 
-void KERNEL(r2i_sweep_buckets)(void *context, int begin, int end, int worker) {
+void KERNEL(r2i_sweep_and_prune_buckets)(void *context, int begin, int end, int worker) {
   (void)worker;
   Batch batch;
   begin_batch(&batch, context);
-  const Rows rows = *batch.sweep->rows;
+  const BoxRows rows = *batch.sap->rows;
   for (int bucket = begin; bucket < end; bucket++) {
     int own = rows.starts[2 * bucket], shorter = rows.starts[2 * bucket + 1], last = rows.starts[2 * bucket + 2];
     for (int at = own; at < shorter - 1 && !batch.over_limit; at++) scan_rightward(&batch, &rows, at, at + 1, shorter);
@@ -85,11 +85,11 @@ void KERNEL(r2i_sweep_buckets)(void *context, int begin, int end, int worker) {
   hand_in(&batch);
 }
 
-void KERNEL(r2i_sweep_leftovers)(void *context, int begin, int end, int worker) {
+void KERNEL(r2i_sweep_and_prune_leftovers)(void *context, int begin, int end, int worker) {
   (void)worker;
   Batch batch;
   begin_batch(&batch, context);
-  const Rows rows = *batch.sweep->rows;
+  const BoxRows rows = *batch.sap->rows;
   /* Posing as a second row, it is paired with each box's first entry only. */
   for (int at = rows.entry_count + begin; at < rows.entry_count + end && !batch.over_limit; at++)
     scan(&batch, &rows, at, rows.entries[at] | 1, 0, at, INFINITY);
@@ -106,9 +106,9 @@ ALWAYS_INLINE void gather(const BoxColumns *columns, int first, const Box *boxes
 
 void KERNEL(r2i_gather_rows)(void *context, int begin, int end, int worker) {
   (void)worker;
-  const Sweep *sweep = context;
-  const Rows rows = *sweep->rows;
-  const PairSearch search = *sweep->search;
+  const SweepAndPrune *sap = context;
+  const BoxRows rows = *sap->rows;
+  const PairSearch search = *sap->search;
   for (int first = begin * LANES; first < end * LANES; first += LANES) {
     int indices[LANES];
     UNROLL for (int lane = 0; lane < LANES; lane++) indices[lane] = box_of_entry(rows.entries[first + lane]);

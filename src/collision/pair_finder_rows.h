@@ -20,7 +20,7 @@ typedef struct BoxColumns {
   float *min_x, *min_y, *max_x, *max_y;
 } BoxColumns;
 
-typedef struct Rows {
+typedef struct BoxRows {
   int entry_count, bucket_count;
   bool has_shorter;
   float disorder; /* no left edge in a list is this much less than an earlier one */
@@ -28,20 +28,20 @@ typedef struct Rows {
   int *starts;        /* bucket b's own list starts at starts[2 * b], and the shorter boxes at starts[2 * b + 1] */
   int *next_in_other; /* by entry, if there are shorter boxes: the first that follows it in the bucket's other list */
   BoxColumns boxes, old_boxes;
-} Rows;
+} BoxRows;
 
 /* What the workers share. Pairs past the array's capacity are counted but not kept. */
-typedef struct Sweep {
+typedef struct SweepAndPrune {
   const PairSearch *search;
-  const Rows *rows;
+  const BoxRows *rows;
   BoxPairArray *pairs;
   _Atomic int64_t found;
-} Sweep;
+} SweepAndPrune;
 
-/* These are RangeTasks on a Sweep. */
+/* These are RangeTasks on a SweepAndPrune. */
 /* Fills the columns, for blocks of LANES entries. */
 DECLARE_KERNEL(void, r2i_gather_rows, (void *context, int begin, int end, int worker));
 /* Finds the pairs in buckets. */
-DECLARE_KERNEL(void, r2i_sweep_buckets, (void *context, int begin, int end, int worker));
+DECLARE_KERNEL(void, r2i_sweep_and_prune_buckets, (void *context, int begin, int end, int worker));
 /* Tries each of the entries from rows->entry_count on, which are in no row, against all before it. */
-DECLARE_KERNEL(void, r2i_sweep_leftovers, (void *context, int begin, int end, int worker));
+DECLARE_KERNEL(void, r2i_sweep_and_prune_leftovers, (void *context, int begin, int end, int worker));

@@ -19,14 +19,14 @@ typedef struct RayHit {
  */
 
 ALWAYS_INLINE bool ray_hits_circle(Vec center, double radius, Ray ray, double limit, RayHit *hit) {
-  const double least_chord_squared = 1e-200; /* keeps out a ray so short that its square underflows */
+  const double min_chord_squared = 1e-200; /* keeps out a ray so short that its square underflows */
   Vec to_center = vec_sub(center, ray.origin);
   double along = vec_dot(to_center, ray.motion), across = vec_cross(ray.motion, to_center);
   double length_squared = vec_dot(ray.motion, ray.motion);
   /* From the closest approach, which keeps its digits when the circle is small and far. */
   double chord_squared = radius * radius * length_squared - across * across;
   double outside = vec_dot(to_center, to_center) - radius * radius;
-  if ((int)(chord_squared < least_chord_squared) | (along <= 0) | (outside < 0)) return false;
+  if ((int)(chord_squared < min_chord_squared) | (along <= 0) | (outside < 0)) return false;
   double chord = sqrt(chord_squared), fraction = outside / (along + chord);
   if (fraction > limit) return false;
   Vec outward = vec_add_scaled(vec_scale(ray.motion, -chord), vec_right(ray.motion), across);

@@ -2,34 +2,34 @@
 
 #include "collision/ray.h"
 
-/* A share of the tolerance, by which a neighbour must stand proud of a surface to hide it. Flush ones do not. */
-#define PROUD 1e-3
+/* A share of the tolerance, by which a neighbour must protrude from a surface to hide it. Flush ones do not. */
+#define MIN_PROTRUSION 1e-3
 /* In radians: how steeply a neighbour must rise past a corner to make it none. */
-#define LEAST_RISE 1e-4
+#define MIN_RISE 1e-4
 
-/* In margins: how far a line of sight runs along a face. It covers the depth of a hard landing. */
-#define SIGHT_ALONG 5
+/* In margins: how far a test line runs along a face. It covers the depth of a hard landing. */
+#define TEST_LINE_LENGTH 5
 
-enum { MOST_SPOTS = 5 };
+enum { MAX_SPOTS = 5 };
 
 /* Lines from spots on the ground's surface, straight out across any crack, and on to the visitor's centre. They run
    inside the visitor nearly all the way, so only a neighbour between the two can cut them, be it thick or a chain. */
-typedef struct Sight {
-  Vec lines[MOST_SPOTS][3];
+typedef struct InternalEdgeTest {
+  Vec lines[MAX_SPOTS][3];
   unsigned open; /* a bit for each line that is not yet cut */
   r2_aabb bounds;
-} Sight;
+} InternalEdgeTest;
 
-static void add_line(Sight *sight, int index, const Seam *seam, Vec spot, Vec normal) {
-  Vec way = vec_sub(placed_center(seam->visitor), spot), *line = sight->lines[index];
-  double most = SIGHT_ALONG * seam->margin;
+static void add_line(InternalEdgeTest *edge_test, int index, const Seam *seam, Vec spot, Vec normal) {
+  Vec way = vec_sub(placed_center(seam->visitor), spot), *line = edge_test->lines[index];
+  double most = TEST_LINE_LENGTH * seam->margin;
   if (vec_dot(way, normal) <= 0) way = vec_scale(vec_left(normal), clamp_d(vec_cross(normal, way), -most, most));
-  line[0] = vec_add_scaled(spot, normal, PROUD * seam->tolerance);
+  line[0] = vec_add_scaled(spot, normal, MIN_PROTRUSION * seam->tolerance);
   line[1] = vec_add_scaled(spot, normal, seam->tolerance);
   line[2] = vec_add(line[1], way);
   r2_aabb bounds = {vec_min(vec_min(line[0], line[1]), line[2]), vec_max(vec_max(line[0], line[1]), line[2])};
-  sight->bounds = sight->open ? aabb_union(sight->bounds, bounds) : bounds;
-  sight->open |= 1U << index;
+  edge_test->bounds = edge_test->open ? aabb_union(edge_test->bounds, bounds) : bounds;
+  edge_test->open |= 1U << index;
 }
 
 static bool cuts(PlacedPiece neighbour, const Vec line[3]) {
@@ -45,30 +45,31 @@ static bool cuts(PlacedPiece neighbour, const Vec line[3]) {
 }
 
 static bool cuts_last_line(void *context, PlacedPiece neighbour) {
-  Sight *sight = context;
-  for (unsigned open = sight->open; open; open &= open - 1)
-    if (cuts(neighbour, sight->lines[lowest_bit(open)])) sight->open &= ~(1U << lowest_bit(open));
-  return sight->open == 0;
+  InternalEdgeTest *edge_test = context;
+  for (unsigned open = edge_test->open; open; open &= open - 1)
+    if (cuts(neighbour, edge_test->lines[lowest_bit(open)])) edge_test->open &= ~(1U << lowest_bit(open));
+  return edge_test->open == 0;
 }
 
 /* It is exposed if any of it is, under the visitor or within the margin of it. */
 static bool face_is_hidden(const Seam *seam, const PlacedFace *face, const Touch *touch) {
   double low = along_face(face, touch->points[0]), high = along_face(face, touch->points[touch->count - 1]);
-  double spots[MOST_SPOTS] = {low - seam->margin, low, (low + high) / 2, high, high + seam->margin};
+  double spots[MAX_SPOTS] = {low - seam->margin, low, (low + high) / 2, high, high + seam->margin};
   double inset = min_d(seam->tolerance, face->length / 2), previous = -1;
-  Sight sight = {0};
-  for (int i = 0; i < MOST_SPOTS; i++) {
+  InternalEdgeTest edge_test = {0};
+  for (int i = 0; i < MAX_SPOTS; i++) {
     double along = clamp_d(spots[i], inset, face->length - inset);
-    if (along != previous) add_line(&sight, i, seam, vec_add_scaled(face->start, face->tangent, along), face->normal);
+    if (along != previous)
+      add_line(&edge_test, i, seam, vec_add_scaled(face->start, face->tangent, along), face->normal);
     previous = along;
   }
-  return seam->find_neighbour(seam, sight.bounds, cuts_last_line, &sight);
+  return seam->find_neighbour(seam, edge_test.bounds, cuts_last_line, &edge_test);
 }
 
 typedef struct Corner {
   Vec point, normal;
   double tolerance;
-  Sight sight;
+  InternalEdgeTest edge_test;
 } Corner;
 
 static bool hides_corner(void *context, PlacedPiece neighbour) {
@@ -76,19 +77,20 @@ static bool hides_corner(void *context, PlacedPiece neighbour) {
   Vec nearest = r2i_nearest_point(neighbour, corner->point);
   if (vec_length(vec_sub(nearest, corner->point)) <= corner->tolerance) {
     Vec onward = vec_sub(r2i_farthest_point(neighbour, corner->normal), nearest);
-    if (vec_dot(onward, corner->normal) > LEAST_RISE * vec_length(onward) + PROUD * corner->tolerance) return true;
+    if (vec_dot(onward, corner->normal) > MIN_RISE * vec_length(onward) + MIN_PROTRUSION * corner->tolerance)
+      return true;
   }
-  return cuts_last_line(&corner->sight, neighbour);
+  return cuts_last_line(&corner->edge_test, neighbour);
 }
 
 /* Clipping to the visitor's face slides the point away from the corner, by no more than the clearance. */
 static bool corner_is_hidden(const Seam *seam, const Touch *touch) {
-  Vec point = touch->points[touch->count == 2 && touch->gaps[1] < touch->gaps[0]];
+  Vec point = touch->points[touch->count == 2 && touch->separations[1] < touch->separations[0]];
   Vec exact = r2i_farthest_point(seam->ground, touch->normal);
   if (vec_length(vec_sub(exact, point)) <= seam->tolerance + max_d(touch->clearance, 0)) point = exact;
   Corner corner = {.point = point, .normal = touch->normal, .tolerance = seam->tolerance};
-  add_line(&corner.sight, 0, seam, point, touch->normal);
-  return seam->find_neighbour(seam, aabb_grown(corner.sight.bounds, seam->tolerance), hides_corner, &corner);
+  add_line(&corner.edge_test, 0, seam, point, touch->normal);
+  return seam->find_neighbour(seam, aabb_grown(corner.edge_test.bounds, seam->tolerance), hides_corner, &corner);
 }
 
 static bool is_hidden(const Seam *seam, const Touch *touch) {
@@ -128,35 +130,36 @@ static bool find_deep_face(const Seam *seam, Touch *touch) {
 
 /* Pieces could each leave the visitor to another, so they are ranked: first one that holds its centre, then those with
    an exposed face to push along, and among equals the nearest or deepest. */
-typedef struct Claim {
+typedef struct PieceRank {
   const Seam *seam;
   double distance; /* of the visitor from the ground */
   bool has_face;
-} Claim;
+} PieceRank;
 
-static bool has_better_claim(void *context, PlacedPiece neighbour) {
-  const Claim *claim = context;
-  Seam its = *claim->seam;
+static bool ranks_higher(void *context, PlacedPiece neighbour) {
+  const PieceRank *rank = context;
+  Seam its = *rank->seam;
   if (holds_center(neighbour, its.visitor)) return true;
-  double distance = placed_gap(neighbour, its.visitor).distance;
-  bool is_nearer = distance < claim->distance;
-  if ((!is_nearer && (claim->has_face || distance >= 0)) || placed_gap(neighbour, its.ground).distance > its.tolerance)
+  double distance = placed_separation(neighbour, its.visitor).distance;
+  bool is_nearer = distance < rank->distance;
+  if ((!is_nearer && (rank->has_face || distance >= 0)) ||
+      placed_separation(neighbour, its.ground).distance > its.tolerance)
     return false;
   its.ground = neighbour;
   Touch touch;
-  return (is_nearer && (!claim->has_face || distance >= 0)) || find_deep_face(&its, &touch);
+  return (is_nearer && (!rank->has_face || distance >= 0)) || find_deep_face(&its, &touch);
 }
 
 static bool can_leave_to_neighbour(const Seam *seam, bool has_face) {
-  Claim claim = {seam, placed_gap(seam->ground, seam->visitor).distance, has_face};
-  r2_aabb bounds = aabb_grown(piece_bounds(seam->visitor.piece, seam->visitor.frame), max_d(claim.distance, 0));
-  return seam->find_neighbour(seam, bounds, has_better_claim, &claim);
+  PieceRank rank = {seam, placed_separation(seam->ground, seam->visitor).distance, has_face};
+  r2_aabb bounds = aabb_grown(piece_bounds(seam->visitor.piece, seam->visitor.frame), max_d(rank.distance, 0));
+  return seam->find_neighbour(seam, bounds, ranks_higher, &rank);
 }
 
-SeamVerdict r2i_smooth_seam(const Seam *seam, Touch *touch) {
+SeamResult r2i_smooth_seam(const Seam *seam, Touch *touch) {
   if (!is_hidden(seam, touch)) return SEAM_EXPOSED;
   if (touch->clearance < 0 && holds_center(seam->ground, seam->visitor)) {
-    *touch = r2i_way_out(seam);
+    *touch = r2i_recover_deep_penetration(seam);
     return SEAM_OVERRULED;
   }
   if (find_exposed_face(seam, min_d(touch->clearance, 0) - seam->tolerance, touch)) return SEAM_MOVED;

@@ -13,22 +13,22 @@ typedef bool NeighbourTest(void *context, PlacedPiece neighbour);
 typedef struct Seam {
   PlacedPiece ground, visitor;
   double tolerance; /* a crack or a ledge this small is none */
-  double margin;    /* the greatest gap of a contact */
+  double margin;    /* the greatest separation of a contact */
   /* Tries at least the ground's neighbours that reach into `bounds`, in any order. Returns whether a test ended it. */
   bool (*find_neighbour)(const struct Seam *seam, r2_aabb bounds, NeighbourTest *test, void *context);
   const void *terrain; /* for find_neighbour */
 } Seam;
 
-typedef enum SeamVerdict {
+typedef enum SeamResult {
   SEAM_EXPOSED,   /* the touch stands */
   SEAM_MOVED,     /* it is now on an exposed face */
   SEAM_OVERRULED, /* it now pushes the whole visitor out, whatever the surfaces */
   SEAM_HIDDEN
-} SeamVerdict;
+} SeamResult;
 
-SeamVerdict r2i_smooth_seam(const Seam *seam, Touch *touch);
+SeamResult r2i_smooth_seam(const Seam *seam, Touch *touch);
 
-/* ---- burial.c ---- */
+/* ---- deep_penetration.c ---- */
 
 /* For a visitor whose centre is inside the ground: a push along the shortest way out of it and its neighbours. */
-Touch r2i_way_out(const Seam *seam);
+Touch r2i_recover_deep_penetration(const Seam *seam);

@@ -69,8 +69,8 @@ static bool keeps_clear(void *context, int piece_a, int piece_b) {
                          solids[1].frame);
 }
 
-/* A segment or point that lies along a join only touches the pieces on either side. */
-static bool lies_in_join(Solid thin, Solid thick) {
+/* A segment or point that lies along a seam only touches the pieces on either side. */
+static bool lies_in_seam(Solid thin, Solid thick) {
   if (thin.shape->piece_count != 1 || thick.shape->piece_count < 2 || thick.shape->area == 0) return false;
   const Piece *piece = thin.shape->pieces;
   if (piece->count > 2 || piece->exact_radius > 0) return false;
@@ -78,7 +78,7 @@ static bool lies_in_join(Solid thin, Solid thick) {
 }
 
 bool r2i_shapes_overlap(Solid a, Solid b) {
-  return !r2i_visit_piece_pairs(a, b, 0, keeps_clear, (Solid[]){a, b}) || lies_in_join(a, b) || lies_in_join(b, a);
+  return !r2i_visit_piece_pairs(a, b, 0, keeps_clear, (Solid[]){a, b}) || lies_in_seam(a, b) || lies_in_seam(b, a);
 }
 
 /* The pair with the least measure so far: a distance, or a fraction. */
@@ -94,21 +94,21 @@ static bool would_win(const Best *best, double measure, int piece_a, int piece_b
          (piece_a == best->impact.piece_a && piece_b < best->impact.piece_b);
 }
 
-typedef struct GapSearch {
+typedef struct SeparationSearch {
   Solid a, b;
   double extent; /* of the piece being looked up */
   Best best;
-} GapSearch;
+} SeparationSearch;
 
-static double search_radius(const GapSearch *search) { return max_d(search->best.measure, 0) + search->extent; }
+static double search_radius(const SeparationSearch *search) { return max_d(search->best.measure, 0) + search->extent; }
 
-static double try_gap(void *context, int piece_a, int piece_b, double limit) {
+static double try_separation(void *context, int piece_a, int piece_b, double limit) {
   (void)limit;
-  GapSearch *search = context;
-  Gap gap =
-      piece_gap(&search->a.shape->pieces[piece_a], search->a.frame, &search->b.shape->pieces[piece_b], search->b.frame);
-  if (would_win(&search->best, gap.distance, piece_a, piece_b))
-    search->best = (Best){gap.distance, true, {0, gap, piece_a, piece_b}};
+  SeparationSearch *search = context;
+  Separation separation = piece_separation(&search->a.shape->pieces[piece_a], search->a.frame,
+                                           &search->b.shape->pieces[piece_b], search->b.frame);
+  if (would_win(&search->best, separation.distance, piece_a, piece_b))
+    search->best = (Best){separation.distance, true, {0, separation, piece_a, piece_b}};
   return search_radius(search);
 }
 
@@ -118,17 +118,17 @@ static double near_lookup(Lookup *lookup, Vec point, double limit) {
   return CALL_KERNEL(greater->backend, r2i_tree_near)(&greater->tree, point, limit, pass_pair_within, lookup);
 }
 
-bool r2i_shapes_gap(Solid a, Solid b, double limit, Gap *gap) {
-  GapSearch search = {a, b, 0, {.measure = limit}};
+bool r2i_shapes_separation(Solid a, Solid b, double limit, Separation *separation) {
+  SeparationSearch search = {a, b, 0, {.measure = limit}};
   Lookup lookup = lookup_for(a.shape, b.shape, &search);
-  lookup.visit_within = try_gap;
+  lookup.visit_within = try_separation;
   Frame frame = lesser_in_greater(&lookup, a.frame, b.frame);
   for (; lookup.piece < lookup.lesser->piece_count; lookup.piece++) {
     const Piece *piece = &lookup.lesser->pieces[lookup.piece];
     search.extent = piece_extent(piece) + slack(piece, a.frame, b.frame);
     near_lookup(&lookup, to_world(frame, piece->origin), search_radius(&search));
   }
-  if (search.best.found) *gap = search.best.impact.gap;
+  if (search.best.found) *separation = search.best.impact.separation;
   return search.best.found;
 }
 
@@ -191,7 +191,8 @@ bool r2i_cast_shape(Solid a, Vec motion, Solid b, double target, double limit, I
 static double greatest_stray(const Path *base, const Path *other, Vec point) {
   double arm = vec_length(vec_sub(point, other->local_center)), orbit = arm;
   if (base->turn != 0)
-    orbit += vec_length(vec_sub(other->center, base->center)) + vec_length(vec_sub(other->travel, base->travel));
+    orbit += vec_length(vec_sub(other->center, base->center)) +
+             vec_length(vec_sub(other->delta_position, base->delta_position));
   return min_d(relative_acceleration(base, other, arm) / 8, 2 * orbit);
 }
 

@@ -25,9 +25,9 @@ typedef bool PairVisitor(void *context, int piece_a, int piece_b);
 bool r2i_visit_piece_pairs(Solid a, Solid b, double margin, PairVisitor *visit, void *context);
 
 bool r2i_shapes_overlap(Solid a, Solid b);
-/* The gap of the nearest pair of pieces, or the deepest. Writes it only if its distance is at most `limit`, which may
-   be DBL_MAX. */
-bool r2i_shapes_gap(Solid a, Solid b, double limit, Gap *gap);
+/* The separation of the nearest pair of pieces, or the deepest. Writes it only if its distance is at most `limit`,
+   which may be DBL_MAX. */
+bool r2i_shapes_separation(Solid a, Solid b, double limit, Separation *separation);
 
 /* Which impacts count, as for a one-way platform. All zero takes every one. Calls come in no particular order. */
 typedef struct ImpactFilter {

@@ -7,12 +7,12 @@
 
 Touch r2i_touch_of(const Manifold *manifold, Vec origin, int ground) {
   Touch touch = {.normal = vec_scale(vec(manifold->normal_x, manifold->normal_y), ground ? -1 : 1),
-                 .count = manifold->points[1].gap < NO_GAP ? 2 : 1,
-                 .clearance = min_f(manifold->points[0].gap, manifold->points[1].gap)};
+                 .count = manifold->points[1].separation < NO_SEPARATION ? 2 : 1,
+                 .clearance = min_f(manifold->points[0].separation, manifold->points[1].separation)};
   for (int i = 0; i < touch.count; i++) {
     ManifoldPoint point = manifold->points[ground ? touch.count - 1 - i : i];
-    touch.points[i] = vec_add_scaled(vec_add(origin, vec(point.x, point.y)), touch.normal, -0.5 * point.gap);
-    touch.gaps[i] = point.gap;
+    touch.points[i] = vec_add_scaled(vec_add(origin, vec(point.x, point.y)), touch.normal, -0.5 * point.separation);
+    touch.separations[i] = point.separation;
   }
   return touch;
 }
@@ -22,9 +22,9 @@ Manifold r2i_manifold_of(const Touch *touch, Vec origin, int ground) {
   Manifold manifold = {.normal_x = (float)normal.x, .normal_y = (float)normal.y, .clearance = (float)touch->clearance};
   for (int i = 0; i < 2; i++) {
     int from = touch->count == 1 ? 0 : i ^ ground;
-    Vec point = vec_add_scaled(vec_sub(touch->points[from], origin), touch->normal, 0.5 * touch->gaps[from]);
-    manifold.points[i] =
-        (ManifoldPoint){(float)point.x, (float)point.y, i < touch->count ? (float)touch->gaps[from] : NO_GAP, 0};
+    Vec point = vec_add_scaled(vec_sub(touch->points[from], origin), touch->normal, 0.5 * touch->separations[from]);
+    manifold.points[i] = (ManifoldPoint){(float)point.x, (float)point.y,
+                                         i < touch->count ? (float)touch->separations[from] : NO_SEPARATION, 0};
   }
   return manifold;
 }
@@ -98,9 +98,9 @@ bool r2i_clip_to_face(const PlacedFace *face, double overhang, PlacedPiece visit
   *touch = (Touch){.normal = face->normal, .count = count, .clearance = DBL_MAX};
   for (int i = 0; i < count; i++) {
     touch->points[i] = vec_add_scaled(face->start, face->tangent, kept[i]);
-    touch->gaps[i] =
+    touch->separations[i] =
         high.x > low.x ? low.y + (high.y - low.y) * ((kept[i] - low.x) / (high.x - low.x)) : min_d(low.y, high.y);
-    touch->clearance = min_d(touch->clearance, touch->gaps[i]);
+    touch->clearance = min_d(touch->clearance, touch->separations[i]);
   }
   return true;
 }

@@ -14,8 +14,8 @@ typedef struct Touch {
   Vec normal; /* out of the ground */
   int count;
   Vec points[2]; /* on the ground's surface */
-  double gaps[2];
-  double clearance; /* the lesser gap */
+  double separations[2];
+  double clearance; /* the lesser separation */
 } Touch;
 
 /* A face of a piece, moved out by its radius. */
@@ -25,7 +25,9 @@ typedef struct PlacedFace {
 } PlacedFace;
 
 static inline Vec placed_center(PlacedPiece a) { return to_world(a.frame, a.piece->origin); }
-static inline Gap placed_gap(PlacedPiece a, PlacedPiece b) { return piece_gap(a.piece, a.frame, b.piece, b.frame); }
+static inline Separation placed_separation(PlacedPiece a, PlacedPiece b) {
+  return piece_separation(a.piece, a.frame, b.piece, b.frame);
+}
 static inline int face_count(const Piece *piece) { return piece->count > 1 ? piece->count : 0; }
 static inline double along_face(const PlacedFace *face, Vec point) {
   return vec_dot(vec_sub(point, face->start), face->tangent);

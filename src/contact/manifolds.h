@@ -11,7 +11,7 @@ typedef struct QueuedPair {
   float arms[2][2]; /* from each side's centre of mass to the first piece's origin */
   float size;       /* of the smaller piece */
   int item;         /* the caller's */
-  bool screened;
+  bool needs_filter;
 } QueuedPair;
 
 typedef struct ManifoldQueue {
@@ -20,7 +20,7 @@ typedef struct ManifoldQueue {
   QueuedPair queued[PAIR_KINDS][MANIFOLD_BATCH];
 } ManifoldQueue;
 
-/* A bound on the rounding error in a manifold's gaps. */
+/* A bound on the rounding error in a manifold's separations. */
 static inline float manifold_noise(const r2_world *world, PairKey key) {
   const Piece *a = pair_piece(world, key, 0), *b = pair_piece(world, key, 1);
   return 16 * FLT_EPSILON * ((a->reach + a->radius) + (b->reach + b->radius));
@@ -56,7 +56,7 @@ ALWAYS_INLINE PairKind queue_pair(const r2_world *world, ManifoldQueue *queue, P
   queue->queued[kind][place] = (QueuedPair){{{(float)arm_a.x, (float)arm_a.y}, {(float)arm_b.x, (float)arm_b.y}},
                                             min_f(a->reach + a->radius, b->reach + b->radius),
                                             item,
-                                            (proxy_a->flags | proxy_b->flags) & PROXY_SCREENED};
+                                            (proxy_a->flags | proxy_b->flags) & PROXY_NEEDS_FILTER};
   return kind;
 }
 

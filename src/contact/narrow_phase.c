@@ -1,13 +1,13 @@
 /* Deciding which pieces have contacts, and giving those their manifolds.
 
-   A manifold is kept while its pair has barely moved, with the solver tracking its gaps (after Box2D's contact
+   A manifold is kept while its pair has barely moved, with the solver tracking its separations (after Box2D's contact
    recycling). That saves most of this phase in a pile, and steadies tall stacks. */
 #include "contact/narrow_phase.h"
 
 #include "collision/distance.h"
+#include "contact/broad_phase.h"
+#include "contact/contact_filter.h"
 #include "contact/manifolds.h"
-#include "contact/near_pairs.h"
-#include "contact/screen.h"
 #include "model/colors.h"
 
 #include <string.h>
@@ -20,16 +20,16 @@ enum { PAIR_GRAIN = 128 };
 /* A begun contact ends at this many slops, so that one that trembles does not begin again and again. */
 #define PARTING_SLOPS 2
 /* The cosine of the turn of a normal beyond which old forces are no guide. */
-#define SAME_NORMAL 0.9F
-/* The share of a near pair's clearance that is trusted. The rest covers rounding. */
+#define WARM_START_COSINE 0.9F
+/* The share of a broad-phase pair's clearance that is trusted. The rest covers rounding. */
 #define TRUSTED_CLEARANCE 0.9F
-/* The slack of a near pair whose contact is to be a passing one. */
+/* The slack of a broad-phase pair whose contact is to be a passing one. */
 #define MET_IN_PASSING (-INFINITY)
 
 /* What a new manifold asks of the world, which threads may not do themselves. */
 enum Outcome { OUTCOME_GONE = 1, OUTCOME_PARTED = 2, OUTCOME_PASSING = 4, OUTCOME_RESHAPED = 8 };
 
-/* The items are contacts or near pairs; the outcomes go by item. */
+/* The items are contacts or broad-phase pairs; the outcomes go by item. */
 typedef struct Work {
   r2_world *world;
   int count;
@@ -37,19 +37,22 @@ typedef struct Work {
   uint8_t *outcomes;
 } Work;
 
-static float least_gap(const Manifold *manifold) { return min_f(manifold->points[0].gap, manifold->points[1].gap); }
+static float min_separation(const Manifold *manifold) {
+  return min_f(manifold->points[0].separation, manifold->points[1].separation);
+}
 
 /* Whether the pair has a contact, and what kind. */
 static unsigned judge(const r2_world *world, const QueuedPair *pair, PairKey key, int contact, Manifold *manifold) {
-  if (!(least_gap(manifold) < world->settings.tolerances.margin)) return OUTCOME_GONE;
-  Verdict verdict = pair->screened ? r2i_screen(world, key, contact, manifold) : VERDICT_KEEP;
-  if (verdict == VERDICT_DROP || !(least_gap(manifold) < world->settings.tolerances.margin)) return OUTCOME_GONE;
-  return verdict == VERDICT_PASS ? OUTCOME_PASSING : 0;
+  if (!(min_separation(manifold) < world->settings.tolerances.margin)) return OUTCOME_GONE;
+  FilterResult filter_result = pair->needs_filter ? r2i_filter_contact(world, key, contact, manifold) : FILTER_KEEP;
+  if (filter_result == FILTER_DROP || !(min_separation(manifold) < world->settings.tolerances.margin))
+    return OUTCOME_GONE;
+  return filter_result == FILTER_PASS ? OUTCOME_PASSING : 0;
 }
 
 /* Points run the same way along the surface in every manifold, so they are matched by place, not by feature. */
 static void carry_forces(const ContactRows *old, int old_count, ContactRows *rows, int count) {
-  if (old->normal_x * rows->normal_x + old->normal_y * rows->normal_y < SAME_NORMAL) return;
+  if (old->normal_x * rows->normal_x + old->normal_y * rows->normal_y < WARM_START_COSINE) return;
   rows->friction_force = old->friction_force;
   if (count == old_count) {
     rows->normal_forces[0] = old->normal_forces[0];
@@ -65,8 +68,8 @@ static void carry_forces(const ContactRows *old, int old_count, ContactRows *row
 
 /* Of the points within the margin. Returns their number. */
 ALWAYS_INLINE int fill_rows(const QueuedPair *pair, const Manifold *manifold, float margin, ContactRows *rows) {
-  const ManifoldPoint *first = &manifold->points[!(manifold->points[0].gap < margin)];
-  const ManifoldPoint *last = &manifold->points[manifold->points[1].gap < margin];
+  const ManifoldPoint *first = &manifold->points[!(manifold->points[0].separation < margin)];
+  const ManifoldPoint *last = &manifold->points[manifold->points[1].separation < margin];
   float x = rows->normal_x = manifold->normal_x, y = rows->normal_y = manifold->normal_y;
   float across[2] = {first->x * y - first->y * x, last->x * y - last->y * x};
   float ahead = 0.5F * ((first->x + last->x) * x + (first->y + last->y) * y);
@@ -77,8 +80,8 @@ ALWAYS_INLINE int fill_rows(const QueuedPair *pair, const Manifold *manifold, fl
     rows->normal_levers[1][side] = lever + across[1];
     rows->tangent_levers[side] = -(ahead + (arm[0] * x + arm[1] * y));
   }
-  rows->gaps[0] = first->gap;
-  rows->gaps[1] = first == last ? NO_GAP : last->gap;
+  rows->separations[0] = first->separation;
+  rows->separations[1] = first == last ? NO_SEPARATION : last->separation;
   rows->slack = min_f(margin, KEPT_SHARE_OF_SIZE * pair->size);
   return first == last ? 1 : 2;
 }
@@ -96,7 +99,7 @@ ALWAYS_INLINE void take_for_contact(r2_world *world, void *context, const Queued
     carry_forces(old, point_count(*tag), &rows, count);
     *old = rows;
     if (count != point_count(*tag)) outcome |= OUTCOME_RESHAPED;
-    if ((tag->flags & CONTACT_BEGUN) && least_gap(manifold) > PARTING_SLOPS * tolerances->slop)
+    if ((tag->flags & CONTACT_BEGUN) && min_separation(manifold) > PARTING_SLOPS * tolerances->slop)
       outcome |= OUTCOME_PARTED;
   }
   ((Work *)context)->outcomes[contact] = (uint8_t)outcome;
@@ -109,30 +112,31 @@ static void refresh_contacts(void *context, int begin, int end, int worker) {
                  take_for_contact, work);
 }
 
-/* Boxes and slack nominate pairs by their true gaps. So where a manifold is coarse, it alone must not make a contact,
-   or results would depend on them. */
+/* Boxes and slack nominate pairs by their true separations. So where a manifold is coarse, it alone must not make a
+   contact, or results would depend on them. */
 static bool truly_meets(const r2_world *world, PairKey key) {
   Frame frame_a = body_frame(body_at(world, proxy_at(world, key.proxies[0])->body));
   Frame frame_b = body_frame(body_at(world, proxy_at(world, key.proxies[1])->body));
-  return piece_gap(pair_piece(world, key, 0), frame_a, pair_piece(world, key, 1), frame_b).distance <
+  return piece_separation(pair_piece(world, key, 0), frame_a, pair_piece(world, key, 1), frame_b).distance <
          world->settings.tolerances.margin;
 }
 
-ALWAYS_INLINE void take_for_near_pair(r2_world *world, void *context, const QueuedPair *pair, Manifold *manifold) {
-  NearPair *near = &world->near_pairs.items[pair->item];
-  float noise = manifold_noise(world, near->key);
-  near->slack = TRUSTED_CLEARANCE * manifold->clearance - noise - world->settings.tolerances.margin;
-  unsigned outcome = judge(world, pair, near->key, NONE, manifold);
-  if (outcome != OUTCOME_GONE && is_coarse(world, noise) && !truly_meets(world, near->key)) outcome = OUTCOME_GONE;
-  if (outcome == OUTCOME_PASSING) near->slack = MET_IN_PASSING;
+ALWAYS_INLINE void take_for_broad_pair(r2_world *world, void *context, const QueuedPair *pair, Manifold *manifold) {
+  BroadPair *broad_pair = &world->broad_pairs.items[pair->item];
+  float noise = manifold_noise(world, broad_pair->key);
+  broad_pair->slack = TRUSTED_CLEARANCE * manifold->clearance - noise - world->settings.tolerances.margin;
+  unsigned outcome = judge(world, pair, broad_pair->key, NONE, manifold);
+  if (outcome != OUTCOME_GONE && is_coarse(world, noise) && !truly_meets(world, broad_pair->key))
+    outcome = OUTCOME_GONE;
+  if (outcome == OUTCOME_PASSING) broad_pair->slack = MET_IN_PASSING;
   ((Work *)context)->outcomes[pair->item] = (uint8_t)outcome;
 }
 
-static void test_near_pairs(void *context, int begin, int end, int worker) {
+static void test_broad_pairs(void *context, int begin, int end, int worker) {
   (void)worker;
   Work *work = context;
-  make_manifolds(work->world, work->items + begin, end - begin, &work->world->near_pairs.items->key, sizeof(NearPair),
-                 take_for_near_pair, work);
+  make_manifolds(work->world, work->items + begin, end - begin, &work->world->broad_pairs.items->key, sizeof(BroadPair),
+                 take_for_broad_pair, work);
 }
 
 static bool open_work(r2_world *world, Solver *solver, int room, Work *work) {
@@ -149,7 +153,7 @@ static void apply_outcome(r2_world *world, int contact, unsigned outcome) {
   }
   if (outcome & (OUTCOME_PARTED | OUTCOME_PASSING)) r2i_part_contact(world, contact);
   if (outcome & OUTCOME_GONE) {
-    r2i_keep_near(world, link_at(world, contact)->key);
+    r2i_keep_broad_pair(world, link_at(world, contact)->key);
     r2i_end_contact(world, contact);
   }
 }
@@ -162,7 +166,7 @@ static r2_status refresh_stale_contacts(r2_world *world, Solver *solver, int fir
     work.items[work.count] = contact;
     work.count += tag_at(world, contact)->flags & CONTACT_STALE;
   }
-  r2i_team_share(world->team, work.count, PAIR_GRAIN, refresh_contacts, &work);
+  r2i_thread_pool_share(world->thread_pool, work.count, PAIR_GRAIN, refresh_contacts, &work);
   int eventful = 0;
   for (int i = 0; i < work.count; i++) {
     int contact = work.items[i];
@@ -180,31 +184,31 @@ static r2_status refresh_stale_contacts(r2_world *world, Solver *solver, int fir
     eventful += outcome != 0;
   }
   TRY(r2i_reserve_ended_contacts(world, eventful));
-  if (!array_reserve_more(&world->memory, world->near_pairs, eventful)) return out_of_memory(&world->error);
+  if (!array_reserve_more(&world->memory, world->broad_pairs, eventful)) return out_of_memory(&world->error);
   /* From the last, since a removal moves only a later contact. */
   for (int i = eventful - 1; i >= 0; i--) apply_outcome(world, work.items[i], work.outcomes[work.items[i]]);
   return R2_OK;
 }
 
-/* Moves the near pairs that have met to the end of their list, and returns their number; NONE without memory. */
+/* Moves the broad-phase pairs that have met to the end of their list, and returns their number; NONE without memory. */
 static int find_meetings(r2_world *world, Solver *solver) {
   Work work;
-  if (!open_work(world, solver, world->near_pairs.count, &work)) return NONE;
-  NearPair *pairs = world->near_pairs.items;
-  for (int i = 0; i < world->near_pairs.count; i++) {
+  if (!open_work(world, solver, world->broad_pairs.count, &work)) return NONE;
+  BroadPair *pairs = world->broad_pairs.items;
+  for (int i = 0; i < world->broad_pairs.count; i++) {
     work.items[work.count] = i;
     work.count += !(pairs[i].slack > 0);
   }
-  r2i_team_share(world->team, work.count, PAIR_GRAIN, test_near_pairs, &work);
-  int end = world->near_pairs.count;
+  r2i_thread_pool_share(world->thread_pool, work.count, PAIR_GRAIN, test_broad_pairs, &work);
+  int end = world->broad_pairs.count;
   for (int i = work.count - 1; i >= 0; i--) {
     int index = work.items[i];
     if (work.outcomes[index] == OUTCOME_GONE) continue;
-    NearPair met = pairs[index];
+    BroadPair met = pairs[index];
     pairs[index] = pairs[--end];
     pairs[end] = met;
   }
-  return world->near_pairs.count - end;
+  return world->broad_pairs.count - end;
 }
 
 static void stir_bodies(r2_world *world, PairKey key) {
@@ -217,32 +221,32 @@ static void stir_bodies(r2_world *world, PairKey key) {
 }
 
 /* They start stale, and without a normal. */
-static r2_status add_contacts(r2_world *world, Solver *solver, NearPair *met, int count) {
+static r2_status add_contacts(r2_world *world, Solver *solver, BroadPair *met, int count) {
   TRY(r2i_reserve_contacts(world, count));
   SortEntry *entries = r2i_arena(world, solver, 2 * (size_t)count * sizeof *entries);
   if (!entries) return out_of_memory(&world->error);
   for (int i = 0; i < count; i++) stir_bodies(world, met[i].key);
   for (int i = 0; i < count; i++)
-    entries[i].index = r2i_add_contact(world, met[i].key, &(ContactRows){.gaps = {NO_GAP, NO_GAP}},
+    entries[i].index = r2i_add_contact(world, met[i].key, &(ContactRows){.separations = {NO_SEPARATION, NO_SEPARATION}},
                                        CONTACT_STALE | (met[i].slack == MET_IN_PASSING ? CONTACT_PASSING : 0));
   r2i_sort_pairs(world, &link_at(world, 0)->key, sizeof(ContactLink), entries, entries + count, count);
   for (int i = 0; i < count; i++) {
     ContactTag *tag = tag_at(world, entries[i].index);
     if (!(tag->flags & CONTACT_PASSING)) tag->color = take_color(world, link_at(world, entries[i].index)->bodies);
   }
-  world->near_pairs.count -= count;
-  memmove(met, met + count, (size_t)(world->near_pairs.items + world->near_pairs.count - met) * sizeof *met);
+  world->broad_pairs.count -= count;
+  memmove(met, met + count, (size_t)(world->broad_pairs.items + world->broad_pairs.count - met) * sizeof *met);
   return R2_OK;
 }
 
 /* Meetings are judged before any contact is removed: a body goes on to a one-way as it left the piece before. */
 r2_status r2i_update_contacts(r2_world *world, Solver *solver) {
-  int meetings = find_meetings(world, solver), first_met = world->near_pairs.count - meetings;
+  int meetings = find_meetings(world, solver), first_met = world->broad_pairs.count - meetings;
   if (meetings == NONE) return out_of_memory(&world->error);
   TRY(refresh_stale_contacts(world, solver, 0));
   if (meetings == 0) return R2_OK;
   int first_new = world->contacts.awake;
-  TRY(add_contacts(world, solver, world->near_pairs.items + first_met, meetings));
+  TRY(add_contacts(world, solver, world->broad_pairs.items + first_met, meetings));
   TRY(refresh_stale_contacts(world, solver, first_new));
   r2i_mark_slams(world, solver, first_new);
   return R2_OK;

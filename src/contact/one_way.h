@@ -3,42 +3,44 @@
 #pragma once
 
 #include "collision/touch.h"
-#include "contact/screen.h"
+#include "contact/contact_filter.h"
 #include "model/colors.h"
 
 /* One piece of a pair, and what it belongs to. */
-typedef struct Party {
+typedef struct ColliderPiece {
   const Body *body;
   const Collider *collider;
   PlacedPiece placed;
-} Party;
+} ColliderPiece;
 
-static inline Party party_of(const r2_world *world, const Collider *collider, const Piece *piece) {
+static inline ColliderPiece collider_piece_of(const r2_world *world, const Collider *collider, const Piece *piece) {
   const Body *body = body_at(world, collider->body);
-  return (Party){body, collider, {piece, body_frame(body)}};
+  return (ColliderPiece){body, collider, {piece, body_frame(body)}};
 }
 
-static inline Party pair_party(const r2_world *world, PairKey key, int side) {
-  return party_of(world, pair_collider(world, key, side), pair_piece(world, key, side));
+static inline ColliderPiece pair_collider_piece(const r2_world *world, PairKey key, int side) {
+  return collider_piece_of(world, pair_collider(world, key, side), pair_piece(world, key, side));
 }
 
-static inline bool same_party(Party a, Party b) { return a.collider == b.collider && a.placed.piece == b.placed.piece; }
+static inline bool same_collider_piece(ColliderPiece a, ColliderPiece b) {
+  return a.collider == b.collider && a.placed.piece == b.placed.piece;
+}
 static inline bool is_one_way(const Collider *collider) { return collider->flags & COLLIDER_ONE_WAY; }
 
 /* The rule, for something that arrives from clear of the piece. `rotation` is that of the one-way's body, `normal`
    points out of the piece, and `motion` is the other's, relative to it and of any length. */
 bool r2i_one_way_stops(const Collider *one_way, Rotation rotation, const Piece *piece, Vec normal, Vec motion);
 
-/* Whether the touch is on a join within a thick one-way, which is nothing to land on. */
+/* Whether the touch is on a seam within a thick one-way, which is nothing to land on. */
 bool r2i_is_inside_one_way(const r2_world *world, const Collider *one_way, Frame frame, const Touch *touch);
 
 /* Whether part of the body is passing through this piece, one level with it, or one that joins it at `point`. Then all
    of it passes. */
-bool r2i_is_crossing_level(const r2_world *world, Party platform, const Body *visitor, Vec point, Vec normal);
+bool r2i_is_crossing_level(const r2_world *world, ColliderPiece platform, const Body *visitor, Vec point, Vec normal);
 
 /* Decides for a pair that has no contact. It may move the touch to the face that the visitor came through. */
-Verdict r2i_meet_one_way(const r2_world *world, Party platform, Party visitor, Touch *touch);
+FilterResult r2i_meet_one_way(const r2_world *world, ColliderPiece platform, ColliderPiece visitor, Touch *touch);
 /* For a solid contact: whether the visitor has slid off the solid side, so that the contact must end. */
-bool r2i_has_left_one_way(const r2_world *world, Party platform, const Touch *touch);
+bool r2i_has_left_one_way(const r2_world *world, ColliderPiece platform, const Touch *touch);
 /* What the pair's contact says, or would say if it were made now. */
-bool r2i_one_way_is_solid(const r2_world *world, Party platform, Party visitor);
+bool r2i_one_way_is_solid(const r2_world *world, ColliderPiece platform, ColliderPiece visitor);

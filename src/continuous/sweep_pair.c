@@ -9,76 +9,80 @@
 /* In slops: a piece this thin has no depth to measure, and is stopped short. */
 #define FLIMSY 0.25
 
-static Gap gap_at(const Leg *leg, const SweptPair *pair, double fraction) {
-  return piece_gap(pair->pieces[0], path_frame(&leg->path, fraction), pair->pieces[1],
-                   path_frame(&pair->other_path, fraction));
+static Separation separation_at(const PathSegment *segment, const SweptPair *pair, double fraction) {
+  return piece_separation(pair->pieces[0], path_frame(&segment->path, fraction), pair->pieces[1],
+                          path_frame(&pair->other_path, fraction));
 }
 
-static bool reaches(const Leg *leg, const SweptPair *pair, Approach approach, double limit, Impact *impact) {
-  return r2i_sweep_pieces(pair->pieces[0], &leg->path, pair->pieces[1], &pair->other_path, approach, limit, impact);
+static bool reaches(const PathSegment *segment, const SweptPair *pair, Approach approach, double limit,
+                    Impact *impact) {
+  return r2i_sweep_pieces(pair->pieces[0], &segment->path, pair->pieces[1], &pair->other_path, approach, limit, impact);
 }
 
-static Vec middle_seen_by_other(const Leg *leg, const SweptPair *pair, double fraction) {
+static Vec middle_seen_by_other(const PathSegment *segment, const SweptPair *pair, double fraction) {
   return to_local(path_frame(&pair->other_path, fraction),
-                  to_world(path_frame(&leg->path, fraction), pair->pieces[0]->origin));
+                  to_world(path_frame(&segment->path, fraction), pair->pieces[0]->origin));
 }
 
 /* As long as its middle gets no deeper, a contact pushes it back the way it came. */
-static bool core_sinks(const Leg *leg, const SweptPair *pair, double radius, double limit, Impact *impact) {
+static bool core_sinks(const PathSegment *segment, const SweptPair *pair, double radius, double limit, Impact *impact) {
   const Piece *own = pair->pieces[0], *other = pair->pieces[1];
   Piece core = {.origin = own->origin, .count = 1, .corners = &own->origin};
-  if (!r2i_sweep_pieces(&core, &leg->path, other, &pair->other_path, (Approach){radius, radius / 2}, limit, impact))
+  if (!r2i_sweep_pieces(&core, &segment->path, other, &pair->other_path, (Approach){radius, radius / 2}, limit, impact))
     return false;
   if (impact->fraction == 0) {
-    Vec from = middle_seen_by_other(leg, pair, 0), motion = vec_sub(middle_seen_by_other(leg, pair, 1), from);
+    Vec from = middle_seen_by_other(segment, pair, 0), motion = vec_sub(middle_seen_by_other(segment, pair, 1), from);
     Frame start = {vec_sub(from, own->origin), {1, 0}};
     if (!r2i_cast_piece(&core, start, motion, other, IDENTITY_FRAME, radius, 1, &(Impact){0})) return false;
   }
-  impact->gap.distance -= own->thickness; /* the piece is at least that much deeper */
+  impact->separation.distance -= own->thickness; /* the piece is at least that much deeper */
   return true;
 }
 
-static bool runs_along_segment(const Leg *leg, const SweptPair *pair, const Impact *impact, double tolerance) {
+static bool runs_along_segment(const PathSegment *segment, const SweptPair *pair, const Impact *impact,
+                               double tolerance) {
   const Face *face = pair->pieces[1]->faces;
   Vec normal = rotate(path_frame(&pair->other_path, impact->fraction).rotation, vec(face->normal_x, face->normal_y));
-  return pair->pieces[1]->count == 2 && fabs(vec_dot(passing_motion(leg, pair, impact), normal)) < tolerance;
+  return pair->pieces[1]->count == 2 && fabs(vec_dot(passing_motion(segment, pair, impact), normal)) < tolerance;
 }
 
-static bool flimsy_pair_meets(const Leg *leg, const SweptPair *pair, double slop, double limit, Impact *impact) {
-  double least = FLIMSY * FLIMSY * slop, distance = min_d(gap_at(leg, pair, 0).distance, slop);
-  bool meets = distance > least ? reaches(leg, pair, (Approach){distance / 2, distance / 4}, limit, impact)
-                                : core_sinks(leg, pair, least, limit, impact);
-  return meets && !runs_along_segment(leg, pair, impact, least);
+static bool flimsy_pair_meets(const PathSegment *segment, const SweptPair *pair, double slop, double limit,
+                              Impact *impact) {
+  double least = FLIMSY * FLIMSY * slop, distance = min_d(separation_at(segment, pair, 0).distance, slop);
+  bool meets = distance > least ? reaches(segment, pair, (Approach){distance / 2, distance / 4}, limit, impact)
+                                : core_sinks(segment, pair, least, limit, impact);
+  return meets && !runs_along_segment(segment, pair, impact, least);
 }
 
-static bool gets_too_deep(const r2_world *world, const Leg *leg, const SweptPair *pair, double limit, Impact *impact) {
+static bool gets_too_deep(const r2_world *world, const PathSegment *segment, const SweptPair *pair, double limit,
+                          Impact *impact) {
   double own = pair->pieces[0]->thickness, both = own + pair->pieces[1]->thickness;
   double slop = world->settings.tolerances.slop;
-  bool is_in_flight = leg->body->contact_count == 0;
-  /* Along a join between two pieces, it gets no deeper into either than its own thickness. */
-  if ((is_in_flight ? own : both) < FLIMSY * slop) return flimsy_pair_meets(leg, pair, slop, limit, impact);
+  bool is_in_flight = segment->body->contact_count == 0;
+  /* Along a seam between two pieces, it gets no deeper into either than its own thickness. */
+  if ((is_in_flight ? own : both) < FLIMSY * slop) return flimsy_pair_meets(segment, pair, slop, limit, impact);
   double least = clamp_d(own / 3, FLIMSY * slop / 3, slop), creep = least / 2;
-  double usual = is_in_flight && (leg->body->flags & BODY_BULLET) ? least : max_d(USUAL_DEPTH * own, least);
+  double usual = is_in_flight && (segment->body->flags & BODY_BULLET) ? least : max_d(USUAL_DEPTH * own, least);
   double greatest = max_d(GREATEST_DEPTH * own, 2 * least);
-  double depth = clamp_d(leg->sunk + creep, usual, greatest);
-  if (!reaches(leg, pair, (Approach){-depth, creep / 2}, limit, impact)) return false;
+  double depth = clamp_d(segment->sunk + creep, usual, greatest);
+  if (!reaches(segment, pair, (Approach){-depth, creep / 2}, limit, impact)) return false;
   if (impact->fraction > 0) return true;
-  depth = creep - impact->gap.distance;
-  return depth <= greatest ? reaches(leg, pair, (Approach){-depth, creep / 2}, limit, impact)
-                           : core_sinks(leg, pair, CORE_SIZE * max_d(own, least), limit, impact);
+  depth = creep - impact->separation.distance;
+  return depth <= greatest ? reaches(segment, pair, (Approach){-depth, creep / 2}, limit, impact)
+                           : core_sinks(segment, pair, CORE_SIZE * max_d(own, least), limit, impact);
 }
 
-Impact r2i_back_to_touch(const r2_world *world, const Leg *leg, const SweptPair *pair, Impact sinking) {
+Impact r2i_back_to_touch(const r2_world *world, const PathSegment *segment, const SweptPair *pair, Impact sinking) {
   double slop = world->settings.tolerances.slop;
-  double speed = vec_length(passing_motion(leg, pair, &sinking)), from = sinking.fraction;
+  double speed = vec_length(passing_motion(segment, pair, &sinking)), from = sinking.fraction;
   /* The pair may have touched and parted earlier, so the search starts from the last clear moment that it finds. */
-  double stride = clamp_d((2 * slop - sinking.gap.distance) / max_d(speed, slop), DBL_EPSILON, 1);
+  double stride = clamp_d((2 * slop - sinking.separation.distance) / max_d(speed, slop), DBL_EPSILON, 1);
   do {
     if (from == 0) return sinking;
     from = max_d(sinking.fraction - stride, 0);
     stride *= 2;
-  } while (gap_at(leg, pair, from).distance <= slop);
-  Path own = path_between(&leg->path, from, sinking.fraction);
+  } while (separation_at(segment, pair, from).distance <= slop);
+  Path own = path_between(&segment->path, from, sinking.fraction);
   Path other = path_between(&pair->other_path, from, sinking.fraction);
   Impact touch;
   if (!r2i_sweep_pieces(pair->pieces[0], &own, pair->pieces[1], &other, (Approach){slop / 4, slop / 2}, 1, &touch))
@@ -87,8 +91,8 @@ Impact r2i_back_to_touch(const r2_world *world, const Leg *leg, const SweptPair 
   return touch;
 }
 
-static int contact_of(const r2_world *world, const Leg *leg, const SweptPair *pair) {
-  FOR_EACH_CONTACT(world, leg->body, edge) {
+static int contact_of(const r2_world *world, const PathSegment *segment, const SweptPair *pair) {
+  FOR_EACH_CONTACT(world, segment->body, edge) {
     PairKey key = link_at(world, edge_owner(edge))->key;
     int own = edge_side(edge);
     if (pair_collider(world, key, own) == pair->colliders[0] && pair_collider(world, key, !own) == pair->colliders[1] &&
@@ -99,7 +103,7 @@ static int contact_of(const r2_world *world, const Leg *leg, const SweptPair *pa
 }
 
 /* Against a face, the touch spans all that the two share: part of it may be exposed. */
-static bool meets_inner_join(const r2_world *world, const Collider *one_way, PlacedPiece platform, PlacedPiece visitor,
+static bool meets_inner_seam(const r2_world *world, const Collider *one_way, PlacedPiece platform, PlacedPiece visitor,
                              Touch touch) {
   int index = r2i_face_with_normal(platform, touch.normal);
   if (index != NONE) {
@@ -109,67 +113,73 @@ static bool meets_inner_join(const r2_world *world, const Collider *one_way, Pla
   return r2i_is_inside_one_way(world, one_way, platform.frame, &touch);
 }
 
-static bool one_ways_let_through(const r2_world *world, const Leg *leg, const SweptPair *pair, Impact sinking) {
+static bool one_ways_let_through(const r2_world *world, const PathSegment *segment, const SweptPair *pair,
+                                 Impact sinking) {
   if (!((pair->colliders[0]->flags | pair->colliders[1]->flags) & COLLIDER_ONE_WAY)) return false;
-  int contact = contact_of(world, leg, pair);
+  int contact = contact_of(world, segment, pair);
   if (contact != NONE) return tag_at(world, contact)->flags & CONTACT_PASSING;
-  Impact touch = r2i_back_to_touch(world, leg, pair, sinking);
-  if (gap_at(leg, pair, 0).distance < -world->settings.tolerances.slop) return true;
-  PlacedPiece placed[2] = {{pair->pieces[0], path_frame(&leg->path, touch.fraction)},
+  Impact touch = r2i_back_to_touch(world, segment, pair, sinking);
+  if (separation_at(segment, pair, 0).distance < -world->settings.tolerances.slop) return true;
+  PlacedPiece placed[2] = {{pair->pieces[0], path_frame(&segment->path, touch.fraction)},
                            {pair->pieces[1], path_frame(&pair->other_path, touch.fraction)}};
   for (int side = 0; side < 2; side++) {
     double sign = side ? -1 : 1;
-    Party platform = party_of(world, pair->colliders[side], pair->pieces[side]);
+    ColliderPiece platform = collider_piece_of(world, pair->colliders[side], pair->pieces[side]);
     if (!is_one_way(platform.collider)) continue;
-    Vec normal = vec_scale(touch.gap.normal, sign), motion = vec_scale(passing_motion(leg, pair, &touch), sign);
-    Touch on_platform = {.normal = normal, .count = 1, .points = {side ? touch.gap.point_b : touch.gap.point_a}};
+    Vec normal = vec_scale(touch.separation.normal, sign),
+        motion = vec_scale(passing_motion(segment, pair, &touch), sign);
+    Touch on_platform = {
+        .normal = normal, .count = 1, .points = {side ? touch.separation.point_b : touch.separation.point_a}};
     if (!r2i_one_way_stops(platform.collider, placed[side].frame.rotation, platform.placed.piece, normal, motion) ||
-        meets_inner_join(world, platform.collider, placed[side], placed[!side], on_platform) ||
-        r2i_is_crossing_level(world, platform, body_at(world, pair->colliders[!side]->body), touch.gap.point_a, normal))
+        meets_inner_seam(world, platform.collider, placed[side], placed[!side], on_platform) ||
+        r2i_is_crossing_level(world, platform, body_at(world, pair->colliders[!side]->body), touch.separation.point_a,
+                              normal))
       return true;
   }
   return false;
 }
 
 /* A body pressed past the middle of a segment is pushed back through it by their contact. */
-static bool is_being_put_back(const r2_world *world, const Leg *leg, const SweptPair *pair) {
-  int contact = pair->pieces[1]->thickness == 0 ? contact_of(world, leg, pair) : NONE;
+static bool is_being_put_back(const r2_world *world, const PathSegment *segment, const SweptPair *pair) {
+  int contact = pair->pieces[1]->thickness == 0 ? contact_of(world, segment, pair) : NONE;
   if (contact == NONE) return false;
-  double sign = link_at(world, contact)->bodies[0] == body_slot(leg->body) ? 1 : -1;
-  Gap gap = gap_at(leg, pair, 0);
-  return gap.distance < 0 && sign * vec_dot(contact_normal(rows_at(world, contact)), gap.normal) < 0;
+  double sign = link_at(world, contact)->bodies[0] == body_slot(segment->body) ? 1 : -1;
+  Separation separation = separation_at(segment, pair, 0);
+  return separation.distance < 0 && sign * vec_dot(contact_normal(rows_at(world, contact)), separation.normal) < 0;
 }
 
-/* A piece buried in terrain may go on into the terrain's next piece, on its way out. */
-static bool crosses_a_join(const r2_world *world, const Leg *leg, const SweptPair *pair) {
-  Vec middle = to_world(path_frame(&leg->path, 0), pair->pieces[0]->origin);
+/* A piece deep in terrain may go on into the terrain's next piece, on its way out. */
+static bool crosses_a_seam(const r2_world *world, const PathSegment *segment, const SweptPair *pair) {
+  Vec middle = to_world(path_frame(&segment->path, 0), pair->pieces[0]->origin);
   PlacedPiece ahead = {pair->pieces[1], path_frame(&pair->other_path, 0)};
-  FOR_EACH_CONTACT(world, leg->body, edge) {
-    Party ground = pair_party(world, link_at(world, edge_owner(edge))->key, !edge_side(edge));
+  FOR_EACH_CONTACT(world, segment->body, edge) {
+    ColliderPiece ground = pair_collider_piece(world, link_at(world, edge_owner(edge))->key, !edge_side(edge));
     if (ground.body->type != R2_STATIC || is_one_way(ground.collider)) continue;
     if (r2i_piece_contains(ground.placed.piece, to_local(ground.placed.frame, middle)) &&
         body_at(world, pair->colliders[1]->body)->type == R2_STATIC &&
-        placed_gap(ground.placed, ahead).distance <= world->settings.tolerances.slop)
+        placed_separation(ground.placed, ahead).distance <= world->settings.tolerances.slop)
       return true;
   }
   return false;
 }
 
-bool r2i_pair_sinks(const r2_world *world, const Leg *leg, const SweptPair *pair, double limit, Impact *impact) {
-  return gets_too_deep(world, leg, pair, limit, impact) && !one_ways_let_through(world, leg, pair, *impact) &&
-         !is_being_put_back(world, leg, pair) && !crosses_a_join(world, leg, pair);
+bool r2i_pair_sinks(const r2_world *world, const PathSegment *segment, const SweptPair *pair, double limit,
+                    Impact *impact) {
+  return gets_too_deep(world, segment, pair, limit, impact) && !one_ways_let_through(world, segment, pair, *impact) &&
+         !is_being_put_back(world, segment, pair) && !crosses_a_seam(world, segment, pair);
 }
 
-double r2i_depth_at_start(const r2_world *world, const Leg *leg) {
+double r2i_depth_at_start(const r2_world *world, const PathSegment *segment) {
   double depth = 0;
-  FOR_EACH_CONTACT(world, leg->body, edge) {
+  FOR_EACH_CONTACT(world, segment->body, edge) {
     const Body *other = body_at(world, across_contact(world, edge));
     if ((tag_at(world, edge_owner(edge))->flags & CONTACT_PASSING) || is_dynamic(other)) continue;
     PairKey key = link_at(world, edge_owner(edge))->key;
     Path path = step_path(other);
-    Gap gap = piece_gap(pair_piece(world, key, edge_side(edge)), path_frame(&leg->path, 0),
-                        pair_piece(world, key, !edge_side(edge)), path_frame(&path, leg->start));
-    depth = max_d(depth, -gap.distance);
+    Separation separation =
+        piece_separation(pair_piece(world, key, edge_side(edge)), path_frame(&segment->path, 0),
+                         pair_piece(world, key, !edge_side(edge)), path_frame(&path, segment->start));
+    depth = max_d(depth, -separation.distance);
   }
   return depth;
 }

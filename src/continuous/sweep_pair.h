@@ -11,7 +11,7 @@
 #define USUAL_DEPTH 0.2
 
 /* A straight part of a body's way, from the moment `start` to the end of the step. */
-typedef struct Leg {
+typedef struct PathSegment {
   const Body *body;
   Path path;
   Frame end;
@@ -20,9 +20,9 @@ typedef struct Leg {
   const Body *carrier; /* it moves with this one, and passes over it; or NULL */
   bool is_fast;        /* otherwise only fast bodies matter to it */
   bool meets_dynamic;
-} Leg;
+} PathSegment;
 
-/* Side 0 is the swept body, and fractions are of its leg. */
+/* Side 0 is the swept body, and fractions are of its segment. */
 typedef struct SweptPair {
   const Collider *colliders[2];
   const Piece *pieces[2];
@@ -30,13 +30,14 @@ typedef struct SweptPair {
 } SweptPair;
 
 /* The moment when it gets too deep, if that is by `limit`. */
-bool r2i_pair_sinks(const r2_world *world, const Leg *leg, const SweptPair *pair, double limit, Impact *impact);
+bool r2i_pair_sinks(const r2_world *world, const PathSegment *segment, const SweptPair *pair, double limit,
+                    Impact *impact);
 /* The moment before that when the two came to touch; if they have touched since the start, the same moment. */
-Impact r2i_back_to_touch(const r2_world *world, const Leg *leg, const SweptPair *pair, Impact sinking);
-/* For Leg.sunk. */
-double r2i_depth_at_start(const r2_world *world, const Leg *leg);
-/* How the other's surface moves against the swept body's at the impact, in lengths of the leg. */
-static inline Vec passing_motion(const Leg *leg, const SweptPair *pair, const Impact *impact) {
-  return vec_sub(path_rate_at(&pair->other_path, impact->fraction, impact->gap.point_a),
-                 path_rate_at(&leg->path, impact->fraction, impact->gap.point_a));
+Impact r2i_back_to_touch(const r2_world *world, const PathSegment *segment, const SweptPair *pair, Impact sinking);
+/* For PathSegment.sunk. */
+double r2i_depth_at_start(const r2_world *world, const PathSegment *segment);
+/* How the other's surface moves against the swept body's at the impact, in lengths of the segment. */
+static inline Vec passing_motion(const PathSegment *segment, const SweptPair *pair, const Impact *impact) {
+  return vec_sub(path_rate_at(&pair->other_path, impact->fraction, impact->separation.point_a),
+                 path_rate_at(&segment->path, impact->fraction, impact->separation.point_a));
 }

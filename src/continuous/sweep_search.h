@@ -27,6 +27,6 @@ static inline bool is_fast(const Sweep *sweep, const Body *body) {
 /* Around a piece's whole path in this step. */
 Box r2i_swept_box(const r2_world *world, const Proxy *proxy);
 /* Lists the awake bodies of one type, for about that many searches. Without memory, searches visit them all. */
-void r2i_list_movers(r2_world *world, Movers *movers, r2_body_type type, int searches);
+void r2i_list_swept_proxies(r2_world *world, SweptProxies *swept, r2_body_type type, int searches);
 /* It only reads, so threads may search together. */
-bool r2i_first_hit(const Sweep *sweep, Leg *leg, Hit *hit);
+bool r2i_first_hit(const Sweep *sweep, PathSegment *segment, Hit *hit);

@@ -4,7 +4,7 @@
    2. A bullet and a fast body that meet both stop there, in order of time, then id.
    3. Ordinary bodies are steered among static and kinematic ones. Those paths are fixed, so the order has no effect.
    4. Bullets are steered among the final paths of everything, in the same order as before. */
-#include "continuous/sweep_legs.h"
+#include "continuous/sweep_segments.h"
 
 enum { BODIES_PER_TASK = 256, BODIES_PER_BATCH = 32 };
 
@@ -24,27 +24,27 @@ r2_status r2i_prepare_sweeps(r2_world *world, Solver *solver) {
 static bool is_bullet(const Body *body) { return is_dynamic(body) && (body->flags & BODY_BULLET); }
 
 static bool first_hit_of(const Sweep *sweep, const Body *body, bool meets_dynamic, Hit *hit) {
-  Leg leg = r2i_first_leg(sweep, body, meets_dynamic);
-  return r2i_first_hit(sweep, &leg, hit);
+  PathSegment segment = r2i_first_segment(sweep, body, meets_dynamic);
+  return r2i_first_hit(sweep, &segment, hit);
 }
 
 static bool list_if_struck(void *context, int proxy) {
   const Sweep *sweep = context;
   r2_world *world = sweep->world;
   Body *body = body_at(world, proxy_at(world, proxy)->body);
-  if (!is_dynamic(body) || body->mark == world->last_mark) return true;
-  body->mark = world->last_mark;
+  if (!is_dynamic(body) || body->visit_stamp == world->last_visit_stamp) return true;
+  body->visit_stamp = world->last_visit_stamp;
   Hit hit;
-  if (first_hit_of(sweep, body, false, &hit)) array_push(world->flood, body_slot(body));
+  if (first_hit_of(sweep, body, false, &hit)) array_push(world->traversal, body_slot(body));
   return true;
 }
 
 static void wake_struck_bodies(Sweep *sweep) {
   r2_world *world = sweep->world;
   const IntArray *kinematic = &sweep->solver->plan.kinematic;
-  r2i_start_floods(world);
-  world->last_mark++;
-  world->flood.count = 0;
+  r2i_start_traversals(world);
+  world->last_visit_stamp++;
+  world->traversal.count = 0;
   for (int i = 0; i < kinematic->count; i++) {
     const Body *body = body_at(world, kinematic->items[i]);
     if (!is_fast(sweep, body)) continue;
@@ -55,7 +55,7 @@ static void wake_struck_bodies(Sweep *sweep) {
         r2i_proxies_in_box(world, 1 << TREE_ASLEEP, r2i_swept_box(world, proxy), list_if_struck, sweep);
     }
   }
-  for (int i = 0; i < world->flood.count; i++) r2i_wake(world, world->flood.items[i]);
+  for (int i = 0; i < world->traversal.count; i++) r2i_wake(world, world->traversal.items[i]);
 }
 
 static int list_bullets(const Sweep *sweep, Shot *shots) {
@@ -85,22 +85,22 @@ static int lands_first(const void *world, const void *a, const void *b) {
 
 static void stop_with_fast_body(const Sweep *sweep, int bullet) {
   const r2_world *world = sweep->world;
-  Leg leg = r2i_first_leg(sweep, body_at(world, bullet), true);
+  PathSegment segment = r2i_first_segment(sweep, body_at(world, bullet), true);
   Hit hit, others_hit;
-  if (!r2i_first_hit(sweep, &leg, &hit)) return;
+  if (!r2i_first_hit(sweep, &segment, &hit)) return;
   const Body *other = body_at(world, hit.pair.colliders[1]->body);
   if (!is_dynamic(other) || !is_fast(sweep, other)) return;
-  if (!is_bullet(other) && other->mass > OVERWHELMING_MASS * leg.body->mass) return;
+  if (!is_bullet(other) && other->mass > OVERWHELMING_MASS * segment.body->mass) return;
   if (first_hit_of(sweep, other, false, &others_hit) && others_hit.sinking.fraction < hit.sinking.fraction) return;
-  double time = r2i_back_to_touch(world, &leg, &hit.pair, hit.sinking).fraction;
+  double time = r2i_back_to_touch(world, &segment, &hit.pair, hit.sinking).fraction;
   r2i_stop_body(sweep, bullet, time);
   r2i_stop_body(sweep, body_slot(other), time);
 }
 
 static void meet_fast_bodies(Sweep *sweep, Shot *shots, int count) {
   r2_world *world = sweep->world;
-  r2i_list_movers(world, &sweep->sweeper->dynamic, R2_DYNAMIC, count);
-  r2i_team_share(world->team, count, BODIES_PER_TASK, time_shots, sweep);
+  r2i_list_swept_proxies(world, &sweep->sweeper->dynamic, R2_DYNAMIC, count);
+  r2i_thread_pool_share(world->thread_pool, count, BODIES_PER_TASK, time_shots, sweep);
   r2i_sort(shots, count, sizeof *shots, lands_first, world);
   for (int i = 0; i < count && shots[i].time < NO_HIT; i++) stop_with_fast_body(sweep, shots[i].body);
 }
@@ -137,7 +137,7 @@ static void note_struck_bodies(void *context, int begin, int end, int worker) {
 /* Returns whether any hit something. */
 static bool steer_ordinary_bodies(Sweep *sweep) {
   r2_world *world = sweep->world;
-  r2i_team_share(world->team, sweep->noted_count, BODIES_PER_TASK, note_struck_bodies, sweep);
+  r2i_thread_pool_share(world->thread_pool, sweep->noted_count, BODIES_PER_TASK, note_struck_bodies, sweep);
   bool any = false;
   for (int i = 0; i < world->awake.count; i++) {
     int body = world->awake.items[i];
@@ -151,19 +151,19 @@ void r2i_sweep(r2_world *world, Solver *solver, Sweeper *sweeper) {
   Sweep sweep = {world, solver, sweeper, world->awake.count, false};
   if (!(solver->all_notes & NOTE_FAST)) return;
   r2i_update_trees(world, RESTING_TREES);
-  r2i_list_movers(world, &sweeper->kinematic, R2_KINEMATIC, world->awake.count - solver->plan.kinematic.count);
+  r2i_list_swept_proxies(world, &sweeper->kinematic, R2_KINEMATIC, world->awake.count - solver->plan.kinematic.count);
   wake_struck_bodies(&sweep);
   Shot *shots = (Shot *)solver->arena.items;
   int count = list_bullets(&sweep, shots);
   if (count > 0) meet_fast_bodies(&sweep, shots, count);
   bool paths_changed = steer_ordinary_bodies(&sweep);
   if (count == 0 || !(paths_changed || shots[0].time < NO_HIT)) return;
-  if (paths_changed) r2i_list_movers(world, &sweeper->dynamic, R2_DYNAMIC, count);
+  if (paths_changed) r2i_list_swept_proxies(world, &sweeper->dynamic, R2_DYNAMIC, count);
   for (int i = 0; i < count; i++) r2i_steer_body(&sweep, shots[i].body);
 }
 
 void r2i_free_sweeper(Memory *memory, Sweeper *sweeper) {
-  Movers *both[] = {&sweeper->kinematic, &sweeper->dynamic};
+  SweptProxies *both[] = {&sweeper->kinematic, &sweeper->dynamic};
   for (int i = 0; i < COUNT_OF(both); i++) {
     array_free(memory, both[i]->items);
     r2i_tree_free(memory, &both[i]->tree);

@@ -5,16 +5,16 @@
 #include "solver/solver.h"
 
 /* The pieces of the awake bodies of one type, each in a box around its whole path. */
-typedef struct Movers {
+typedef struct SweptProxies {
   r2_body_type type;
   ARRAY(TreeItem) items; /* proxies */
   Tree tree;
   bool is_listed, has_tree;
-} Movers;
+} SweptProxies;
 
 /* Scratch that is kept from step to step. All zero is empty. */
 typedef struct Sweeper {
-  Movers kinematic, dynamic; /* the second only while a bullet is awake */
+  SweptProxies kinematic, dynamic; /* the second only while a bullet is awake */
 } Sweeper;
 
 /* Before r2i_prepare_solver. */

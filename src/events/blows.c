@@ -12,8 +12,8 @@ static bool has_travelled(const Body *body) {
 
 /* The mean over the points that touch. */
 static float lever_of(const ContactRows *rows, int side, float slop) {
-  if (rows->gaps[1] - rows->gaps[0] > slop) return rows->normal_levers[0][side];
-  if (rows->gaps[0] - rows->gaps[1] > slop) return rows->normal_levers[1][side];
+  if (rows->separations[1] - rows->separations[0] > slop) return rows->normal_levers[0][side];
+  if (rows->separations[0] - rows->separations[1] > slop) return rows->normal_levers[1][side];
   return 0.5F * (rows->normal_levers[0][side] + rows->normal_levers[1][side]);
 }
 
@@ -26,13 +26,14 @@ static double closing_speed(const r2_world *world, const ContactRows *rows, Velo
   return speed_along(world, rows, 0, a) - speed_along(world, rows, 1, b);
 }
 
-static bool find_blow(const r2_world *world, const Watch *watch, Blow *blow) {
+static bool find_blow(const r2_world *world, const EventCandidate *candidate, Blow *blow) {
   const Tolerances *tolerances = &world->settings.tolerances;
-  if ((tag_at(world, watch->contact)->flags & CONTACT_BEGUN) || watch->gap > tolerances->slop) return false;
-  const ContactLink *link = link_at(world, watch->contact);
+  if ((tag_at(world, candidate->contact)->flags & CONTACT_BEGUN) || candidate->separation > tolerances->slop)
+    return false;
+  const ContactLink *link = link_at(world, candidate->contact);
   const Body *a = body_at(world, link->bodies[0]), *b = body_at(world, link->bodies[1]);
   if (!has_travelled(a) && !has_travelled(b)) return false;
-  const ContactRows *rows = rows_at(world, watch->contact);
+  const ContactRows *rows = rows_at(world, candidate->contact);
   double now = closing_speed(world, rows, a->velocity, b->velocity);
   double met = closing_speed(world, rows, is_dynamic(a) ? a->velocity : a->previous_velocity,
                              is_dynamic(b) ? b->velocity : b->previous_velocity);
@@ -40,15 +41,15 @@ static bool find_blow(const r2_world *world, const Watch *watch, Blow *blow) {
   double restitution =
       max_d(pair_collider(world, link->key, 0)->restitution, pair_collider(world, link->key, 1)->restitution);
   double given = met > world->settings.bounce_threshold ? (1 + restitution) * met : met;
-  *blow = (Blow){watch->contact, (float)met, (float)(given - now)};
+  *blow = (Blow){candidate->contact, (float)met, (float)(given - now)};
   return true;
 }
 
 r2_status r2i_note_blows(r2_world *world, ContactEvents *work) {
   work->blows.count = 0;
-  for (int i = 0; world->proxies.trees[TREE_KINEMATIC].population > 0 && i < work->watches.count; i++) {
+  for (int i = 0; world->proxies.trees[TREE_KINEMATIC].population > 0 && i < work->candidates.count; i++) {
     Blow blow;
-    if (!find_blow(world, &work->watches.items[i], &blow)) continue;
+    if (!find_blow(world, &work->candidates.items[i], &blow)) continue;
     if (!array_reserve_more(&world->memory, work->blows, 1)) return out_of_memory(&world->error);
     array_push(work->blows, blow);
   }
@@ -61,8 +62,8 @@ static void make_up_blow(r2_world *world, const Blow *blow) {
   int side = is_dynamic(body_at(world, bodies[1]));
   Body *struck = body_at(world, bodies[side]);
   /* The solver has just moved the kinematic body at what is now its previous velocity. */
-  Velocity mover = body_at(world, bodies[!side])->previous_velocity, own = struck->velocity;
-  double shortfall = blow->parting_speed + closing_speed(world, rows, side ? mover : own, side ? own : mover);
+  Velocity kinematic = body_at(world, bodies[!side])->previous_velocity, own = struck->velocity;
+  double shortfall = blow->parting_speed + closing_speed(world, rows, side ? kinematic : own, side ? own : kinematic);
   if (shortfall <= 0) return;
   double lever = lever_of(rows, side, world->settings.tolerances.slop);
   double impulse = shortfall / (struck->inverse_mass + struck->inverse_inertia * lever * lever);

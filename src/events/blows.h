@@ -3,7 +3,7 @@
 
 #include "events/contact_events.h"
 
-/* Once contacts are watched. */
+/* Once the event candidates are listed. */
 r2_status r2i_note_blows(r2_world *world, ContactEvents *work);
 /* After the solver, and before contacts are reported. */
 void r2i_make_up_blows(r2_world *world, ContactEvents *work);

@@ -5,45 +5,47 @@
 #include "events/blows.h"
 #include "events/events.h"
 
-static float least_gap(const ContactRows *rows) { return min_f(rows->gaps[0], rows->gaps[1]); }
+static float min_separation(const ContactRows *rows) { return min_f(rows->separations[0], rows->separations[1]); }
 
 /* What met during the last step begins at the very start of this one, within this share of it, in order of arrival. */
 #define VERY_START 0x1p-20F
 
 static float arrival_of(const r2_world *world, int contact, double dt) {
   const ContactRows *rows = rows_at(world, contact);
-  if ((tag_at(world, contact)->flags & CONTACT_BEGUN) || least_gap(rows) > world->settings.tolerances.slop) return 0;
+  if ((tag_at(world, contact)->flags & CONTACT_BEGUN) || min_separation(rows) > world->settings.tolerances.slop)
+    return 0;
   const Body *a = body_at(world, link_at(world, contact)->bodies[0]),
              *b = body_at(world, link_at(world, contact)->bodies[1]);
   Vec shift = vec_sub(vec_sub(a->center, a->previous_center), vec_sub(b->center, b->previous_center));
   Vec velocity = vec(a->velocity.x - b->velocity.x, a->velocity.y - b->velocity.y);
-  double way = vec_dot(shift, contact_normal(rows)) + min_f(least_gap(rows), 0);
+  double way = vec_dot(shift, contact_normal(rows)) + min_f(min_separation(rows), 0);
   double stride = vec_dot(velocity, contact_normal(rows)) * dt;
   return way <= 0 ? 0 : way < stride ? (float)(way / stride) : 1;
 }
 
-static bool needs_watching(unsigned flags) {
+static bool is_event_candidate(unsigned flags) {
   return (flags & (CONTACT_BEGUN | CONTACT_REPORTS_HITS)) != CONTACT_BEGUN && !(flags & CONTACT_PASSING);
 }
 
 /* For those from `first` on. Growing the list one by one would copy a crowd's many times over. */
-static bool reserve_watches(r2_world *world, ContactEvents *work, int first) {
+static bool reserve_candidates(r2_world *world, ContactEvents *work, int first) {
   int more = 0;
   for (int contact = first; contact < world->contacts.awake; contact++)
-    more += needs_watching(tag_at(world, contact)->flags);
-  return array_reserve_more(&world->memory, work->watches, more);
+    more += is_event_candidate(tag_at(world, contact)->flags);
+  return array_reserve_more(&world->memory, work->candidates, more);
 }
 
-r2_status r2i_watch_contacts(r2_world *world, ContactEvents *work, double dt) {
+r2_status r2i_prepare_contact_events(r2_world *world, ContactEvents *work, double dt) {
   work->dt = dt;
   int room = world->contacts.data.count - world->contacts.live;
-  work->watches.count = 0;
+  work->candidates.count = 0;
   for (int contact = 0; contact < world->contacts.awake; contact++) {
     unsigned flags = tag_at(world, contact)->flags;
-    if (!needs_watching(flags)) continue;
-    if (work->watches.count == work->watches.capacity && !reserve_watches(world, work, contact))
+    if (!is_event_candidate(flags)) continue;
+    if (work->candidates.count == work->candidates.capacity && !reserve_candidates(world, work, contact))
       return out_of_memory(&world->error);
-    array_push(work->watches, (Watch){contact, least_gap(rows_at(world, contact)), arrival_of(world, contact, dt)});
+    array_push(work->candidates,
+               (EventCandidate){contact, min_separation(rows_at(world, contact)), arrival_of(world, contact, dt)});
     room += !(flags & CONTACT_BEGUN) + ((flags & CONTACT_REPORTS_HITS) != 0);
   }
   return r2i_reserve_events(world, room);
@@ -61,7 +63,7 @@ static bool is_pushed_by_character(const r2_world *world, int contact) {
 static bool touches(const r2_world *world, int contact) {
   const ContactRows *rows = rows_at(world, contact);
   return !(tag_at(world, contact)->flags & CONTACT_PASSING) &&
-         ((int)(rows->impulse > 0) | (least_gap(rows) <= world->settings.tolerances.slop) ||
+         ((int)(rows->impulse > 0) | (min_separation(rows) <= world->settings.tolerances.slop) ||
           is_pushed_by_character(world, contact));
 }
 
@@ -132,8 +134,8 @@ static void resume_if_ended(r2_world *world, int contact) {
 
 static void resume_touches(r2_world *world, const ContactEvents *work) {
   hash_ended(world);
-  for (int i = 0; i < work->watches.count; i++) {
-    int contact = work->watches.items[i].contact;
+  for (int i = 0; i < work->candidates.count; i++) {
+    int contact = work->candidates.items[i].contact;
     if (!(tag_at(world, contact)->flags & CONTACT_BEGUN) && touches(world, contact)) resume_if_ended(world, contact);
   }
 }
@@ -155,24 +157,24 @@ static void report_ends(r2_world *world, const ContactEvents *work) {
   contacts->data.count = contacts->links.count = contacts->tags.count = contacts->live;
 }
 
-static Event describe(const r2_world *world, const ContactEvents *work, r2_event_kind kind, Watch watch) {
-  const ContactLink *link = link_at(world, watch.contact);
-  const ContactRows *rows = rows_at(world, watch.contact);
+static Event describe(const r2_world *world, const ContactEvents *work, r2_event_kind kind, EventCandidate candidate) {
+  const ContactLink *link = link_at(world, candidate.contact);
+  const ContactRows *rows = rows_at(world, candidate.contact);
   Event event = event_between(kind, pair_collider(world, link->key, 0), pair_collider(world, link->key, 1));
   Velocity a = body_at(world, link->bodies[0])->previous_velocity,
            b = body_at(world, link->bodies[1])->previous_velocity;
-  const float *levers =
-      rows->normal_levers[tag_at(world, watch.contact)->flags & CONTACT_TWO_POINTS && rows->gaps[1] < rows->gaps[0]];
+  const float *levers = rows->normal_levers[tag_at(world, candidate.contact)->flags & CONTACT_TWO_POINTS &&
+                                            rows->separations[1] < rows->separations[0]];
   float speed =
       (a.x - b.x) * rows->normal_x + (a.y - b.y) * rows->normal_y + (a.angular * levers[0] - b.angular * levers[1]);
   float closed = speed * (float)work->dt;
-  event.time = watch.gap <= world->settings.tolerances.slop ? VERY_START * watch.arrival
-               : watch.gap < closed                         ? watch.gap / closed
-                                                            : 1;
-  event.point = r2i_contact_point(world, watch.contact, true);
+  event.time = candidate.separation <= world->settings.tolerances.slop ? VERY_START * candidate.arrival
+               : candidate.separation < closed                         ? candidate.separation / closed
+                                                                       : 1;
+  event.point = r2i_contact_point(world, candidate.contact, true);
   event.normal_x = rows->normal_x;
   event.normal_y = rows->normal_y;
-  event.value = max_f(speed, r2i_blow_speed(work, watch.contact));
+  event.value = max_f(speed, r2i_blow_speed(work, candidate.contact));
   return event;
 }
 
@@ -199,9 +201,9 @@ static bool speaks(const r2_world *world, int contact, const uint64_t keys[2], f
   return true;
 }
 
-static void report_begin(r2_world *world, const ContactEvents *work, Watch watch) {
-  int contact = watch.contact, sibling = r2i_begun_sibling(world, contact);
-  Event event = describe(world, work, R2_BEGIN, watch);
+static void report_begin(r2_world *world, const ContactEvents *work, EventCandidate candidate) {
+  int contact = candidate.contact, sibling = r2i_begun_sibling(world, contact);
+  Event event = describe(world, work, R2_BEGIN, candidate);
   float impulse;
   if (sibling != NONE) {
     int side = side_of(world, sibling, event.keys[0]);
@@ -217,27 +219,28 @@ static void report_begin(r2_world *world, const ContactEvents *work, Watch watch
   }
 }
 
-static void report_hit(r2_world *world, const ContactEvents *work, Watch watch) {
-  Event event = describe(world, work, R2_HIT, watch);
+static void report_hit(r2_world *world, const ContactEvents *work, EventCandidate candidate) {
+  Event event = describe(world, work, R2_HIT, candidate);
   double threshold = INFINITY;
   for (int side = 0; side < 2; side++) {
-    const Collider *collider = pair_collider(world, link_at(world, watch.contact)->key, side);
+    const Collider *collider = pair_collider(world, link_at(world, candidate.contact)->key, side);
     if (collider->flags & COLLIDER_REPORTS_HITS) threshold = min_d(threshold, collider->hit_threshold);
   }
-  if (speaks(world, watch.contact, event.keys, &event.value) && event.value > threshold) r2i_add_event(world, event);
+  if (speaks(world, candidate.contact, event.keys, &event.value) && event.value > threshold)
+    r2i_add_event(world, event);
 }
 
 void r2i_report_contacts(r2_world *world, const ContactEvents *work) {
   report_ends(world, work);
-  for (int i = 0; i < work->watches.count; i++) {
-    Watch watch = work->watches.items[i];
-    if (!touches(world, watch.contact)) continue;
-    if (!(tag_at(world, watch.contact)->flags & CONTACT_BEGUN)) report_begin(world, work, watch);
-    if (tag_at(world, watch.contact)->flags & CONTACT_REPORTS_HITS) report_hit(world, work, watch);
+  for (int i = 0; i < work->candidates.count; i++) {
+    EventCandidate candidate = work->candidates.items[i];
+    if (!touches(world, candidate.contact)) continue;
+    if (!(tag_at(world, candidate.contact)->flags & CONTACT_BEGUN)) report_begin(world, work, candidate);
+    if (tag_at(world, candidate.contact)->flags & CONTACT_REPORTS_HITS) report_hit(world, work, candidate);
   }
 }
 
 void r2i_free_contact_events(Memory *memory, ContactEvents *work) {
-  array_free(memory, work->watches);
+  array_free(memory, work->candidates);
   array_free(memory, work->blows);
 }

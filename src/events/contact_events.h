@@ -4,11 +4,11 @@
 #include "model/world.h"
 
 /* A contact that may begin or hit in this step. */
-typedef struct Watch {
+typedef struct EventCandidate {
   int contact;
-  float gap;     /* before the step */
-  float arrival; /* of one that is touching by then: when in the step before it got there, as a share */
-} Watch;
+  float separation; /* before the step */
+  float arrival;    /* of one that is touching by then: when in the step before it got there, as a share */
+} EventCandidate;
 
 /* See blows.c. */
 typedef struct Blow {
@@ -19,13 +19,13 @@ typedef struct Blow {
 
 /* Scratch that is kept from step to step. All zero is empty. */
 typedef struct ContactEvents {
-  ARRAY(Watch) watches;
+  ARRAY(EventCandidate) candidates;
   ARRAY(Blow) blows;
   double dt; /* of this step */
 } ContactEvents;
 
-/* Before the solver: reserves room for all that the contacts can report, and notes which to watch. */
-r2_status r2i_watch_contacts(r2_world *world, ContactEvents *work, double dt);
+/* Before the solver: reserves room for all that the contacts can report, and lists the event candidates. */
+r2_status r2i_prepare_contact_events(r2_world *world, ContactEvents *work, double dt);
 /* After the solver: the ends that edits and new manifolds left, the begins and the hits. */
 void r2i_report_contacts(r2_world *world, const ContactEvents *work);
 void r2i_free_contact_events(Memory *memory, ContactEvents *work);

@@ -10,43 +10,43 @@ enum { SPARE_OVERLAPS = 16 };
 
 enum { SENSOR_TREE = 1 << TREE_SENSORS };
 
-typedef struct Survey {
+typedef struct SensorSearch {
   r2_world *world;
-  Outing outing;
+  SensedMotion sensed;
   unsigned sensor_trees; /* where a sensor looks; a solid collider looks only for sensors */
   int first_found;       /* in the waiting events */
   int seeker, last_met;  /* colliders */
   r2_status status;
-} Survey;
+} SensorSearch;
 
 static bool has_work(const r2_world *world) {
   const ProxyTree *sensors = &world->proxies.trees[TREE_SENSORS];
   return sensors->tree.count + sensors->pending_count + world->overlaps.live > 0;
 }
 
-static void gather(Survey *survey, const Event *events, int count) {
-  r2_world *world = survey->world;
-  if (count == 0 || survey->status != R2_OK) return;
+static void gather(SensorSearch *search, const Event *events, int count) {
+  r2_world *world = search->world;
+  if (count == 0 || search->status != R2_OK) return;
   /* A pair has two events at most, and is seldom found more than twice. Asking for too many writes the message. */
-  int found = world->overlaps.waiting.count - survey->first_found;
+  int found = world->overlaps.waiting.count - search->first_found;
   if (found > 2 * R2_MAX_CONTACTS)
-    survey->status = r2i_reserve_overlaps(world, found);
+    search->status = r2i_reserve_overlaps(world, found);
   else if (!array_reserve_more(&world->memory, world->overlaps.waiting, count))
-    survey->status = out_of_memory(&world->error);
-  for (int i = 0; i < count && survey->status == R2_OK; i++) array_push(world->overlaps.waiting, events[i]);
+    search->status = out_of_memory(&world->error);
+  for (int i = 0; i < count && search->status == R2_OK; i++) array_push(world->overlaps.waiting, events[i]);
 }
 
 static bool meet(void *context, int proxy) {
-  Survey *survey = context;
-  const r2_world *world = survey->world;
+  SensorSearch *search = context;
+  const r2_world *world = search->world;
   int met = proxy_at(world, proxy)->collider;
-  if (met == survey->last_met) return true;
-  survey->last_met = met;
-  const Collider *a = collider_at(world, survey->seeker), *b = collider_at(world, met);
-  if (!filters_allow(world, a, b) || r2i_find_overlap(world, survey->seeker, met) != NONE) return true;
+  if (met == search->last_met) return true;
+  search->last_met = met;
+  const Collider *a = collider_at(world, search->seeker), *b = collider_at(world, met);
+  if (!filters_allow(world, a, b) || r2i_find_overlap(world, search->seeker, met) != NONE) return true;
   Event events[2];
-  gather(survey, events, r2i_follow_strangers(world, &survey->outing, a, b, events));
-  return survey->status == R2_OK;
+  gather(search, events, r2i_follow_strangers(world, &search->sensed, a, b, events));
+  return search->status == R2_OK;
 }
 
 /* Not exact, but as quick for any shape. */
@@ -58,38 +58,38 @@ static r2_aabb rough_bounds(const r2_shape *shape, Frame frame) {
   return (r2_aabb){vec_sub(center, reach), vec_add(center, reach)};
 }
 
-static Box box_along(const r2_world *world, const Outing *outing, const Collider *collider) {
+static Box box_along(const r2_world *world, const SensedMotion *sensed, const Collider *collider) {
   const Body *body = body_at(world, collider->body);
-  r2_aabb bounds = rough_bounds(collider->shape, outing_end(outing, body));
-  if (outing->walker == NONE) {
+  r2_aabb bounds = rough_bounds(collider->shape, outing_end(sensed, body));
+  if (sensed->mover == NONE) {
     Path path = step_path(body);
     return box_around(swept_bounds(bounds, &path, body->reach));
   }
-  for (int stop = 0; stop < outing->leg_count; stop++)
-    bounds = aabb_union(bounds, rough_bounds(collider->shape, (Frame){outing->stops[stop], body->rotation}));
+  for (int stop = 0; stop < sensed->segment_count; stop++)
+    bounds = aabb_union(bounds, rough_bounds(collider->shape, (Frame){sensed->stops[stop], body->rotation}));
   return box_around(bounds);
 }
 
-static void survey_collider(Survey *survey, int slot) {
-  const r2_world *world = survey->world;
+static void search_collider(SensorSearch *search, int slot) {
+  const r2_world *world = search->world;
   const Collider *collider = collider_at(world, slot);
-  if (collider->shape->piece_count == 0 || survey->status != R2_OK) return;
+  if (collider->shape->piece_count == 0 || search->status != R2_OK) return;
   FOR_EACH_OVERLAP(world, collider, edge) {
     Event events[2];
-    gather(survey, events, r2i_follow_overlap(world, &survey->outing, edge_owner(edge), events));
+    gather(search, events, r2i_follow_overlap(world, &search->sensed, edge_owner(edge), events));
   }
-  survey->seeker = survey->last_met = slot;
-  r2i_proxies_in_box(world, collider->flags & COLLIDER_SENSOR ? survey->sensor_trees : SENSOR_TREE,
-                     box_along(world, &survey->outing, collider), meet, survey);
+  search->seeker = search->last_met = slot;
+  r2i_proxies_in_box(world, collider->flags & COLLIDER_SENSOR ? search->sensor_trees : SENSOR_TREE,
+                     box_along(world, &search->sensed, collider), meet, search);
 }
 
-static void survey_body(Survey *survey, int body) {
-  FOR_EACH_COLLIDER(survey->world, body_at(survey->world, body), slot) survey_collider(survey, slot);
+static void search_body(SensorSearch *search, int body) {
+  FOR_EACH_COLLIDER(search->world, body_at(search->world, body), slot) search_collider(search, slot);
 }
 
-static Survey start_survey(r2_world *world, Outing outing, unsigned sensor_trees) {
+static SensorSearch start_search(r2_world *world, SensedMotion sensed, unsigned sensor_trees) {
   r2i_update_trees(world, sensor_trees);
-  return (Survey){world, outing, sensor_trees, world->overlaps.waiting.count, NONE, NONE, R2_OK};
+  return (SensorSearch){world, sensed, sensor_trees, world->overlaps.waiting.count, NONE, NONE, R2_OK};
 }
 
 /* Drops what was found twice, and returns the number of begins. */
@@ -117,12 +117,12 @@ static void apply(r2_world *world, const Event *event, bool is_touch) {
 }
 
 /* Applies all that was found, or nothing. */
-static r2_status finish_survey(const Survey *survey, int spare) {
-  r2_world *world = survey->world;
-  r2_status status = survey->status;
-  if (status == R2_OK) status = r2i_reserve_overlaps(world, put_in_order(world, survey->first_found) + spare);
-  if (status != R2_OK) world->overlaps.waiting.count = survey->first_found;
-  for (int i = survey->first_found; i < world->overlaps.waiting.count; i++)
+static r2_status finish_search(const SensorSearch *search, int spare) {
+  r2_world *world = search->world;
+  r2_status status = search->status;
+  if (status == R2_OK) status = r2i_reserve_overlaps(world, put_in_order(world, search->first_found) + spare);
+  if (status != R2_OK) world->overlaps.waiting.count = search->first_found;
+  for (int i = search->first_found; i < world->overlaps.waiting.count; i++)
     apply(world, &world->overlaps.waiting.items[i], false);
   return status;
 }
@@ -142,21 +142,21 @@ static void stretch_sensor_boxes(r2_world *world) {
   }
 }
 
-static r2_status survey_step(r2_world *world) {
+static r2_status search_step(r2_world *world) {
   stretch_sensor_boxes(world);
-  Survey survey = start_survey(world, STEP_OUTING, SENSOR_TREE | RESTING_TREES);
-  for (int i = 0; i < world->awake.count; i++) survey_body(&survey, world->awake.items[i]);
+  SensorSearch search = start_search(world, STEP_OUTING, SENSOR_TREE | RESTING_TREES);
+  for (int i = 0; i < world->awake.count; i++) search_body(&search, world->awake.items[i]);
   for (int i = 0; i < world->overlaps.edited.count; i++) {
     const Proxy *proxy = proxy_at(world, world->overlaps.edited.items[i]);
     if (proxy->body == NONE || is_awake(body_at(world, proxy->body))) continue;
-    if (proxy->piece == collider_at(world, proxy->collider)->shape->pieces) survey_collider(&survey, proxy->collider);
+    if (proxy->piece == collider_at(world, proxy->collider)->shape->pieces) search_collider(&search, proxy->collider);
   }
-  return finish_survey(&survey, 0);
+  return finish_search(&search, 0);
 }
 
 static r2_status follow_step(r2_world *world) {
   Overlaps *overlaps = &world->overlaps;
-  r2_status status = has_work(world) ? survey_step(world) : R2_OK;
+  r2_status status = has_work(world) ? search_step(world) : R2_OK;
   overlaps->behind = status != R2_OK;
   if (overlaps->behind) return status;
   for (int i = 0; i < overlaps->edited.count; i++) proxy_at(world, overlaps->edited.items[i])->is_edited = false;
@@ -195,10 +195,10 @@ static bool carries_sensor(const r2_world *world, int body) {
 }
 
 r2_status r2i_sense_move(r2_world *world, int body, const Vec *stops, int count, int touches) {
-  Survey survey =
-      start_survey(world, (Outing){body, stops, count - 1}, carries_sensor(world, body) ? ALL_TREES : SENSOR_TREE);
-  if (has_work(world) && (body_at(world, body)->flags & BODY_ENABLED)) survey_body(&survey, body);
-  return finish_survey(&survey, touches);
+  SensorSearch search = start_search(world, (SensedMotion){body, stops, count - 1},
+                                     carries_sensor(world, body) ? ALL_TREES : SENSOR_TREE);
+  if (has_work(world) && (body_at(world, body)->flags & BODY_ENABLED)) search_body(&search, body);
+  return finish_search(&search, touches);
 }
 
 void r2i_begin_touch(r2_world *world, int collider_a, int collider_b, Vec point, Vec normal, double speed) {

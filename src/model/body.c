@@ -3,8 +3,8 @@
 #include "base/trig.h"
 
 /* Keeps an inverse, and what the solver multiplies it by, within a float. */
-#define LEAST_INERTIA 1e-24
-#define MOST_INERTIA 1e34
+#define MIN_INERTIA 1e-24
+#define MAX_INERTIA 1e34
 
 static bool is_solid(const Collider *collider) { return !(collider->flags & COLLIDER_SENSOR); }
 
@@ -77,7 +77,7 @@ void r2i_update_mass(r2_world *world, int body) {
   if (!is_dynamic(record)) return;
   record->inverse_mass = (float)(1 / record->mass);
   if (record->inertia > 0 && !(record->flags & BODY_FIXED_ROTATION))
-    record->inverse_inertia = (float)(1 / clamp_d(record->inertia, LEAST_INERTIA, MOST_INERTIA));
+    record->inverse_inertia = (float)(1 / clamp_d(record->inertia, MIN_INERTIA, MAX_INERTIA));
 }
 
 void r2i_void_manifolds(r2_world *world, int body) {
@@ -126,7 +126,7 @@ static void end_contacts_where(r2_world *world, int body, ContactTest *ends, int
       int touched = link_at(world, edge_owner(edge))->bodies[side];
       if (!is_dynamic(body_at(world, touched))) continue;
       r2i_wake(world, touched);
-      /* What was a join in the ground under it may now be an edge. */
+      /* What was a seam in the ground under it may now be an edge. */
       if (record->type == R2_STATIC) r2i_void_manifolds(world, touched);
     }
   }
@@ -155,21 +155,21 @@ void r2i_refilter(r2_world *world, int body) {
   r2i_renew_proxies(world, body);
 }
 
-Load *r2i_load_of(r2_world *world, int body) {
+ForceAccumulator *r2i_accumulator_of(r2_world *world, int body) {
   Body *record = body_at(world, body);
-  if (record->load == NONE) {
-    if (!array_reserve_more(&world->memory, world->loads, 1)) return NULL;
-    record->load = world->loads.count;
-    array_push(world->loads, (Load){.body = body});
+  if (record->accumulator == NONE) {
+    if (!array_reserve_more(&world->memory, world->accumulators, 1)) return NULL;
+    record->accumulator = world->accumulators.count;
+    array_push(world->accumulators, (ForceAccumulator){.body = body});
   }
-  return &world->loads.items[record->load];
+  return &world->accumulators.items[record->accumulator];
 }
 
-void r2i_drop_load(r2_world *world, int body) {
+void r2i_drop_accumulator(r2_world *world, int body) {
   Body *record = body_at(world, body);
-  if (record->load == NONE) return;
-  const Load *last = &world->loads.items[--world->loads.count];
-  body_at(world, last->body)->load = record->load;
-  world->loads.items[record->load] = *last;
-  record->load = NONE;
+  if (record->accumulator == NONE) return;
+  const ForceAccumulator *last = &world->accumulators.items[--world->accumulators.count];
+  body_at(world, last->body)->accumulator = record->accumulator;
+  world->accumulators.items[record->accumulator] = *last;
+  record->accumulator = NONE;
 }

@@ -5,8 +5,8 @@
 
 /* ---- island.c ----
 
-   An island is a set of dynamic bodies joined by contacts and joints. It has no record: it is found by flooding when it
-   is needed. Its bodies are all awake or all asleep. */
+   An island is a set of dynamic bodies joined by contacts and joints. It has no record: it is found by a traversal when
+   it is needed. Its bodies are all awake or all asleep. */
 
 /* Wakes a dynamic body's island, or a kinematic body by itself, and restarts the body's sleep timer. */
 void r2i_wake(r2_world *world, int body);
@@ -22,15 +22,16 @@ void r2i_put_to_sleep(r2_world *world, int body);
 /* How long a whole island must be nearly still before it sleeps. */
 #define SLEEP_SECONDS 0.5F
 
-/* Returns whether the flood may go on through this body. */
-typedef bool FloodGate(const Body *body);
-/* Starts a round of floods. A body that one has visited stops the later ones of the round. */
-void r2i_start_floods(r2_world *world);
-/* Lists the seed's island in world->flood. Returns false, with part of it listed, if a gate or a visited body stops it.
+/* Returns whether the traversal may go on through this body. */
+typedef bool TraversalGate(const Body *body);
+/* Starts a round of traversals. A body that one has visited stops the later ones of the round. */
+void r2i_start_traversals(r2_world *world);
+/* Lists the seed's island in world->traversal. Returns false, with part of it listed, if a gate or a visited body stops
+ * it.
  */
-bool r2i_flood_island(r2_world *world, int seed, FloodGate *gate);
-/* Puts the bodies in world->flood to sleep. */
-void r2i_rest_flooded(r2_world *world);
+bool r2i_traverse_island(r2_world *world, int seed, TraversalGate *gate);
+/* Puts the bodies in world->traversal to sleep. */
+void r2i_sleep_traversed(r2_world *world);
 /* For a body about to be destroyed, disabled or made static, whose contacts are gone. */
 void r2i_leave_awake(r2_world *world, int body);
 
@@ -53,9 +54,9 @@ void r2i_end_contacts(r2_world *world, int body, int collider);
  */
 void r2i_refilter(r2_world *world, int body);
 
-/* The body's load, made if it has none; NULL without memory. */
-Load *r2i_load_of(r2_world *world, int body);
-void r2i_drop_load(r2_world *world, int body);
+/* The body's force accumulator, made if it has none; NULL without memory. */
+ForceAccumulator *r2i_accumulator_of(r2_world *world, int body);
+void r2i_drop_accumulator(r2_world *world, int body);
 
 /* In radians a second. */
 #define MAX_ANGULAR_SPEED 1e5

@@ -91,7 +91,7 @@ int r2i_add_contact(r2_world *world, PairKey key, const ContactRows *rows, unsig
 }
 
 /* Leaves an unused place just after the live contacts. */
-static void close_gap(r2_world *world, int contact) {
+static void close_separation(r2_world *world, int contact) {
   Contacts *contacts = &world->contacts;
   give_back_color(world, link_at(world, contact)->bodies, &tag_at(world, contact)->color);
   unlink_edges(world, contact);
@@ -104,7 +104,7 @@ static void close_gap(r2_world *world, int contact) {
 
 void r2i_remove_contact(r2_world *world, int contact) {
   Contacts *contacts = &world->contacts;
-  close_gap(world, contact);
+  close_separation(world, contact);
   int last = contacts->data.count - 1;
   if (last > contacts->live) copy_record(contacts, contacts->live, last);
   set_count(contacts, last);

@@ -21,7 +21,7 @@ typedef struct ContactRows {
   float normal_x, normal_y;  /* from side 0 to side 1 */
   float tangent_levers[2];   /* by side, for the mean of the points: one friction row serves both */
   float normal_levers[2][2]; /* by point, then side */
-  float gaps[2];             /* kept up to date by the solver; the second may be NO_GAP */
+  float separations[2];      /* kept up to date by the solver; the second may be NO_SEPARATION */
   float normal_forces[2];    /* warm starts are forces, so they need no rescaling when the substep changes */
   float friction_force;
   float impulse; /* the last step's total, along the normal */

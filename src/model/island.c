@@ -22,7 +22,7 @@ void r2i_wake(r2_world *world, int body) {
   if (is_awake(seed) || seed->type == R2_STATIC || !(seed->flags & BODY_ENABLED)) return;
   join_awake(world, seed);
   if (!is_dynamic(seed)) return;
-  /* The end of the awake list is the flood's queue. */
+  /* The end of the awake list is the traversal's queue. */
   for (int i = seed->awake_index; i < world->awake.count; i++) {
     const Body *member = body_at(world, world->awake.items[i]);
     FOR_EACH_CONTACT(world, member, edge) {
@@ -56,17 +56,17 @@ typedef struct Surroundings {
   r2_aabb bounds;
 } Surroundings;
 
-/* Lists the bodies in world->flood. A proxy's box is no part of the state, so exact bounds decide. */
+/* Lists the bodies in world->traversal. A proxy's box is no part of the state, so exact bounds decide. */
 static bool note_sleeper(void *context, int index) {
   const Surroundings *around = context;
   r2_world *world = around->world;
   const Proxy *proxy = proxy_at(world, index);
   Body *body = body_at(world, proxy->body);
-  if (!is_dynamic(body) || body->mark == world->last_mark) return true;
+  if (!is_dynamic(body) || body->visit_stamp == world->last_visit_stamp) return true;
   if (!aabbs_overlap(around->bounds, piece_bounds(proxy->piece, body_frame(body)))) return true;
   if (!may_collide(world, around->collider, collider_at(world, proxy->collider))) return true;
-  body->mark = world->last_mark;
-  array_push(world->flood, proxy->body);
+  body->visit_stamp = world->last_visit_stamp;
+  array_push(world->traversal, proxy->body);
   return true;
 }
 
@@ -76,9 +76,9 @@ void r2i_wake_around(r2_world *world, int body, int collider) {
   if (record->type != R2_STATIC || !(record->flags & BODY_ENABLED) || world->proxies.trees[TREE_ASLEEP].population == 0)
     return;
   r2i_update_trees(world, 1 << TREE_ASLEEP);
-  r2i_start_floods(world);
-  world->last_mark++;
-  world->flood.count = 0;
+  r2i_start_traversals(world);
+  world->last_visit_stamp++;
+  world->traversal.count = 0;
   for (int slot = collider == NONE ? record->first_collider : collider; slot != NONE;
        slot = collider == NONE ? collider_at(world, slot)->next : NONE) {
     const Collider *own = collider_at(world, slot);
@@ -87,14 +87,14 @@ void r2i_wake_around(r2_world *world, int body, int collider) {
         world, own, aabb_grown(r2i_shape_bounds(own->shape, body_frame(record)), world->settings.tolerances.margin)};
     r2i_proxies_in_box(world, 1 << TREE_ASLEEP, box_around(around.bounds), note_sleeper, &around);
   }
-  for (int i = 0; i < world->flood.count; i++) r2i_wake(world, world->flood.items[i]);
+  for (int i = 0; i < world->traversal.count; i++) r2i_wake(world, world->traversal.items[i]);
 }
 
 void r2i_put_to_sleep(r2_world *world, int body) {
   if (!is_awake(body_at(world, body))) return;
-  r2i_start_floods(world);
-  r2i_flood_island(world, body, NULL);
-  r2i_rest_flooded(world);
+  r2i_start_traversals(world);
+  r2i_traverse_island(world, body, NULL);
+  r2i_sleep_traversed(world);
 }
 
 void r2i_wake_all(r2_world *world) {
@@ -102,36 +102,36 @@ void r2i_wake_all(r2_world *world) {
     if (body_at(world, slot)->identity.key) r2i_wake(world, slot);
 }
 
-void r2i_start_floods(r2_world *world) {
-  /* Each flood takes a mark of its own, so a round needs one for every body. */
-  if (world->last_mark > UINT32_MAX - 2 * R2_MAX_OBJECTS) {
-    for (int slot = 0; slot < world->bodies.count; slot++) body_at(world, slot)->mark = 0;
-    world->last_mark = 0;
+void r2i_start_traversals(r2_world *world) {
+  /* Each traversal takes a visit stamp of its own, so a round needs one for every body. */
+  if (world->last_visit_stamp > UINT32_MAX - 2 * R2_MAX_OBJECTS) {
+    for (int slot = 0; slot < world->bodies.count; slot++) body_at(world, slot)->visit_stamp = 0;
+    world->last_visit_stamp = 0;
   }
-  world->round_mark = world->last_mark;
+  world->round_visit_stamp = world->last_visit_stamp;
 }
 
-static bool flood_into(r2_world *world, Body *body, FloodGate *gate) {
-  if (!body || body->mark == world->last_mark) return true;
-  if (body->mark > world->round_mark || (gate && !gate(body))) return false;
-  body->mark = world->last_mark;
-  array_push(world->flood, body_slot(body));
+static bool traverse_into(r2_world *world, Body *body, TraversalGate *gate) {
+  if (!body || body->visit_stamp == world->last_visit_stamp) return true;
+  if (body->visit_stamp > world->round_visit_stamp || (gate && !gate(body))) return false;
+  body->visit_stamp = world->last_visit_stamp;
+  array_push(world->traversal, body_slot(body));
   return true;
 }
 
-bool r2i_flood_island(r2_world *world, int seed, FloodGate *gate) {
-  world->flood.count = 0;
-  if (body_at(world, seed)->mark > world->round_mark) return false;
-  world->last_mark++;
-  if (!flood_into(world, body_at(world, seed), gate)) return false;
+bool r2i_traverse_island(r2_world *world, int seed, TraversalGate *gate) {
+  world->traversal.count = 0;
+  if (body_at(world, seed)->visit_stamp > world->round_visit_stamp) return false;
+  world->last_visit_stamp++;
+  if (!traverse_into(world, body_at(world, seed), gate)) return false;
   if (!is_dynamic(body_at(world, seed))) return true;
-  for (int i = 0; i < world->flood.count; i++) {
-    const Body *member = body_at(world, world->flood.items[i]);
+  for (int i = 0; i < world->traversal.count; i++) {
+    const Body *member = body_at(world, world->traversal.items[i]);
     FOR_EACH_CONTACT(world, member, edge) {
-      if (!flood_into(world, island_mate(world, across_contact(world, edge)), gate)) return false;
+      if (!traverse_into(world, island_mate(world, across_contact(world, edge)), gate)) return false;
     }
     FOR_EACH_JOINT(world, member, edge) {
-      if (!flood_into(world, island_mate(world, across_joint(world, edge)), gate)) return false;
+      if (!traverse_into(world, island_mate(world, across_joint(world, edge)), gate)) return false;
     }
   }
   return true;
@@ -148,12 +148,12 @@ void r2i_leave_awake(r2_world *world, int body) {
   world->graph_changed = true;
 }
 
-void r2i_rest_flooded(r2_world *world) {
-  for (int i = 0; i < world->flood.count; i++) {
-    int slot = world->flood.items[i];
+void r2i_sleep_traversed(r2_world *world) {
+  for (int i = 0; i < world->traversal.count; i++) {
+    int slot = world->traversal.items[i];
     Body *body = body_at(world, slot);
     r2i_leave_awake(world, slot);
-    r2i_drop_load(world, slot);
+    r2i_drop_accumulator(world, slot);
     r2i_renew_proxies(world, slot);
     body->velocity = body->previous_velocity = (Velocity){0};
     if (!is_dynamic(body)) continue;

@@ -14,25 +14,25 @@ static inline Path step_path(const Body *body) {
 }
 
 static inline bool path_moves(const Path *path) {
-  return path->travel.x != 0 || path->travel.y != 0 || path->turn != 0;
+  return path->delta_position.x != 0 || path->delta_position.y != 0 || path->turn != 0;
 }
 static inline Vec path_center(const Path *path, double fraction) {
-  return vec_add_scaled(path->center, path->travel, fraction);
+  return vec_add_scaled(path->center, path->delta_position, fraction);
 }
 
 /* It may run backward. */
 static inline Path path_between(const Path *path, double from, double to) {
   return (Path){path_center(path, from), path->local_center, path->angle + path->turn * from,
-                vec_scale(path->travel, to - from), path->turn * (to - from)};
+                vec_scale(path->delta_position, to - from), path->turn * (to - from)};
 }
 
 /* The velocity, in lengths of the path, of the body's point that is at `point` at that moment. */
 static inline Vec path_rate_at(const Path *path, double fraction, Vec point) {
-  return vec_add_scaled(path->travel, vec_left(vec_sub(point, path_center(path, fraction))), path->turn);
+  return vec_add_scaled(path->delta_position, vec_left(vec_sub(point, path_center(path, fraction))), path->turn);
 }
 
 /* Around all the way, for a part that ends within `end` and whose corners are within `reach` of the centre. */
 static inline r2_aabb swept_bounds(r2_aabb end, const Path *path, double reach) {
-  r2_aabb start = {vec_sub(end.min, path->travel), vec_sub(end.max, path->travel)};
+  r2_aabb start = {vec_sub(end.min, path->delta_position), vec_sub(end.max, path->delta_position)};
   return aabb_grown(aabb_union(start, end), min_d(fabs(path->turn), 2) * reach);
 }

@@ -1,10 +1,10 @@
 #include "model/world.h"
 
 /* Room to move: a share of the piece's size all round, and a few steps' worth ahead, up to a few sizes. A body that is
-   alone gains no near pairs by a longer box, so it looks further. */
+   alone gains no broad-phase pairs by a longer box, so it looks further. */
 #define ROOM_AROUND 0.1
 #define SIZES_AHEAD 4
-enum { STEPS_AHEAD = 3, STEPS_AHEAD_ALONE = 10, MOST_CONTACTS_ALONE = 2 };
+enum { STEPS_AHEAD = 3, STEPS_AHEAD_ALONE = 10, MAX_CONTACTS_ALONE = 2 };
 
 int r2i_proxies_needed(const r2_shape *shape, r2_body_type type, bool sensor) {
   return sensor || type == R2_STATIC ? min_i(shape->piece_count, 1) : shape->piece_count;
@@ -17,7 +17,7 @@ r2_status r2i_reserve_proxies(r2_world *world, int64_t more) {
     return FAIL(&world->error, R2_LIMIT, "the world would have %s convex pieces, but may have at most %d",
                 r2i_number((double)wanted).text, R2_MAX_OBJECTS);
   bool reserved = array_reserve(&world->memory, proxies->all, wanted) &&
-                  array_reserve(&world->memory, proxies->guests, wanted) &&
+                  array_reserve(&world->memory, proxies->moved, wanted) &&
                   array_reserve(&world->memory, world->overlaps.edited, wanted);
   return reserved ? R2_OK : out_of_memory(&world->error);
 }
@@ -38,8 +38,8 @@ bool r2i_refit_proxy(const r2_world *world, Proxy *proxy) {
   if (outgrown) {
     double size = proxy->tree == TREE_STATIC ? 0 : (double)proxy->piece->thickness + world->settings.tolerances.margin;
     double most = SIZES_AHEAD * size;
-    double steps = body_at(world, proxy->body)->contact_count > MOST_CONTACTS_ALONE ? STEPS_AHEAD : STEPS_AHEAD_ALONE;
-    Vec ahead = vec(clamp_d(steps * proxy->shift_x, -most, most), clamp_d(steps * proxy->shift_y, -most, most));
+    double steps = body_at(world, proxy->body)->contact_count > MAX_CONTACTS_ALONE ? STEPS_AHEAD : STEPS_AHEAD_ALONE;
+    Vec ahead = vec(clamp_d(steps * proxy->delta_x, -most, most), clamp_d(steps * proxy->delta_y, -most, most));
     room = ROOM_AROUND * size;
     bounds = aabb_grown(bounds, room);
     proxy->box = box_around(
@@ -66,18 +66,18 @@ static void mark_edited(r2_world *world, int index) {
   array_push(world->overlaps.edited, index);
 }
 
-static void mark_fresh(r2_world *world, int index) {
+static void mark_dirty(r2_world *world, int index) {
   mark_edited(world, index);
   Proxy *proxy = proxy_at(world, index);
   note_edit(world, body_at(world, proxy->body));
-  proxy->shift_x = proxy->shift_y = proxy->turn = 0;
+  proxy->delta_x = proxy->delta_y = proxy->turn = 0;
   if (proxy->tree == TREE_SENSORS) return;
-  proxy->flags |= PROXY_FRESH;
+  proxy->flags |= PROXY_DIRTY;
   proxy->known_box = EMPTY_BOX;
   world->proxies.any_changed = true;
-  if (proxy_is_awake(proxy) || (proxy->flags & PROXY_GUEST)) return;
-  proxy->flags |= PROXY_GUEST;
-  array_push(world->proxies.guests, index);
+  if (proxy_is_awake(proxy) || (proxy->flags & PROXY_MOVED)) return;
+  proxy->flags |= PROXY_MOVED;
+  array_push(world->proxies.moved, index);
 }
 
 static void add_proxy(r2_world *world, int collider, const Piece *piece, unsigned flags) {
@@ -88,7 +88,7 @@ static void add_proxy(r2_world *world, int collider, const Piece *piece, unsigne
     index = proxies->all.count++;
   } else {
     proxies->first_free = proxy_at(world, index)->next;
-    flags |= proxy_at(world, index)->flags & PROXY_GUEST;
+    flags |= proxy_at(world, index)->flags & PROXY_MOVED;
   }
   proxies->live++;
   int slot = collider_at(world, collider)->body;
@@ -104,9 +104,9 @@ static void add_proxy(r2_world *world, int collider, const Piece *piece, unsigne
   body->first_proxy = index;
   r2i_enter_tree(world, index, proper_tree(world, proxy));
   r2i_refit_proxy(world, proxy);
-  mark_fresh(world, index);
-  /* A sensor in the slot of a solid piece must still void that piece's near pairs. */
-  proxy->flags |= PROXY_FRESH;
+  mark_dirty(world, index);
+  /* A sensor in the slot of a solid piece must still void that piece's broad-phase pairs. */
+  proxy->flags |= PROXY_DIRTY;
 }
 
 void r2i_add_proxies(r2_world *world, int collider) {
@@ -115,9 +115,9 @@ void r2i_add_proxies(r2_world *world, int collider) {
   if (!(body->flags & BODY_ENABLED)) return;
   const r2_shape *shape = record->shape;
   int count = r2i_proxies_needed(shape, body->type, record->flags & COLLIDER_SENSOR);
-  bool screened =
+  bool needs_filter =
       body->type == R2_STATIC || shape->piece_count > 1 || shape->area == 0 || (record->flags & COLLIDER_ONE_WAY);
-  unsigned flags = (count < shape->piece_count ? PROXY_WHOLE : 0) | (screened ? PROXY_SCREENED : 0);
+  unsigned flags = (count < shape->piece_count ? PROXY_WHOLE : 0) | (needs_filter ? PROXY_NEEDS_FILTER : 0);
   if (count == 0) r2i_end_overlaps(world, collider);
   for (int i = 0; i < count; i++) add_proxy(world, collider, &shape->pieces[i], flags);
 }
@@ -135,7 +135,7 @@ void r2i_remove_proxies(r2_world *world, int body, int collider) {
     *pointer = proxy->next;
     proxy->next = proxies->first_free;
     proxy->body = NONE;
-    proxy->flags |= PROXY_FRESH;
+    proxy->flags |= PROXY_DIRTY;
     proxies->first_free = index;
     proxies->live--;
     proxies->any_changed = true;
@@ -150,7 +150,7 @@ void r2i_renew_proxies(r2_world *world, int body) {
       r2i_leave_tree(world, index);
       r2i_enter_tree(world, index, tree);
     }
-    mark_fresh(world, index);
+    mark_dirty(world, index);
   }
 }
 
@@ -158,9 +158,9 @@ void r2i_move_proxies(r2_world *world, int body) {
   FOR_EACH_PROXY(world, body_at(world, body), index) {
     Proxy *proxy = proxy_at(world, index);
     if (proxy_is_awake(proxy))
-      proxy->turn = FLT_MAX; /* uses up the slack of its near pairs */
+      proxy->turn = FLT_MAX; /* uses up the slack of its broad-phase pairs */
     else
-      mark_fresh(world, index);
+      mark_dirty(world, index);
     if (!r2i_refit_proxy(world, proxy)) continue;
     world->proxies.any_changed = true;
     r2i_mark_pending(world, index);

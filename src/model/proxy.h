@@ -21,22 +21,22 @@ enum ProxyFlag {
   PROXY_IN_TREE = 1 << 1,
   PROXY_PENDING = 1 << 2,  /* its tree does not have its box yet */
   PROXY_REFITTED = 1 << 3, /* its box differs from its known box */
-  PROXY_FRESH = 1 << 4,    /* made, destroyed, edited, woken or put to sleep: its near pairs are void */
-  PROXY_GUEST = 1 << 5,    /* listed in `guests` */
-  PROXY_SCREENED =
+  PROXY_DIRTY = 1 << 4,    /* made, destroyed, edited, woken or put to sleep: its broad-phase pairs are void */
+  PROXY_MOVED = 1 << 5,    /* listed in `moved` */
+  PROXY_NEEDS_FILTER =
       1 << 6 /* its contacts may need more than the manifold: it is static, one-way, a segment or one of several */
 };
 
 typedef struct Proxy {
   Box box;                      /* around the piece, with the contact margin and room to move */
-  float shift_x, shift_y, turn; /* in the last step: its body's motion, and what turning added at most */
+  float delta_x, delta_y, turn; /* in the last step: its body's motion, and what turning added at most */
   uint8_t flags, tree;
   bool is_edited;     /* listed in overlaps.edited */
   const Piece *piece; /* the first, if it is whole */
   int body, collider; /* the body of a free proxy is NONE */
   int next;           /* in the body, or among the free */
   float room;         /* how far it can go before its box needs a look */
-  Box known_box;      /* its box when near pairs were last found */
+  Box known_box;      /* its box when broad-phase pairs were last found */
   int next_pending, previous_pending;
 } Proxy;
 
@@ -50,8 +50,8 @@ typedef struct Proxies {
   ARRAY(Proxy) all;
   int live, first_free;
   ProxyTree trees[TREE_KINDS];
-  IntArray guests;         /* fresh proxies that are static or asleep; there is always room for all */
-  bool any_changed;        /* some proxy is fresh or refitted */
+  IntArray moved;          /* dirty proxies that are static or asleep; there is always room for all */
+  bool any_changed;        /* some proxy is dirty or refitted */
   ARRAY(TreeItem) members; /* scratch, for building a tree */
 } Proxies;
 
@@ -64,9 +64,9 @@ static inline bool proxy_is_awake(const Proxy *proxy) {
 
 /* Pairs come in no order that the processor could foresee. So where the records outgrow its cache, a loop over pairs
    asks for the proxies of one that is two of these ahead, and for what those lead to at one. */
-enum { PAIRS_AHEAD = 8, MOST_PROXIES_IN_CACHE = 2048 };
+enum { PAIRS_AHEAD = 8, MAX_PROXIES_IN_CACHE = 2048 };
 
-static inline bool is_worth_prefetching(const Proxies *proxies) { return proxies->live > MOST_PROXIES_IN_CACHE; }
+static inline bool is_worth_prefetching(const Proxies *proxies) { return proxies->live > MAX_PROXIES_IN_CACHE; }
 
 static inline void prefetch_proxy(const Proxies *proxies, int index) {
   PREFETCH(&proxies->all.items[index].box);
@@ -82,11 +82,11 @@ r2_status r2i_reserve_proxies(r2_world *world, int64_t more);
 void r2i_add_proxies(r2_world *world, int collider);
 /* Those of one collider, or with NONE all of the body's. Their contacts must be gone. */
 void r2i_remove_proxies(r2_world *world, int body, int collider);
-/* After the body has woken or fallen asleep, or a filter has changed: finds its tree and near pairs anew. */
+/* After the body has woken or fallen asleep, or a filter has changed: finds its tree and broad-phase pairs anew. */
 void r2i_renew_proxies(r2_world *world, int body);
 /* After the body has been moved other than by the solver. */
 void r2i_move_proxies(r2_world *world, int body);
-/* Makes the box hold the piece again, with room ahead for more shifts like the last. Returns whether it changed. It
+/* Makes the box hold the piece again, with room ahead for more moves like the last. Returns whether it changed. It
    touches only the proxy; the caller then sets any_changed and calls r2i_mark_pending. */
 bool r2i_refit_proxy(const r2_world *world, Proxy *proxy);
 

@@ -2,7 +2,7 @@
 
 /* Building costs about a quarter of a removal and an insertion, for each item. Listing the members of a tree other than
    the dynamic one means a scan of all proxies, which costs about a thirty-second. */
-enum { BUILD_SHARE = 4, SCAN_SHARE = 32, FEWEST_WORTH_BUILDING = 8 };
+enum { BUILD_SHARE = 4, SCAN_SHARE = 32, MIN_WORTH_BUILDING = 8 };
 
 void r2i_mark_pending(r2_world *world, int proxy) {
   Proxy *record = proxy_at(world, proxy);
@@ -72,7 +72,7 @@ static bool rebuild(r2_world *world, TreeKind kind) {
 static void update_tree(r2_world *world, TreeKind kind) {
   ProxyTree *tree = &world->proxies.trees[kind];
   int pending = tree->pending_count;
-  bool worth_building = pending >= FEWEST_WORTH_BUILDING && pending > tree->tree.count / BUILD_SHARE &&
+  bool worth_building = pending >= MIN_WORTH_BUILDING && pending > tree->tree.count / BUILD_SHARE &&
                         (kind == TREE_DYNAMIC || pending > world->proxies.all.count / SCAN_SHARE);
   if (worth_building && rebuild(world, kind)) return;
   for (int index = tree->first_pending, next; index != NONE; index = next) {

@@ -21,7 +21,7 @@ enum BodyFlag {
   BODY_CHARACTER = 1 << 8
 };
 
-#define MOST_STRAIN 1e6F
+#define MAX_STRAIN 1e6F
 
 typedef struct Body {
   Identity identity;
@@ -38,7 +38,7 @@ typedef struct Body {
   float reach, extent, thickness;
   float sleep_time; /* seconds spent nearly still */
   int awake_index;  /* in world->awake; NONE if static, asleep or disabled */
-  int load;         /* in world->loads, or NONE */
+  int accumulator;  /* in world->accumulators, or NONE */
   int first_proxy;
   uint16_t flags;
   uint8_t type;
@@ -47,7 +47,7 @@ typedef struct Body {
   bool in_large_island;
   float last_strain;
   uint32_t colors;                  /* derived: those that its constraints have, if it is dynamic */
-  uint32_t mark;                    /* derived: of the last flood to visit it */
+  uint32_t visit_stamp;             /* derived: of the last traversal to visit it */
   int first_contact, contact_count; /* an edge; see contact.h */
   int first_joint;                  /* likewise */
   int first_collider;               /* in id order */
@@ -95,7 +95,7 @@ typedef struct Collider {
 } Collider;
 
 /* What waits for the next step, on the few bodies that have any. */
-typedef struct Load {
+typedef struct ForceAccumulator {
   int body;
   bool has_target;
   Vec force;
@@ -103,7 +103,7 @@ typedef struct Load {
   Vec banked_impulse; /* forces given before an update, times the seconds that they count for and have not yet acted */
   double banked_angular_impulse;
   r2_pose target; /* of move_to */
-} Load;
+} ForceAccumulator;
 
 typedef struct Event {
   uint64_t ids[2], keys[2]; /* of the colliders, the lower id first; for a break, of the joint */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/team.h"
+#include "base/thread_pool.h"
 #include "model/character.h"
 #include "model/contact.h"
 #include "model/joint.h"
@@ -11,7 +11,7 @@
 
 /* Distances and speeds, in the world's units. */
 typedef struct Tolerances {
-  float slop;        /* a gap or an overlap this small counts as touching */
+  float slop;        /* a separation or an overlap this small counts as touching */
   float margin;      /* pieces this near have a contact, so the solver sees an impact coming */
   float push_speed;  /* the fastest that overlap is undone */
   float sleep_speed; /* slower than this is nearly still */
@@ -32,10 +32,10 @@ typedef struct Settings {
 
 /* Two pieces whose proxies' boxes overlap, that may collide but have no contact. Derived. Every such pair with an awake
    proxy is listed once, as of the last search. */
-typedef struct NearPair {
+typedef struct BroadPair {
   PairKey key;
   float slack; /* the relative motion that cannot bring them within the margin */
-} NearPair;
+} BroadPair;
 
 typedef struct Events {
   ARRAY(Event) all; /* of the last step or update */
@@ -67,8 +67,8 @@ struct r2_world {
   Proxies proxies;
   Contacts contacts;
   Overlaps overlaps;
-  ARRAY(NearPair) near_pairs;
-  ARRAY(Load) loads;
+  ARRAY(BroadPair) broad_pairs;
+  ARRAY(ForceAccumulator) accumulators;
   IntArray awake;        /* bodies; there is always room for all that are not static */
   IntArray awake_joints; /* there is always room for all */
   int movable_count;     /* bodies that are not static */
@@ -81,18 +81,18 @@ struct r2_world {
 
   /* The rest is no part of the simulation's state. */
   uint64_t last_stamp;
-  uint32_t last_mark, round_mark; /* of floods */
-  bool graph_changed;             /* the solver's plan is void */
-  bool near_pairs_void;           /* all must be found anew */
-  bool has_had_breakable_joints;  /* on any timeline; until then, no step looks for them */
+  uint32_t last_visit_stamp, round_visit_stamp; /* of traversals */
+  bool graph_changed;                           /* the solver's plan is void */
+  bool broad_pairs_void;                        /* all must be found anew */
+  bool has_had_breakable_joints;                /* on any timeline; until then, no step looks for them */
   bool level_edited;       /* since a checkpoint last copied the static bodies, their colliders and their proxies */
   struct Lineage *lineage; /* shared with its checkpoints */
-  IntArray flood;          /* a queue of bodies, with the same room as `awake` */
+  IntArray traversal;      /* a queue of bodies, with the same room as `awake` */
   Directory directories[OBJECT_KINDS];
   ARRAY(char) results; /* behind list results */
   struct StepWork *work;
   Backend backend;
-  Team *team;
+  ThreadPool *thread_pool;
   int threads;
   r2_scheduler scheduler;
   Memory memory;

@@ -29,7 +29,7 @@ static r2_status check_def(r2_world *world, const r2_body_def *def) {
 static r2_status reserve_movable(r2_world *world) {
   int wanted = world->movable_count + 1;
   bool reserved =
-      array_reserve(&world->memory, world->awake, wanted) && array_reserve(&world->memory, world->flood, wanted);
+      array_reserve(&world->memory, world->awake, wanted) && array_reserve(&world->memory, world->traversal, wanted);
   return reserved ? R2_OK : out_of_memory(&world->error);
 }
 
@@ -50,7 +50,7 @@ static int take_body(r2_world *world, const r2_body_def *def) {
                  .previous_angle = def->angle,
                  .local_center = def->has_local_center ? vec_scale(def->local_center, def->scale) : vec(0, 0),
                  .awake_index = NONE,
-                 .load = NONE,
+                 .accumulator = NONE,
                  .first_proxy = NONE,
                  .flags = (uint16_t)flags_of(def),
                  .type = (uint8_t)def->type,
@@ -94,7 +94,7 @@ static void take_out_of_play(r2_world *world, int slot) {
   r2i_wake_with_neighbours(world, slot);
   r2i_withdraw(world, slot, NONE);
   r2i_leave_awake(world, slot);
-  r2i_drop_load(world, slot);
+  r2i_drop_accumulator(world, slot);
   Body *body = body_at(world, slot);
   body->extra_substeps = 0;
   body->strain_trend = 0;

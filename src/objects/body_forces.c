@@ -3,12 +3,13 @@
 #include "objects/colliders.h"
 #include "objects/handles.h"
 
-ALWAYS_INLINE r2_status add_load(r2_world *world, Body *body, Vec force, double torque) {
+ALWAYS_INLINE r2_status accumulate(r2_world *world, Body *body, Vec force, double torque) {
   if (!is_dynamic(body) || !(body->flags & BODY_ENABLED)) return R2_OK;
-  Load *load = body->load == NONE ? r2i_load_of(world, body_slot(body)) : &world->loads.items[body->load];
-  if (!load) return out_of_memory(&world->error);
-  load->force = vec_add(load->force, force);
-  load->torque += torque;
+  ForceAccumulator *accumulator = body->accumulator == NONE ? r2i_accumulator_of(world, body_slot(body))
+                                                            : &world->accumulators.items[body->accumulator];
+  if (!accumulator) return out_of_memory(&world->error);
+  accumulator->force = vec_add(accumulator->force, force);
+  accumulator->torque += torque;
   body->sleep_time = 0;
   if (!is_awake(body)) r2i_wake(world, body_slot(body));
   return R2_OK;
@@ -25,27 +26,27 @@ static r2_status add_momentum(r2_world *world, Body *body, Vec impulse, double a
 r2_status r2_body_add_force(r2_body body, r2_vec force) {
   WITH_BODY(record, body);
   TRY(check_vec(&body.world->error, "force", force));
-  return add_load(body.world, record, force, 0);
+  return accumulate(body.world, record, force, 0);
 }
 
 r2_status r2_body_add_torque(r2_body body, double torque) {
   WITH_BODY(record, body);
   TRY(check_number(&body.world->error, "torque", torque));
-  return add_load(body.world, record, vec(0, 0), torque);
+  return accumulate(body.world, record, vec(0, 0), torque);
 }
 
 r2_status r2_body_add_force_at_pos(r2_body body, r2_vec force, r2_vec pos) {
   WITH_BODY(record, body);
   TRY(check_vec(&body.world->error, "force", force));
   TRY(check_point(&body.world->error, "pos", pos));
-  return add_load(body.world, record, force, vec_cross(pos, force));
+  return accumulate(body.world, record, force, vec_cross(pos, force));
 }
 
 r2_status r2_body_add_force_at_world_point(r2_body body, r2_vec force, r2_vec point) {
   WITH_BODY(record, body);
   TRY(check_vec(&body.world->error, "force", force));
   TRY(check_point(&body.world->error, "point", point));
-  return add_load(body.world, record, force, vec_cross(vec_sub(point, record->center), force));
+  return accumulate(body.world, record, force, vec_cross(vec_sub(point, record->center), force));
 }
 
 r2_status r2_body_add_impulse(r2_body body, r2_vec impulse) {
@@ -86,11 +87,11 @@ r2_status r2_body_move_to(r2_body body, r2_vec position, const double *angle) {
                 is_dynamic(record) ? "dynamic" : "static");
   if (!(record->flags & BODY_ENABLED))
     return FAIL(&world->error, R2_INVALID, "the body is disabled, so it cannot travel: enable it, or set its position");
-  Load *load = r2i_load_of(world, body_slot(record));
-  if (!load) return out_of_memory(&world->error);
-  load->has_target = true;
-  load->target = (r2_pose){position, angle ? *angle : record->angle};
-  if (vec_equal(position, record->origin) && load->target.angle == record->angle)
+  ForceAccumulator *accumulator = r2i_accumulator_of(world, body_slot(record));
+  if (!accumulator) return out_of_memory(&world->error);
+  accumulator->has_target = true;
+  accumulator->target = (r2_pose){position, angle ? *angle : record->angle};
+  if (vec_equal(position, record->origin) && accumulator->target.angle == record->angle)
     r2i_wake(world, body_slot(record));
   else
     r2i_wake_with_neighbours(world, body_slot(record));

@@ -11,9 +11,9 @@ static r2_mass_properties mass_of(const r2_world *world, const Body *body) {
                                  : (r2_mass_properties){body->mass, body->inertia, body->local_center};
 }
 
-static const Load *load_of(const r2_world *world, const Body *body) {
-  static const Load none = {0};
-  return body->load == NONE ? &none : &world->loads.items[body->load];
+static const ForceAccumulator *accumulator_of(const r2_world *world, const Body *body) {
+  static const ForceAccumulator none = {0};
+  return body->accumulator == NONE ? &none : &world->accumulators.items[body->accumulator];
 }
 
 r2_status r2_body_id(r2_body body, uint64_t *id) {
@@ -275,13 +275,13 @@ r2_status r2_body_enabled(r2_body body, bool *enabled) {
 
 r2_status r2_body_force(r2_body body, r2_vec *force) {
   WITH_BODY(record, body);
-  *force = load_of(body.world, record)->force;
+  *force = accumulator_of(body.world, record)->force;
   return R2_OK;
 }
 
 r2_status r2_body_torque(r2_body body, double *torque) {
   WITH_BODY(record, body);
-  *torque = load_of(body.world, record)->torque;
+  *torque = accumulator_of(body.world, record)->torque;
   return R2_OK;
 }
 

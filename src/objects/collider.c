@@ -3,7 +3,7 @@
 #include "objects/handles.h"
 
 /* Of friction and rolling resistance: far past any material, and small enough for the solver's floats. */
-#define MOST_COEFFICIENT 1e6
+#define MAX_COEFFICIENT 1e6
 
 r2_collider_def r2_default_collider_def(void) { return (r2_collider_def){.density = 1, .friction = 0.6}; }
 
@@ -12,7 +12,7 @@ r2_status r2i_check_density(r2_world *world, double density) {
 }
 
 r2_status r2i_check_coefficient(r2_world *world, const char *name, double value) {
-  return check_range(&world->error, name, value, 0, MOST_COEFFICIENT);
+  return check_range(&world->error, name, value, 0, MAX_COEFFICIENT);
 }
 
 r2_status r2i_check_group(r2_world *world, int group) {

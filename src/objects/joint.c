@@ -127,7 +127,7 @@ void r2_joint_destroy(r2_joint joint) {
   if (r2_joint_valid(joint)) destroy_joint(joint.world, slot_of_key(joint.key));
 }
 
-r2_status r2i_watch_joints(r2_world *world) {
+r2_status r2i_reserve_break_events(r2_world *world) {
   if (!world->has_had_breakable_joints) return R2_OK;
   int count = 0;
   for (int i = 0; i < world->awake_joints.count; i++)

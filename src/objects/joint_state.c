@@ -87,9 +87,9 @@ static bool is_running(const r2_world *world, const Joint *joint) {
   return 2 * vec_dot(relative_velocity(world, joint), velocity) > vec_dot(velocity, velocity);
 }
 
-bool r2i_flood_has_running_motor(const r2_world *world) {
-  for (int i = 0; world->awake_joints.count > 0 && i < world->flood.count; i++) {
-    const Body *body = body_at(world, world->flood.items[i]);
+bool r2i_island_has_running_motor(const r2_world *world) {
+  for (int i = 0; world->awake_joints.count > 0 && i < world->traversal.count; i++) {
+    const Body *body = body_at(world, world->traversal.items[i]);
     if (!is_dynamic(body)) continue;
     FOR_EACH_JOINT(world, body, edge) {
       const Joint *joint = joint_at(world, edge_owner(edge));

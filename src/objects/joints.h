@@ -36,11 +36,11 @@ void r2i_apply_joint_options(r2_world *world, Joint *joint, const r2_joint_def *
 
 r2_status r2i_reserve_joint(r2_world *world);
 /* Before the solver: reserves an event for each joint that could break. */
-r2_status r2i_watch_joints(r2_world *world);
+r2_status r2i_reserve_break_events(r2_world *world);
 /* After it: destroys and reports those that have passed a limit. It wakes nothing that was asleep. */
 void r2i_break_joints(r2_world *world);
 
 /* ---- joint_state.c ---- */
 
-/* Whether a motor is moving a body in world->flood, however slowly. One that has stalled is not. */
-bool r2i_flood_has_running_motor(const r2_world *world);
+/* Whether a motor is moving a body in world->traversal, however slowly. One that has stalled is not. */
+bool r2i_island_has_running_motor(const r2_world *world);

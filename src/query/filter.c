@@ -7,15 +7,15 @@
 
 r2_filter r2_default_filter(void) { return (r2_filter){.layers = UINT64_MAX}; }
 
-/* Marks make a long list cheap, and let it be an earlier list result, which the query is about to overwrite. */
-r2_status r2i_mark_ignored(r2_world *world, const r2_body *bodies, int count) {
+/* Visit stamps make a long list cheap, and let it be an earlier list result, which the query is about to overwrite. */
+r2_status r2i_stamp_ignored(r2_world *world, const r2_body *bodies, int count) {
   TRY(check_range(&world->error, "filter.ignore_count", count, 0, INT32_MAX));
   TRY(check_given(&world->error, "filter.ignore", bodies));
-  r2i_start_floods(world);
-  world->last_mark++;
+  r2i_start_traversals(world);
+  world->last_visit_stamp++;
   for (int i = 0; i < count; i++) {
     TRY(r2i_check_body(world, "filter.ignore", bodies[i]));
-    body_at(world, slot_of_key(bodies[i].key))->mark = world->last_mark;
+    body_at(world, slot_of_key(bodies[i].key))->visit_stamp = world->last_visit_stamp;
   }
   return R2_OK;
 }

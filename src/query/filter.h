@@ -9,16 +9,16 @@ typedef struct Filter {
   uint64_t layers;
   unsigned trees;
   bool inside;
-  bool ignores_any; /* the ignored bodies bear the world's last mark */
+  bool ignores_any; /* the ignored bodies bear the world's last visit stamp */
 } Filter;
 
-r2_status r2i_mark_ignored(r2_world *world, const r2_body *bodies, int count);
+r2_status r2i_stamp_ignored(r2_world *world, const r2_body *bodies, int count);
 
 static inline r2_status read_filter(r2_world *world, const r2_filter *given, Filter *filter) {
   *filter = (Filter){.layers = UINT64_MAX, .trees = SOLID_TREES};
   if (!given) return R2_OK;
   *filter = (Filter){given->layers, given->sensors ? ALL_TREES : SOLID_TREES, given->inside, given->ignore_count != 0};
-  return filter->ignores_any ? r2i_mark_ignored(world, given->ignore, given->ignore_count) : R2_OK;
+  return filter->ignores_any ? r2i_stamp_ignored(world, given->ignore, given->ignore_count) : R2_OK;
 }
 
 /* Reads the filter, and makes the trees ready to search. */
@@ -33,7 +33,7 @@ static inline bool admits_sensors(const Filter *filter) { return filter->trees =
 /* By layer and body. */
 static inline bool filter_admits(const r2_world *world, const Filter *filter, const Collider *collider) {
   return (filter->layers >> collider->layer & 1) &&
-         !(filter->ignores_any && body_at(world, collider->body)->mark == world->last_mark);
+         !(filter->ignores_any && body_at(world, collider->body)->visit_stamp == world->last_visit_stamp);
 }
 
 static inline Solid collider_solid(const r2_world *world, const Collider *collider) {
@@ -46,11 +46,11 @@ static inline double hair(Solid solid, Vec point) {
                   taxicab_length(solid.shape->bounds.max));
 }
 
-static inline bool has_joins(const r2_shape *shape) { return shape->piece_count > 1 && shape->area > 0; }
+static inline bool has_seams(const r2_shape *shape) { return shape->piece_count > 1 && shape->area > 0; }
 
 /* Whether a face has more of the shape in front of it, a hair from `point` along `way`. */
-static inline bool is_buried(Solid solid, Vec point, Vec way) {
-  return has_joins(solid.shape) &&
+static inline bool is_internal_surface(Solid solid, Vec point, Vec way) {
+  return has_seams(solid.shape) &&
          r2i_shape_encloses(solid.shape, to_local(solid.frame, vec_add_scaled(point, way, hair(solid, point))));
 }
 

@@ -6,10 +6,10 @@
 /* In metres. */
 #define ANCHOR_RADIUS 0.05
 
-enum { MOST_POINTS = 4 };
+enum { MAX_POINTS = 4 };
 
 typedef struct Sketch {
-  Vec path[MOST_POINTS];
+  Vec path[MAX_POINTS];
   int count;
 } Sketch;
 

@@ -4,7 +4,7 @@
 #include "query/filter.h"
 
 /* The cosine below which a face counts as parallel to a one-way's direction. */
-#define EDGE_ON 1e-9
+#define PARALLEL_COSINE 1e-9
 
 typedef struct Cast {
   r2_world *world;
@@ -31,16 +31,16 @@ ALWAYS_INLINE double offer(Cast *cast, const Collider *collider, Vec point, RayH
 }
 
 static bool faces_solid_side(const Collider *one_way, Solid solid, Vec point, Vec normal) {
-  return vec_dot(normal, rotate(solid.frame.rotation, vec_unit(one_way->one_way))) > EDGE_ON &&
-         !is_buried(solid, point, normal);
+  return vec_dot(normal, rotate(solid.frame.rotation, vec_unit(one_way->one_way))) > PARALLEL_COSINE &&
+         !is_internal_surface(solid, point, normal);
 }
 
-/* The way out of a convex shape. Within several pieces that might be a join, so there it is the way back. */
+/* The way out of a convex shape. Within several pieces that might be a seam, so there it is the way back. */
 static Vec inside_normal(Solid start, Vec motion, Solid around) {
   if (around.shape->piece_count > 1 && vec_length(motion) > 0) return vec_neg(vec_unit(motion));
-  Gap gap = {.normal = {0, 1}};
-  r2i_shapes_gap(around, start, DBL_MAX, &gap);
-  return gap.normal;
+  Separation separation = {.normal = {0, 1}};
+  r2i_shapes_separation(around, start, DBL_MAX, &separation);
+  return separation.normal;
 }
 
 /* ---- Rays ---- */
@@ -80,7 +80,7 @@ static bool ray_hits_one_way(const Collider *collider, Solid solid, Ray ray, dou
   else
     CALL_KERNEL(shape->backend, r2i_tree_cast)(&shape->tree, &line, limit, try_one_way_piece, &search);
   *hit = search.hit;
-  return search.piece != NONE && !(has_joins(shape) && r2i_shape_encloses(shape, local.origin));
+  return search.piece != NONE && !(has_seams(shape) && r2i_shape_encloses(shape, local.origin));
 }
 
 static NEVER_INLINE double try_ray_on_collider(Cast *cast, const Collider *collider, double limit) {
@@ -181,26 +181,27 @@ typedef struct Target {
 static bool is_solid_to(void *context, const Impact *impact) {
   const Target *target = context;
   return !(target->collider->flags & COLLIDER_ONE_WAY) ||
-         faces_solid_side(target->collider, target->solid, impact->gap.point_b, vec_neg(impact->gap.normal));
+         faces_solid_side(target->collider, target->solid, impact->separation.point_b,
+                          vec_neg(impact->separation.normal));
 }
 
 /* Whether the face that was hit goes on, in the way that the cast slides along it, into a neighbouring piece. */
-static bool meets_join(const Target *target, const Impact *impact) {
-  Vec normal = vec_neg(impact->gap.normal), tangent = vec_left(normal);
+static bool meets_seam(const Target *target, const Impact *impact) {
+  Vec normal = vec_neg(impact->separation.normal), tangent = vec_left(normal);
   Vec onward = vec_add_scaled(normal, tangent, copysign(1, vec_dot(target->motion, tangent)));
-  return is_buried(target->solid, impact->gap.point_b, onward);
+  return is_internal_surface(target->solid, impact->separation.point_b, onward);
 }
 
 static bool is_outer_face(void *context, const Impact *impact) {
-  return is_solid_to(context, impact) && !meets_join(context, impact);
+  return is_solid_to(context, impact) && !meets_seam(context, impact);
 }
 
 static bool shape_hits(Solid solid, Target *target, Impact *impact) {
   if (!r2i_cast_shape(solid, target->motion, target->solid, 0, 1, (ImpactFilter){is_solid_to, target}, impact))
     return false;
-  /* A corner that lands on a join meets two pieces at once, and the normal should be the outer face's. */
-  if (meets_join(target, impact)) {
-    double at_once = impact->fraction + hair(target->solid, impact->gap.point_b) / vec_length(target->motion);
+  /* A corner that lands on a seam meets two pieces at once, and the normal should be the outer face's. */
+  if (meets_seam(target, impact)) {
+    double at_once = impact->fraction + hair(target->solid, impact->separation.point_b) / vec_length(target->motion);
     r2i_cast_shape(solid, target->motion, target->solid, 0, min_d(at_once, 1), (ImpactFilter){is_outer_face, target},
                    impact);
   }
@@ -209,10 +210,10 @@ static bool shape_hits(Solid solid, Target *target, Impact *impact) {
 
 static double start_inside(Cast *cast, const Target *target, double limit) {
   if (!cast->filter.inside || (target->collider->flags & COLLIDER_ONE_WAY)) return limit;
-  Gap gap = {0};
-  r2i_shapes_gap(cast->solid, target->solid, DBL_MAX, &gap);
+  Separation separation = {0};
+  r2i_shapes_separation(cast->solid, target->solid, DBL_MAX, &separation);
   RayHit hit = {0, inside_normal(cast->solid, target->motion, target->solid)};
-  return offer(cast, target->collider, gap.point_b, hit, limit);
+  return offer(cast, target->collider, separation.point_b, hit, limit);
 }
 
 static double try_shape(void *context, int proxy, double limit) {
@@ -223,7 +224,8 @@ static double try_shape(void *context, int proxy, double limit) {
   if (r2i_shapes_overlap(cast->solid, target.solid)) return start_inside(cast, &target, limit);
   Impact impact;
   if (!shape_hits(cast->solid, &target, &impact)) return limit;
-  return offer(cast, collider, impact.gap.point_b, (RayHit){impact.fraction, vec_neg(impact.gap.normal)}, limit);
+  return offer(cast, collider, impact.separation.point_b, (RayHit){impact.fraction, vec_neg(impact.separation.normal)},
+               limit);
 }
 
 r2_status r2_world_shapecast(r2_world *world, const r2_shape *shape, const r2_transform *transform, r2_vec motion,

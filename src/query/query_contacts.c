@@ -5,29 +5,29 @@
 
 #include <string.h>
 
-/* The cosine within which two contacts with one collider are on the same surface, split only by a join. */
+/* The cosine within which two contacts with one collider are on the same surface, split only by a seam. */
 #define SAME_SURFACE 0.9999
 
-typedef struct Row {
+typedef struct ListedContact {
   r2_contact contact;
   uint64_t other_id, own_id;
   PairKey key; /* of a contact; a pair of colliders has either those, or one overlap */
-} Row;
+} ListedContact;
 
-typedef struct Listing {
+typedef struct ContactListing {
   r2_world *world;
   Filter filter;
   bool lacks_memory;
-} Listing;
+} ContactListing;
 
-static void list_row(Listing *listing, const Collider *own, const Collider *other, Row row) {
+static void list_row(ContactListing *listing, const Collider *own, const Collider *other, ListedContact row) {
   row.contact.other = (r2_collider){listing->world, other->identity.key};
   row.other_id = other->identity.id;
   row.own_id = own->identity.id;
   listing->lacks_memory |= !r2i_append_result(listing->world, &row, sizeof row);
 }
 
-static void list_contact(Listing *listing, int edge, const Collider *only) {
+static void list_contact(ContactListing *listing, int edge, const Collider *only) {
   const r2_world *world = listing->world;
   int contact = edge_owner(edge), side = edge_side(edge);
   PairKey key = link_at(world, contact)->key;
@@ -39,37 +39,40 @@ static void list_contact(Listing *listing, int edge, const Collider *only) {
   r2_contact row = {.point = r2i_contact_point(world, contact, false),
                     .normal = side == 0 ? contact_normal(rows) : vec_sub(vec(0, 0), contact_normal(rows)),
                     .impulse = rows->impulse};
-  list_row(listing, own, other, (Row){row, .key = key});
+  list_row(listing, own, other, (ListedContact){row, .key = key});
 }
 
-static void list_overlaps(Listing *listing, const Collider *own) {
+static void list_overlaps(ContactListing *listing, const Collider *own) {
   const r2_world *world = listing->world;
   FOR_EACH_OVERLAP(world, own, edge) {
     const Collider *other = collider_at(world, across_overlap(world, edge));
-    Gap gap;
+    Separation separation;
     if (((other->flags & COLLIDER_SENSOR) && !admits_sensors(&listing->filter)) ||
         !filter_admits(world, &listing->filter, other) ||
-        !r2i_shapes_gap(collider_solid(world, own), collider_solid(world, other), DBL_MAX, &gap))
+        !r2i_shapes_separation(collider_solid(world, own), collider_solid(world, other), DBL_MAX, &separation))
       continue;
     list_row(listing, own, other,
-             (Row){.contact = {.point = vec_lerp(gap.point_a, gap.point_b, 0.5), .normal = gap.normal}});
+             (ListedContact){.contact = {.point = vec_lerp(separation.point_a, separation.point_b, 0.5),
+                                         .normal = separation.normal}});
   }
 }
 
 static int row_precedes(const void *world, const void *a, const void *b) {
-  const Row *first = a, *second = b;
+  const ListedContact *first = a, *second = b;
   if (first->other_id != second->other_id) return first->other_id < second->other_id;
   if (first->own_id != second->own_id) return first->own_id < second->own_id;
   return r2i_pair_precedes(world, &first->key, &second->key);
 }
 
-static bool is_same_pair(const Row *a, const Row *b) { return a->other_id == b->other_id && a->own_id == b->own_id; }
+static bool is_same_pair(const ListedContact *a, const ListedContact *b) {
+  return a->other_id == b->other_id && a->own_id == b->own_id;
+}
 
 /* Takes into the first row those of the same pair that lie on its surface, and leaves them without an `other`. */
-static r2_contact merge_surface(Row *first, const Row *end, double tolerance) {
+static r2_contact merge_surface(ListedContact *first, const ListedContact *end, double tolerance) {
   r2_contact merged = first->contact;
   int count = 1;
-  for (Row *row = first + 1; row < end && is_same_pair(first, row); row++) {
+  for (ListedContact *row = first + 1; row < end && is_same_pair(first, row); row++) {
     r2_contact *next = &row->contact;
     if (!next->other.key || vec_dot(next->normal, merged.normal) < SAME_SURFACE ||
         fabs(vec_dot(vec_sub(next->point, merged.point), merged.normal)) > tolerance)
@@ -83,7 +86,7 @@ static r2_contact merge_surface(Row *first, const Row *end, double tolerance) {
 
 static r2_status list_contacts(r2_world *world, const Body *body, const Collider *only, const r2_filter *filter,
                                const r2_contact **contacts, int *count) {
-  Listing listing = {.world = world};
+  ContactListing listing = {.world = world};
   TRY(read_filter(world, filter, &listing.filter));
   world->results.count = 0;
   FOR_EACH_CONTACT(world, body, edge) { list_contact(&listing, edge, only); }
@@ -92,7 +95,7 @@ static r2_status list_contacts(r2_world *world, const Body *body, const Collider
   else
     FOR_EACH_COLLIDER(world, body, slot) { list_overlaps(&listing, collider_at(world, slot)); }
   if (listing.lacks_memory) return out_of_memory(&world->error);
-  Row *rows = (Row *)(void *)world->results.items;
+  ListedContact *rows = (ListedContact *)(void *)world->results.items;
   int listed = world->results.count / (int)sizeof *rows;
   r2i_sort(rows, listed, sizeof *rows, row_precedes, world);
   /* The results are smaller than the rows, and overwrite only those that are done with. */

@@ -83,21 +83,21 @@ typedef struct NearestSearch {
   Filter filter;
   Solid point;
   const Collider *best;
-  Gap gap;
+  Separation separation;
 } NearestSearch;
 
 static double try_nearest(void *context, int proxy, double limit) {
   NearestSearch *search = context;
   const Collider *collider = collider_at(search->world, proxy_at(search->world, proxy)->collider);
-  Gap gap;
+  Separation separation;
   if (collider == search->best || !filter_admits(search->world, &search->filter, collider) ||
-      !r2i_shapes_gap(search->point, collider_solid(search->world, collider), limit, &gap))
+      !r2i_shapes_separation(search->point, collider_solid(search->world, collider), limit, &separation))
     return limit;
-  if (gap.distance <= 0) gap = (Gap){.point_b = search->point.frame.origin};
-  if (!ranks_before(collider, gap.distance, search->best, limit)) return limit;
+  if (separation.distance <= 0) separation = (Separation){.point_b = search->point.frame.origin};
+  if (!ranks_before(collider, separation.distance, search->best, limit)) return limit;
   search->best = collider;
-  search->gap = gap;
-  return gap.distance;
+  search->separation = separation;
+  return separation.distance;
 }
 
 r2_status r2_world_nearest(r2_world *world, r2_vec point, double max_distance, const r2_filter *filter,
@@ -108,6 +108,6 @@ r2_status r2_world_nearest(r2_world *world, r2_vec point, double max_distance, c
   NearestSearch search = {.world = world, .point = r2i_probe(&probe, (r2_aabb){point, point})};
   TRY(start_query(world, filter, &search.filter));
   r2i_proxies_near(world, search.filter.trees, point, max_distance, try_nearest, &search);
-  *nearest = (r2_nearest){{world, collider_key(search.best)}, search.gap.point_b, search.gap.distance};
+  *nearest = (r2_nearest){{world, collider_key(search.best)}, search.separation.point_b, search.separation.distance};
   return R2_OK;
 }

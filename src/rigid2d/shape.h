@@ -89,7 +89,7 @@ typedef struct r2_separation {
 } r2_separation;
 
 /* Merely touching is not overlapping. Of shapes with several convex pieces, it gives the deepest contact that is not on
-   a join. For this and r2_distance, a scale other than 1 costs a temporary copy of the shape. */
+   a seam. For this and r2_distance, a scale other than 1 costs a temporary copy of the shape. */
 r2_status r2_collide(const r2_shape *a, const r2_transform *transform_a, const r2_shape *b,
                      const r2_transform *transform_b, r2_collision *result, r2_error *error);
 r2_status r2_distance(const r2_shape *a, const r2_transform *transform_a, const r2_shape *b,

@@ -4,8 +4,10 @@
 #include "model/colors.h"
 
 /* It compiles only while the member has the type, so a change to a record cannot change the format unnoticed. */
-#define FIELD(type, c_type, member, low, high) \
-  { #member, FIELD_##type, _Generic(((RECORD *)0)->member, c_type : offsetof(RECORD, member)), low, high }
+#define NAMED_FIELD(name, field_type, c_type, member, low, high) \
+  { name, field_type, _Generic(((RECORD *)0)->member, c_type : offsetof(RECORD, member)), low, high }
+/* A history field's name is part of r2i_history_signature, so a member that is renamed keeps its old one. */
+#define FIELD(type, c_type, member, low, high) NAMED_FIELD(#member, FIELD_##type, c_type, member, low, high)
 #define BOOL(member) FIELD(BOOL, bool, member, 0, 1)
 #define BIT(member, mask) FIELD(BIT, uint16_t, member, 0, mask)
 #define U8(member, high) FIELD(U8, uint8_t, member, 0, high)
@@ -32,7 +34,7 @@
 #define UNIT 1.01
 /* For what the function that takes the value checks. */
 #define ANY DBL_MAX
-#define MOST_SERIAL 0x1p52
+#define MAX_SERIAL 0x1p52
 
 /* ---- Lasting ---- */
 
@@ -44,7 +46,7 @@ const Field r2i_world_fields[] = {F64(settings.units_per_meter, ANY),
                                   F64(settings.bounce_threshold, ANY),
                                   F64(settings.max_speed, ANY),
                                   F64(settings.fixed_dt, ANY),
-                                  FIELD(U64, uint64_t, last_id, 0, MOST_SERIAL),
+                                  FIELD(U64, uint64_t, last_id, 0, MAX_SERIAL),
                                   {0}};
 
 const Field r2i_clock_fields[] = {AMOUNT(leftover_time, 10 * R2_MAX_DT), AMOUNT(blend, 1), {0}};
@@ -159,16 +161,16 @@ const Field r2i_character_fields[] = {BODY(body),
                                       {0}};
 #undef RECORD
 
-#define RECORD Load
-const Field r2i_load_fields[] = {BODY(body),
-                                 VEC(force, TOTAL),
-                                 F64(torque, TOTAL),
-                                 VEC(banked_impulse, TOTAL),
-                                 F64(banked_angular_impulse, TOTAL),
-                                 BOOL(has_target),
-                                 VEC(target.position, R2_MAX_COORDINATE),
-                                 F64(target.angle, PLACE),
-                                 {0}};
+#define RECORD ForceAccumulator
+const Field r2i_accumulator_fields[] = {BODY(body),
+                                        VEC(force, TOTAL),
+                                        F64(torque, TOTAL),
+                                        VEC(banked_impulse, TOTAL),
+                                        F64(banked_angular_impulse, TOTAL),
+                                        BOOL(has_target),
+                                        VEC(target.position, R2_MAX_COORDINATE),
+                                        F64(target.angle, PLACE),
+                                        {0}};
 #undef RECORD
 
 #define RECORD BegunPair
@@ -179,7 +181,7 @@ const Field r2i_overlap_fields[] = {ID(ids[0]), ID(ids[1]), LAYER(layers[0]), LA
 #define RECORD Event
 const Field r2i_event_fields[] = {U8(kind, R2_BREAK),
                                   ID(ids[0]),
-                                  FIELD(U64, uint64_t, ids[1], 0, MOST_SERIAL),
+                                  FIELD(U64, uint64_t, ids[1], 0, MAX_SERIAL),
                                   LAYER(layers[0]),
                                   LAYER(layers[1]),
                                   VEC(point, TOTAL),
@@ -192,7 +194,7 @@ const Field r2i_event_fields[] = {U8(kind, R2_BREAK),
 /* ---- History ---- */
 
 #define RECORD r2_world
-const Field r2i_world_history[] = {FIELD(U64, uint64_t, step_count, 0, MOST_SERIAL), BOOL(overlaps.behind), {0}};
+const Field r2i_world_history[] = {FIELD(U64, uint64_t, step_count, 0, MAX_SERIAL), BOOL(overlaps.behind), {0}};
 #undef RECORD
 
 #define RECORD Body
@@ -204,7 +206,7 @@ const Field r2i_body_history[] = {VEC(center, PLACE),
                                   U8(extra_substeps, R2_MAX_SUBSTEPS - 1),
                                   FIELD(I8, int8_t, strain_trend, -100, 100),
                                   BOOL(in_large_island),
-                                  FIELD(F32, float, last_strain, 0, MOST_STRAIN),
+                                  FIELD(F32, float, last_strain, 0, MAX_STRAIN),
                                   {0}};
 #undef RECORD
 
@@ -238,8 +240,8 @@ const Field r2i_contact_history[] = {COLLIDER(colliders[0]),
                                      F32(rows.normal_levers[0][1], PLACE),
                                      F32(rows.normal_levers[1][0], PLACE),
                                      F32(rows.normal_levers[1][1], PLACE),
-                                     F32(rows.gaps[0], KEPT),
-                                     F32(rows.gaps[1], KEPT),
+                                     NAMED_FIELD("rows.gaps[0]", FIELD_F32, float, rows.separations[0], -KEPT, KEPT),
+                                     NAMED_FIELD("rows.gaps[1]", FIELD_F32, float, rows.separations[1], -KEPT, KEPT),
                                      F32(rows.normal_forces[0], KEPT),
                                      F32(rows.normal_forces[1], KEPT),
                                      F32(rows.friction_force, KEPT),

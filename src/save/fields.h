@@ -88,7 +88,7 @@ typedef struct SavedContact {
 
 /* Lasting. The first two describe an r2_world, and the others what they name. */
 extern const Field r2i_world_fields[], r2i_clock_fields[], r2i_shape_fields[], r2i_body_head_fields[],
-    r2i_body_fields[], r2i_collider_fields[], r2i_joint_fields[], r2i_character_fields[], r2i_load_fields[],
+    r2i_body_fields[], r2i_collider_fields[], r2i_joint_fields[], r2i_character_fields[], r2i_accumulator_fields[],
     r2i_contact_pair_fields[], r2i_overlap_fields[], r2i_event_fields[];
 /* History. */
 extern const Field r2i_world_history[], r2i_body_history[], r2i_joint_history[], r2i_character_history[],

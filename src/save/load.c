@@ -30,10 +30,10 @@ static r2_status skip_padding(Loader *loader) {
 static const struct {
   const char *tag;
   LoadPart *load;
-} sections[] = {{"WRLD", r2i_load_world},     {"SHAP", r2i_load_shapes}, {"BODY", r2i_load_all_bodies},
-                {"COLL", r2i_load_colliders}, {"JOIN", r2i_load_joints}, {"CHAR", r2i_load_characters},
-                {"LOAD", r2i_load_loads},     {"PAIR", r2i_load_pairs},  {"FRAM", r2i_load_frame},
-                {"HIST", r2i_load_history},   {"DATA", load_attachment}, {"FILL", skip_padding}};
+} sections[] = {{"WRLD", r2i_load_world},        {"SHAP", r2i_load_shapes}, {"BODY", r2i_load_all_bodies},
+                {"COLL", r2i_load_colliders},    {"JOIN", r2i_load_joints}, {"CHAR", r2i_load_characters},
+                {"LOAD", r2i_load_accumulators}, {"PAIR", r2i_load_pairs},  {"FRAM", r2i_load_frame},
+                {"HIST", r2i_load_history},      {"DATA", load_attachment}, {"FILL", skip_padding}};
 
 static r2_status load_section(Loader *loader, Reader *rest, const char *tag, LoadPart *load) {
   const uint8_t *found, *contents;

@@ -193,18 +193,18 @@ static r2_status load_character(Loader *loader) {
 
 r2_status r2i_load_characters(Loader *loader) { return r2i_load_list(loader, "character", load_character); }
 
-static r2_status load_load(Loader *loader) {
+static r2_status load_accumulator(Loader *loader) {
   Reader *reader = &loader->reader;
-  Load saved = {0};
-  TRY(r2i_take_fields(reader, r2i_load_fields, &saved));
+  ForceAccumulator saved = {0};
+  TRY(r2i_take_fields(reader, r2i_accumulator_fields, &saved));
   const Body *body = body_at(reader->world, saved.body);
   TRY(check_order(loader, body->identity.id));
   if (!is_awake(body)) return REFUSE(reader, "its body is not awake");
   if (saved.has_target && is_dynamic(body)) return REFUSE(reader, "it has a target, but its body is not kinematic");
-  Load *load = r2i_load_of(reader->world, saved.body);
-  if (!load) return out_of_memory(&reader->world->error);
-  *load = saved;
+  ForceAccumulator *accumulator = r2i_accumulator_of(reader->world, saved.body);
+  if (!accumulator) return out_of_memory(&reader->world->error);
+  *accumulator = saved;
   return R2_OK;
 }
 
-r2_status r2i_load_loads(Loader *loader) { return r2i_load_list(loader, "load", load_load); }
+r2_status r2i_load_accumulators(Loader *loader) { return r2i_load_list(loader, "load", load_accumulator); }

@@ -34,7 +34,7 @@ r2_status r2i_load_list(Loader *loader, const char *subject, LoadPart *load_item
 /* ---- load_objects.c: the lasting sections ---- */
 
 LoadPart r2i_load_world, r2i_load_shapes, r2i_load_all_bodies, r2i_load_colliders, r2i_load_joints, r2i_load_characters,
-    r2i_load_loads;
+    r2i_load_accumulators;
 
 /* ---- load_pairs.c ---- */
 

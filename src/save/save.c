@@ -1,12 +1,12 @@
 /* Hashing and saving: one walk through the state, section by section. */
 #include "events/events.h"
-#include "save/census.h"
+#include "save/id_listing.h"
 #include "save/writer.h"
 
 #include <string.h>
 
-static void put_world(Writer *writer, const Census *census) {
-  (void)census;
+static void put_world(Writer *writer, const IdListing *listing) {
+  (void)listing;
   const r2_world *world = writer->world;
   r2i_put_fields(writer, r2i_world_fields, world);
   put_count(writer, world->layer_names.count);
@@ -18,16 +18,16 @@ static void put_world(Writer *writer, const Census *census) {
   }
 }
 
-static void put_shapes(Writer *writer, const Census *census) {
-  put_count(writer, census->first_users.count);
-  for (int i = 0; i < census->first_users.count; i++)
-    r2i_put_shape(writer, collider_at(writer->world, census->first_users.items[i])->given_shape);
+static void put_shapes(Writer *writer, const IdListing *listing) {
+  put_count(writer, listing->first_users.count);
+  for (int i = 0; i < listing->first_users.count; i++)
+    r2i_put_shape(writer, collider_at(writer->world, listing->first_users.items[i])->given_shape);
 }
 
-static void put_bodies(Writer *writer, const Census *census) {
+static void put_bodies(Writer *writer, const IdListing *listing) {
   put_count(writer, writer->world->bodies.live);
   for (int i = 0; i < writer->world->bodies.live; i++) {
-    const Body *body = body_at(writer->world, census->bodies[i].slot);
+    const Body *body = body_at(writer->world, listing->bodies[i].slot);
     r2i_put_fields(writer, r2i_body_head_fields,
                    &(BodyHead){body->identity.id, body->type, body->flags & BODY_ENABLED, is_awake(body)});
     r2i_put_fields(writer, r2i_body_fields, body);
@@ -51,23 +51,23 @@ static SavedCollider saved_collider(const Collider *collider) {
                           .group = collider->group}};
 }
 
-static void put_colliders(Writer *writer, const Census *census) {
+static void put_colliders(Writer *writer, const IdListing *listing) {
   put_count(writer, writer->world->colliders.live);
   for (int i = 0; i < writer->world->colliders.live; i++) {
-    const Collider *collider = collider_at(writer->world, census->colliders[i].slot);
+    const Collider *collider = collider_at(writer->world, listing->colliders[i].slot);
     SavedCollider saved = saved_collider(collider);
     r2i_put_fields(writer, r2i_collider_fields, &saved);
     if (writer->is_hashing)
       r2i_put_number(writer, r2i_shape_digest(collider->given_shape), 8);
     else
-      put_count(writer, census->shape_numbers.items[i]);
+      put_count(writer, listing->shape_numbers.items[i]);
   }
 }
 
-static void put_joints(Writer *writer, const Census *census) {
+static void put_joints(Writer *writer, const IdListing *listing) {
   put_count(writer, writer->world->joints.live);
   for (int i = 0; i < writer->world->joints.live; i++)
-    r2i_put_fields(writer, r2i_joint_fields, joint_at(writer->world, census->joints[i].slot));
+    r2i_put_fields(writer, r2i_joint_fields, joint_at(writer->world, listing->joints[i].slot));
 }
 
 static void put_list(Writer *writer, const Field *fields, const void *items, int count, size_t item_size) {
@@ -77,23 +77,23 @@ static void put_list(Writer *writer, const Field *fields, const void *items, int
 
 #define PUT_ARRAY(writer, fields, array) put_list(writer, fields, (array).items, (array).count, sizeof *(array).items)
 
-static void put_characters(Writer *writer, const Census *census) {
-  (void)census;
+static void put_characters(Writer *writer, const IdListing *listing) {
+  (void)listing;
   PUT_ARRAY(writer, r2i_character_fields, writer->world->characters);
 }
 
-static void put_loads(Writer *writer, const Census *census) {
+static void put_accumulators(Writer *writer, const IdListing *listing) {
   const r2_world *world = writer->world;
-  put_count(writer, world->loads.count);
+  put_count(writer, world->accumulators.count);
   for (int i = 0; i < world->bodies.live; i++) {
-    int load = body_at(world, census->bodies[i].slot)->load;
-    if (load != NONE) r2i_put_fields(writer, r2i_load_fields, &world->loads.items[load]);
+    int accumulator = body_at(world, listing->bodies[i].slot)->accumulator;
+    if (accumulator != NONE) r2i_put_fields(writer, r2i_accumulator_fields, &world->accumulators.items[accumulator]);
   }
 }
 
-static void put_pairs(Writer *writer, const Census *census) {
-  PUT_ARRAY(writer, r2i_contact_pair_fields, census->contact_pairs);
-  PUT_ARRAY(writer, r2i_overlap_fields, census->overlaps);
+static void put_pairs(Writer *writer, const IdListing *listing) {
+  PUT_ARRAY(writer, r2i_contact_pair_fields, listing->contact_pairs);
+  PUT_ARRAY(writer, r2i_overlap_fields, listing->overlaps);
   PUT_ARRAY(writer, r2i_event_fields, writer->world->overlaps.waiting);
 }
 
@@ -111,22 +111,22 @@ static void put_contact(Writer *writer, int contact) {
   r2i_put_fields(writer, r2i_contact_history, &saved);
 }
 
-static void put_history(Writer *writer, const Census *census) {
+static void put_history(Writer *writer, const IdListing *listing) {
   const r2_world *world = writer->world;
   r2i_put_number(writer, r2i_history_signature(), 4);
   r2i_put_fields(writer, r2i_world_history, world);
   for (int i = 0; i < world->bodies.live; i++)
-    r2i_put_fields(writer, r2i_body_history, body_at(world, census->bodies[i].slot));
+    r2i_put_fields(writer, r2i_body_history, body_at(world, listing->bodies[i].slot));
   for (int i = 0; i < world->joints.live; i++)
-    r2i_put_fields(writer, r2i_joint_history, joint_at(world, census->joints[i].slot));
+    r2i_put_fields(writer, r2i_joint_history, joint_at(world, listing->joints[i].slot));
   for (int i = 0; i < world->characters.count; i++)
     r2i_put_fields(writer, r2i_character_history, &world->characters.items[i]);
-  put_count(writer, census->contacts.count);
-  for (int i = 0; i < census->contacts.count; i++) put_contact(writer, census->contacts.items[i].index);
+  put_count(writer, listing->contacts.count);
+  for (int i = 0; i < listing->contacts.count; i++) put_contact(writer, listing->contacts.items[i].index);
 }
 
-static void put_frame(Writer *writer, const Census *census) {
-  (void)census;
+static void put_frame(Writer *writer, const IdListing *listing) {
+  (void)listing;
   const r2_world *world = writer->world;
   r2i_put_fields(writer, r2i_clock_fields, world);
   put_count(writer, r2_world_event_count(world));
@@ -138,21 +138,21 @@ static void put_frame(Writer *writer, const Census *census) {
    grouped into updates: peers with different frame rates must agree. */
 static const struct {
   const char *tag;
-  void (*put)(Writer *writer, const Census *census);
+  void (*put)(Writer *writer, const IdListing *listing);
   bool is_hashed;
-} sections[] = {{"WRLD", put_world, true},     {"SHAP", put_shapes, false}, {"BODY", put_bodies, true},
-                {"COLL", put_colliders, true}, {"JOIN", put_joints, true},  {"CHAR", put_characters, true},
-                {"LOAD", put_loads, true},     {"PAIR", put_pairs, true},   {"FRAM", put_frame, false},
+} sections[] = {{"WRLD", put_world, true},        {"SHAP", put_shapes, false}, {"BODY", put_bodies, true},
+                {"COLL", put_colliders, true},    {"JOIN", put_joints, true},  {"CHAR", put_characters, true},
+                {"LOAD", put_accumulators, true}, {"PAIR", put_pairs, true},   {"FRAM", put_frame, false},
                 {"HIST", put_history, true}};
 
 r2_status r2_world_hash(r2_world *world, uint64_t *hash) {
   TRY(check_given(&world->error, "hash", hash));
-  Census census;
+  IdListing listing;
   Writer writer = {.world = world, .is_hashing = true};
-  bool taken = r2i_take_census(world, &census);
+  bool taken = r2i_make_listing(world, &listing);
   for (int i = 0; taken && i < COUNT_OF(sections); i++)
-    if (sections[i].is_hashed) sections[i].put(&writer, &census);
-  r2i_free_census(world, &census);
+    if (sections[i].is_hashed) sections[i].put(&writer, &listing);
+  r2i_free_listing(world, &listing);
   if (!taken) return out_of_memory(&world->error);
   *hash = writer.hash;
   return R2_OK;
@@ -170,13 +170,13 @@ static void close_section(const Writer *writer, size_t start) {
 }
 
 /* All but the padding's contents and the checksum, for a save of `size` bytes. Returns where the padding starts. */
-static size_t put_save(Writer *writer, const Census *census, r2_bytes attachment, size_t size) {
+static size_t put_save(Writer *writer, const IdListing *listing, r2_bytes attachment, size_t size) {
   r2i_put_bytes(writer, SAVE_MAGIC, MAGIC_SIZE);
   r2i_put_number(writer, SAVE_VERSION, 4);
   r2i_put_number(writer, size, 4);
   for (int i = 0; i < COUNT_OF(sections); i++) {
     size_t start = open_section(writer, sections[i].tag);
-    sections[i].put(writer, census);
+    sections[i].put(writer, listing);
     close_section(writer, start);
   }
   size_t start = open_section(writer, "DATA");
@@ -185,25 +185,25 @@ static size_t put_save(Writer *writer, const Census *census, r2_bytes attachment
   return open_section(writer, "FILL");
 }
 
-static double size_of_save(const r2_world *world, const Census *census, r2_bytes attachment) {
+static double size_of_save(const r2_world *world, const IdListing *listing, r2_bytes attachment) {
   double weight = 0;
   for (int i = 0; i < world->colliders.live; i++) {
-    const Collider *collider = collider_at(world, census->colliders[i].slot);
+    const Collider *collider = collider_at(world, listing->colliders[i].slot);
     weight += (double)r2i_collider_weight(body_at(world, collider->body), collider->given_shape);
   }
-  size_t bare = put_save(&(Writer){.world = world}, census, (r2_bytes){0}, 0) + CHECKSUM_SIZE;
+  size_t bare = put_save(&(Writer){.world = world}, listing, (r2_bytes){0}, 0) + CHECKSUM_SIZE;
   return max_d((double)bare + (double)attachment.size, weight - FREE_WEIGHT);
 }
 
-static r2_status write_save(r2_world *world, const Census *census, r2_bytes attachment, r2_bytes *save) {
-  double wanted = size_of_save(world, census, attachment);
+static r2_status write_save(r2_world *world, const IdListing *listing, r2_bytes attachment, r2_bytes *save) {
+  double wanted = size_of_save(world, listing, attachment);
   if (wanted > R2_MAX_SAVE_SIZE)
     return FAIL(&world->error, R2_LIMIT, "the save would have %s bytes, but may have at most %d",
                 r2i_number(wanted).text, R2_MAX_SAVE_SIZE);
   size_t size = (size_t)wanted, checked = size - CHECKSUM_SIZE;
   Writer writer = {.world = world, .bytes = r2i_allocate(&world->memory, size)};
   if (!writer.bytes) return out_of_memory(&world->error);
-  size_t padding = put_save(&writer, census, attachment, size);
+  size_t padding = put_save(&writer, listing, attachment, size);
   memset(writer.bytes + padding, 0, checked - padding);
   writer.size = checked;
   close_section(&writer, padding);
@@ -220,10 +220,10 @@ r2_status r2_world_save(r2_world *world, r2_bytes attachment, r2_bytes *save) {
   TRY(check_given(&world->error, "save", save));
   if (attachment.size > 0) TRY(check_given(&world->error, "the attachment's data", attachment.data));
   r2i_sort_events(world);
-  Census census;
-  r2_status status = r2i_take_census(world, &census) && r2i_number_shapes(world, &census)
-                         ? write_save(world, &census, attachment, save)
+  IdListing listing;
+  r2_status status = r2i_make_listing(world, &listing) && r2i_number_shapes(world, &listing)
+                         ? write_save(world, &listing, attachment, save)
                          : out_of_memory(&world->error);
-  r2i_free_census(world, &census);
+  r2i_free_listing(world, &listing);
   return status;
 }

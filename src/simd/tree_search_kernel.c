@@ -6,14 +6,14 @@
 _Static_assert((int)TREE_WIDTH == (int)LANES, "a node's boxes fill the wide type");
 
 /* A search leaves at most seven children waiting at each level. */
-enum { STACK_SIZE = (TREE_WIDTH - 1) * TREE_MOST_LEVELS + 1 };
+enum { STACK_SIZE = (TREE_WIDTH - 1) * TREE_MAX_LEVELS + 1 };
 
 /* Covers the few roundings, each relative to its result, between a node's box and a fraction or distance. */
 #define ROUNDING (4 * (double)FLT_EPSILON)
 /* Covers the roundings in doubles of the caller's exact test, relative to the coordinates. */
 #define CALLERS_ROUNDING 1e-14
 /* Its square is still a float. */
-#define LONGEST_GAP 1e18F
+#define LONGEST_SEPARATION 1e18F
 
 ALWAYS_INLINE WideBox boxes_of(const TreeNode *node) {
   return (WideBox){w_load(node->min_x), w_load(node->min_y), w_load(node->max_x), w_load(node->max_y)};
@@ -141,14 +141,15 @@ double KERNEL(r2i_tree_cast)(const Tree *tree, const TreeCast *cast, double limi
   return visit_nearest_first(tree, measure_cast, slabs, limit, visit, context);
 }
 
-ALWAYS_INLINE Wide gap_between(Wide min_a, Wide max_a, Wide min_b, Wide max_b) {
-  return w_clamp(w_max(w_sub(min_a, max_b), w_sub(min_b, max_a)), w_zero(), w_all(LONGEST_GAP));
+ALWAYS_INLINE Wide separation_between(Wide min_a, Wide max_a, Wide min_b, Wide max_b) {
+  return w_clamp(w_max(w_sub(min_a, max_b), w_sub(min_b, max_a)), w_zero(), w_all(LONGEST_SEPARATION));
 }
 
 ALWAYS_INLINE unsigned measure_distance(const void *query, const TreeNode *node, float limit, Lanes *distances) {
   WideBox a = wb_all(*(const Box *)query), b = boxes_of(node);
-  WideVec gap = {gap_between(a.min_x, a.max_x, b.min_x, b.max_x), gap_between(a.min_y, a.max_y, b.min_y, b.max_y)};
-  Wide distance = w_mul(wv_length(gap), w_all((float)(1 - ROUNDING)));
+  WideVec separation = {separation_between(a.min_x, a.max_x, b.min_x, b.max_x),
+                        separation_between(a.min_y, a.max_y, b.min_y, b.max_y)};
+  Wide distance = w_mul(wv_length(separation), w_all((float)(1 - ROUNDING)));
   w_put(distances, distance);
   return m_bits(w_less_equal(distance, w_all(limit)));
 }

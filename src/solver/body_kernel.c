@@ -5,21 +5,22 @@
 
 enum { QUADS_PER_WIDE = LANES / 4, BODIES_AHEAD = 24 };
 
-/* An island that was not ready when one of its bodies was may be so later, by coming apart. */
+/* Retry sleep now and then: an island kept awake by one body may split later. */
 #define SLEEP_CHECKS_PER_SECOND 4
 /* Less would soon turn subnormal, which is slow. */
-#define LEAST_SPEED 1e-20F
+#define MIN_SPEED 1e-20F
 
-static Quad kick_of(const Workspace *workspace, const Body *body) {
+static Quad velocity_delta_of(const Workspace *workspace, const Body *body) {
   const r2_world *world = workspace->world;
   Vec linear =
       body->flags & BODY_TUNED ? vec_scale(world->settings.gravity, body->gravity_scale) : world->settings.gravity;
   double angular = 0;
-  if (body->load != NONE) {
-    const Load *load = &world->loads.items[body->load];
+  if (body->accumulator != NONE) {
+    const ForceAccumulator *accumulator = &world->accumulators.items[body->accumulator];
     double bank_rate = workspace->solver->bank_rate;
-    linear = vec_add_scaled(linear, vec_add_scaled(load->force, load->banked_impulse, bank_rate), body->inverse_mass);
-    angular = (load->torque + load->banked_angular_impulse * bank_rate) * body->inverse_inertia;
+    linear = vec_add_scaled(linear, vec_add_scaled(accumulator->force, accumulator->banked_impulse, bank_rate),
+                            body->inverse_mass);
+    angular = (accumulator->torque + accumulator->banked_angular_impulse * bank_rate) * body->inverse_inertia;
   }
   /* In a step, no more than takes it from the speed limit one way to the limit the other way. */
   double share = 2.0 / workspace->group->substeps, most = world->settings.max_speed * share;
@@ -40,7 +41,7 @@ ALWAYS_INLINE void prefetch_ahead(const Workspace *workspace, int slot) {
   prefetch_body(body_at(workspace->world, workspace->slot_bodies[slot + BODIES_AHEAD]));
 }
 
-void KERNEL(r2i_load_bodies)(void *context, int begin, int end, int worker) {
+void KERNEL(r2i_prepare_bodies)(void *context, int begin, int end, int worker) {
   (void)worker;
   static const Body unmoving = {.type = R2_STATIC};
   const Workspace own = *(const Workspace *)context, *workspace = &own;
@@ -50,39 +51,40 @@ void KERNEL(r2i_load_bodies)(void *context, int begin, int end, int worker) {
     const Body *body = index == NONE ? &unmoving : body_at(workspace->world, index);
     Quad velocity = {body->velocity.x, body->velocity.y, body->velocity.angular, body->inverse_mass};
     workspace->velocities[slot] = workspace->snapshots[slot] = velocity;
-    workspace->kicks[slot] = is_dynamic(body) ? kick_of(workspace, body) : (Quad){0};
+    workspace->velocity_deltas[slot] = is_dynamic(body) ? velocity_delta_of(workspace, body) : (Quad){0};
     workspace->dampings[slot] = damping_of(workspace, body);
-    workspace->travels[slot] = (Quad){0};
+    workspace->delta_positions[slot] = (Quad){0};
     workspace->traits[slot] =
         (Quad){body->inverse_inertia, body->reach, strain_limit(workspace->world, body), body->inverse_mass};
     if (workspace->rewinds) workspace->rewinds[slot] = (Quad){0};
-    if (workspace->footings) workspace->footings[slot] = footing_of(body);
+    if (workspace->initial_poses) workspace->initial_poses[slot] = initial_pose_of(body);
   }
 }
 
-void KERNEL(r2i_kick_bodies)(void *context, int begin, int end, int worker) {
+void KERNEL(r2i_integrate_velocities)(void *context, int begin, int end, int worker) {
   (void)worker;
   const Workspace workspace = *(const Workspace *)context;
   for (int slot = begin; slot < end; slot += QUADS_PER_WIDE) {
     Wide velocity = w_load(&workspace.velocities[slot].x);
     Wide given = w_sub(velocity, w_load(&workspace.snapshots[slot].x));
-    Wide unconstrained = w_add_mul(w_load(&workspace.kicks[slot].x), velocity, w_load(&workspace.dampings[slot].x));
+    Wide unconstrained =
+        w_add_mul(w_load(&workspace.velocity_deltas[slot].x), velocity, w_load(&workspace.dampings[slot].x));
     w_store(&workspace.snapshots[slot].x, unconstrained);
     w_store(&workspace.velocities[slot].x, w_add(unconstrained, given));
   }
 }
 
-void KERNEL(r2i_shift_bodies)(void *context, int begin, int end, int worker) {
+void KERNEL(r2i_integrate_positions)(void *context, int begin, int end, int worker) {
   (void)worker;
   const Workspace workspace = *(const Workspace *)context;
   for (int slot = begin; slot < end; slot += QUADS_PER_WIDE) {
-    Wide shift = w_mul(w_load(&workspace.velocities[slot].x), w_all(workspace.substep));
+    Wide delta = w_mul(w_load(&workspace.velocities[slot].x), w_all(workspace.substep));
     if (workspace.rewinds) {
-      shift = w_add(shift, w_load(&workspace.rewinds[slot].x));
+      delta = w_add(delta, w_load(&workspace.rewinds[slot].x));
       w_store(&workspace.rewinds[slot].x, w_zero());
     }
-    w_store(&workspace.shifts[slot].x, shift);
-    w_store(&workspace.travels[slot].x, w_add(w_load(&workspace.travels[slot].x), shift));
+    w_store(&workspace.substep_deltas[slot].x, delta);
+    w_store(&workspace.delta_positions[slot].x, w_add(w_load(&workspace.delta_positions[slot].x), delta));
   }
 }
 
@@ -90,59 +92,59 @@ void KERNEL(r2i_shift_bodies)(void *context, int begin, int end, int worker) {
 ALWAYS_INLINE void copy_sane(Quad *to, const Quad *from) {
   for (int i = 0; i < LANES; i += QUADS_PER_WIDE) {
     Wide values = w_load(&from[i].x), size = w_abs(values);
-    Mask is_sane = m_and(w_greater(size, w_all(LEAST_SPEED)), w_less_equal(size, w_all(FLT_MAX)));
+    Mask is_sane = m_and(w_greater(size, w_all(MIN_SPEED)), w_less_equal(size, w_all(FLT_MAX)));
     w_store(&to[i].x, w_select(is_sane, values, w_zero()));
   }
 }
 
-static unsigned move_proxies(const r2_world *world, const Body *body, Vec shift, float turn) {
+static unsigned move_proxies(const r2_world *world, const Body *body, Vec delta, float turn) {
   unsigned notes = 0;
-  float travel = (float)max_d(fabs(shift.x), fabs(shift.y)) + turn;
+  float distance_moved = (float)max_d(fabs(delta.x), fabs(delta.y)) + turn;
   FOR_EACH_PROXY(world, body, index) {
     Proxy *proxy = proxy_at(world, index);
-    proxy->shift_x = (float)shift.x;
-    proxy->shift_y = (float)shift.y;
+    proxy->delta_x = (float)delta.x;
+    proxy->delta_y = (float)delta.y;
     proxy->turn = turn;
-    proxy->room -= travel;
+    proxy->room -= distance_moved;
     if (proxy->room < 0 && r2i_refit_proxy(world, proxy))
       notes |= NOTE_REFITTED | (proxy->flags & PROXY_PENDING ? 0 : NOTE_PENDING);
   }
   return notes;
 }
 
-static bool is_nearly_still(const r2_world *world, const Body *body, Vec shift, double turn, double dt) {
-  if (!is_dynamic(body)) return shift.x == 0 && shift.y == 0 && turn == 0;
+static bool is_nearly_still(const r2_world *world, const Body *body, Vec delta, double turn, double dt) {
+  if (!is_dynamic(body)) return delta.x == 0 && delta.y == 0 && turn == 0;
   Velocity velocity = body->velocity;
   float spare = world->settings.tolerances.sleep_speed - fabsf(velocity.angular) * body->extent;
   /* Being pushed out of overlap leaves no velocity, but is not rest either. */
   double allowed = 2 * world->settings.tolerances.sleep_speed * dt;
   return spare > 0 && velocity.x * velocity.x + velocity.y * velocity.y < spare * spare &&
-         vec_dot(shift, shift) < allowed * allowed;
+         vec_dot(delta, delta) < allowed * allowed;
 }
 
-static unsigned count_rest(const r2_world *world, Body *body, Vec shift, double turn, double dt) {
+static unsigned count_rest(const r2_world *world, Body *body, Vec delta, double turn, double dt) {
   float before = body->sleep_time;
   body->sleep_time = 0;
-  if (!world->settings.can_sleep || !(body->flags & BODY_CAN_SLEEP) || !is_nearly_still(world, body, shift, turn, dt))
+  if (!world->settings.can_sleep || !(body->flags & BODY_CAN_SLEEP) || !is_nearly_still(world, body, delta, turn, dt))
     return 0;
   float now = before + (float)dt;
   bool due = now >= SLEEP_SECONDS && (before < SLEEP_SECONDS || now >= SLEEP_SECONDS + 1.0F / SLEEP_CHECKS_PER_SECOND);
   body->sleep_time = due ? SLEEP_SECONDS : now;
-  return due ? NOTE_DROWSY : 0;
+  return due ? NOTE_SLEEP_CANDIDATE : 0;
 }
 
 /* The body has its new velocity and angle already. */
-ALWAYS_INLINE void finish_move(const r2_world *world, const Solver *solver, Body *body, Vec shift, Rotation rotation) {
+ALWAYS_INLINE void finish_move(const r2_world *world, const Solver *solver, Body *body, Vec delta, Rotation rotation) {
   double turn = fabs(body->angle - body->previous_angle);
   Vec farthest = vec(R2_MAX_COORDINATE, R2_MAX_COORDINATE);
   body->previous_center = body->center;
-  body->center = vec_max(vec_neg(farthest), vec_min(vec_add(body->center, shift), farthest));
+  body->center = vec_max(vec_neg(farthest), vec_min(vec_add(body->center, delta), farthest));
   body->rotation = rotation;
   body->origin = vec_sub(body->center, rotate(rotation, body->local_center));
   float swept = (float)turn * body->reach;
-  unsigned notes = move_proxies(world, body, shift, swept) | count_rest(world, body, shift, turn, solver->dt);
+  unsigned notes = move_proxies(world, body, delta, swept) | count_rest(world, body, delta, turn, solver->dt);
   double safe = max_f(0.5F * body->thickness, world->settings.tolerances.slop) - swept;
-  if (safe < 0 || vec_dot(shift, shift) > safe * safe) notes |= NOTE_FAST;
+  if (safe < 0 || vec_dot(delta, delta) > safe * safe) notes |= NOTE_FAST;
   if (body->extra_substeps > 0 || body->strain_trend != 0) notes |= NOTE_HARD;
   if (body->flags & BODY_BULLET) notes |= NOTE_BULLET;
   solver->notes.items[body->awake_index] = (uint8_t)notes;
@@ -164,9 +166,9 @@ void KERNEL(r2i_store_bodies)(void *context, int begin, int end, int worker) {
   for (int first = begin; first < end; first += LANES) {
     int count = min_i(end - first, LANES);
     double angles[LANES] = {0}, cosines[LANES], sines[LANES];
-    Quad velocities[LANES], travels[LANES];
+    Quad velocities[LANES], delta_positions[LANES];
     copy_sane(velocities, workspace->velocities + first);
-    copy_sane(travels, workspace->travels + first);
+    copy_sane(delta_positions, workspace->delta_positions + first);
     for (int i = 0; i < count; i++) {
       Body *body = body_at(world, workspace->slot_bodies[first + i]);
       prefetch_ahead(workspace, first + i);
@@ -175,7 +177,7 @@ void KERNEL(r2i_store_bodies)(void *context, int begin, int end, int worker) {
         PREFETCH(&proxy_at(world, body->first_proxy)->room);
       }
       start_move(body, limited_velocity(world, vec(velocities[i].x, velocities[i].y), velocities[i].angular),
-                 body->angle + clamp_d(travels[i].angular, -widest, widest));
+                 body->angle + clamp_d(delta_positions[i].angular, -widest, widest));
       angles[i] = body->angle;
     }
     for (int i = 0; i < LANES; i++) {
@@ -184,9 +186,9 @@ void KERNEL(r2i_store_bodies)(void *context, int begin, int end, int worker) {
       sines[i] = rotation.sin;
     }
     for (int i = 0; i < count; i++) {
-      Vec shift = vec(travels[i].x, travels[i].y);
-      if (vec_dot(shift, shift) > longest * longest) shift = vec_scale(vec_unit(shift), longest);
-      finish_move(world, workspace->solver, body_at(world, workspace->slot_bodies[first + i]), shift,
+      Vec delta = vec(delta_positions[i].x, delta_positions[i].y);
+      if (vec_dot(delta, delta) > longest * longest) delta = vec_scale(vec_unit(delta), longest);
+      finish_move(world, workspace->solver, body_at(world, workspace->slot_bodies[first + i]), delta,
                   (Rotation){cosines[i], sines[i]});
     }
   }
@@ -195,10 +197,11 @@ void KERNEL(r2i_store_bodies)(void *context, int begin, int end, int worker) {
 void KERNEL(r2i_move_kinematic_bodies)(r2_world *world, Solver *solver) {
   for (int i = 0; i < solver->plan.kinematic.count; i++) {
     Body *body = body_at(world, solver->plan.kinematic.items[i]);
-    const Load *load = body->load == NONE ? NULL : &world->loads.items[body->load];
-    if (load && load->has_target) {
-      start_move(body, (Velocity){0}, load->target.angle);
-      Frame target = {load->target.position, rotation_of(body->angle)};
+    const ForceAccumulator *accumulator =
+        body->accumulator == NONE ? NULL : &world->accumulators.items[body->accumulator];
+    if (accumulator && accumulator->has_target) {
+      start_move(body, (Velocity){0}, accumulator->target.angle);
+      Frame target = {accumulator->target.position, rotation_of(body->angle)};
       Vec center = to_world(target, body->local_center);
       finish_move(world, solver, body, vec_sub(center, body->center), target.rotation);
       body->origin = target.origin;

@@ -5,51 +5,52 @@
 #include "solver/passes.h"
 
 /* Outside these a stored value is dropped: it would turn subnormal, or it has overflowed. */
-#define LEAST_KEPT 1e-25F
-#define MOST_KEPT 1e32F
+#define MIN_KEPT 1e-25F
+#define MAX_KEPT 1e32F
 
 /* Eight pairs of bodies. A Wide4 of a body is its velocity x, y and angular, then its inverse mass. */
-typedef struct Pair {
+typedef struct BodyQuads {
   Wide4 a, b;
-} Pair;
+} BodyQuads;
 
-typedef struct Row {
+typedef struct WideContactRow {
   WideVec direction;
   Wide lever_a, lever_b;
-} Row;
+} WideContactRow;
 
 ALWAYS_INLINE ContactLanes *lanes_of(const Workspace *workspace, const Bundle *bundle) {
   return (ContactLanes *)(workspace->rows + bundle->rows);
 }
 
-ALWAYS_INLINE Pair gather_pair(const Quad *quads, const Bundle *bundle) {
-  return (Pair){w_gather(quads, sizeof *quads, bundle->slots[0]), w_gather(quads, sizeof *quads, bundle->slots[1])};
+ALWAYS_INLINE BodyQuads gather_pair(const Quad *quads, const Bundle *bundle) {
+  return (BodyQuads){w_gather(quads, sizeof *quads, bundle->slots[0]),
+                     w_gather(quads, sizeof *quads, bundle->slots[1])};
 }
 
-ALWAYS_INLINE Row normal_row(const ContactLanes *lanes, int point) {
-  return (Row){{w_get(&lanes->normal_x), w_get(&lanes->normal_y)},
-               w_get(&lanes->points[point].lever_a),
-               w_get(&lanes->points[point].lever_b)};
+ALWAYS_INLINE WideContactRow normal_row(const ContactLanes *lanes, int point) {
+  return (WideContactRow){{w_get(&lanes->normal_x), w_get(&lanes->normal_y)},
+                          w_get(&lanes->points[point].lever_a),
+                          w_get(&lanes->points[point].lever_b)};
 }
 
-ALWAYS_INLINE Row tangent_row(const ContactLanes *lanes) {
-  return (Row){{w_get(&lanes->normal_y), w_neg(w_get(&lanes->normal_x))},
-               w_get(&lanes->tangent_lever_a),
-               w_get(&lanes->tangent_lever_b)};
+ALWAYS_INLINE WideContactRow tangent_row(const ContactLanes *lanes) {
+  return (WideContactRow){{w_get(&lanes->normal_y), w_neg(w_get(&lanes->normal_x))},
+                          w_get(&lanes->tangent_lever_a),
+                          w_get(&lanes->tangent_lever_b)};
 }
 
 /* How fast, or how far, b's point moves from a's. */
-ALWAYS_INLINE Wide along(Row row, const Pair *pair) {
+ALWAYS_INLINE Wide along(WideContactRow row, const BodyQuads *pair) {
   WideVec linear = {w_sub(pair->b.x, pair->a.x), w_sub(pair->b.y, pair->a.y)};
   return w_add(wv_dot(linear, row.direction), w_sub(w_mul(pair->b.z, row.lever_b), w_mul(pair->a.z, row.lever_a)));
 }
 
-ALWAYS_INLINE void turn(const ContactLanes *lanes, Pair *pair, Wide lever_a, Wide lever_b, Wide impulse) {
+ALWAYS_INLINE void turn(const ContactLanes *lanes, BodyQuads *pair, Wide lever_a, Wide lever_b, Wide impulse) {
   pair->a.z = w_sub_mul(pair->a.z, w_mul(w_get(&lanes->inverse_inertia_a), lever_a), impulse);
   pair->b.z = w_add_mul(pair->b.z, w_mul(w_get(&lanes->inverse_inertia_b), lever_b), impulse);
 }
 
-ALWAYS_INLINE void apply(const ContactLanes *lanes, Row row, Pair *pair, Wide impulse) {
+ALWAYS_INLINE void apply(const ContactLanes *lanes, WideContactRow row, BodyQuads *pair, Wide impulse) {
   WideVec push = wv_scale(row.direction, impulse);
   pair->a.x = w_sub_mul(pair->a.x, pair->a.w, push.x);
   pair->a.y = w_sub_mul(pair->a.y, pair->a.w, push.y);
@@ -67,29 +68,32 @@ ALWAYS_INLINE Wide replace(Lanes *accumulated, Wide impulse) {
 
 ALWAYS_INLINE int points_in(int kind) { return kind == BUNDLE_ONE_POINT ? 1 : 2; }
 
-ALWAYS_INLINE void warm(ContactLanes *lanes, Pair *pair, int kind) {
+ALWAYS_INLINE void warm(ContactLanes *lanes, BodyQuads *pair, int kind) {
   UNROLL for (int i = 0; i < points_in(kind); i++)
       apply(lanes, normal_row(lanes, i), pair, w_get(&lanes->points[i].impulse));
   apply(lanes, tangent_row(lanes), pair, w_get(&lanes->friction_impulse));
   if (kind == BUNDLE_RICH) turn(lanes, pair, w_all(1), w_all(1), w_get(&lanes->rolling_impulse));
 }
 
-ALWAYS_INLINE Mask both_dynamic(const Pair *pair) { return w_positive(w_min(pair->a.w, pair->b.w)); }
+ALWAYS_INLINE Mask both_dynamic(const BodyQuads *pair) { return w_positive(w_min(pair->a.w, pair->b.w)); }
 
-ALWAYS_INLINE void push_apart(const Workspace *workspace, ContactLanes *lanes, Pair *pair, const Wide *gaps, int kind) {
+ALWAYS_INLINE void push_apart(const Workspace *workspace, ContactLanes *lanes, BodyQuads *pair, const Wide *separations,
+                              int kind) {
   Mask dynamic = both_dynamic(pair);
-  Wide rate = w_select(dynamic, w_all(workspace->contact_softness.rate), w_all(workspace->fixed_softness.rate));
-  Wide soft_keep = w_select(dynamic, w_all(workspace->contact_softness.keep), w_all(workspace->fixed_softness.keep));
+  Wide rate =
+      w_select(dynamic, w_all(workspace->contact_softness.bias_rate), w_all(workspace->fixed_softness.bias_rate));
+  Wide soft_mass_scale =
+      w_select(dynamic, w_all(workspace->contact_softness.mass_scale), w_all(workspace->fixed_softness.mass_scale));
   Wide fastest = w_all(-workspace->world->settings.tolerances.push_speed);
   UNROLL for (int i = 0; i < points_in(kind); i++) {
     PointLanes *point = &lanes->points[i];
-    Row row = normal_row(lanes, i);
-    /* Across a gap the row is rigid, and allows just the speed that closes it. */
-    Wide gap = gaps[i];
-    Mask apart = w_positive(gap);
-    Wide bias = w_max(w_mul(gap, w_select(apart, w_all(workspace->inverse_substep), rate)), fastest);
-    Wide keep = w_select(apart, w_all(1), soft_keep), mass = w_mul(keep, w_get(&point->mass));
-    Wide at_rest = w_sub_mul(w_mul(keep, w_get(&point->impulse)), mass, bias);
+    WideContactRow row = normal_row(lanes, i);
+    /* At a positive separation the row is rigid, and allows just the speed that closes it. */
+    Wide separation = separations[i];
+    Mask apart = w_positive(separation);
+    Wide bias = w_max(w_mul(separation, w_select(apart, w_all(workspace->inverse_substep), rate)), fastest);
+    Wide mass_scale = w_select(apart, w_all(1), soft_mass_scale), mass = w_mul(mass_scale, w_get(&point->mass));
+    Wide at_rest = w_sub_mul(w_mul(mass_scale, w_get(&point->impulse)), mass, bias);
     apply(lanes, row, pair, replace(&point->impulse, w_max(w_sub_mul(at_rest, mass, along(row, pair)), w_zero())));
   }
 }
@@ -98,47 +102,50 @@ ALWAYS_INLINE Wide limited(const Lanes *accumulated, const Lanes *mass, Wide spe
   return w_clamp(w_sub_mul(w_get(accumulated), w_get(mass), speed), w_neg(limit), limit);
 }
 
-ALWAYS_INLINE void relax(const Workspace *workspace, ContactLanes *lanes, Pair *pair, const Wide *gaps, int kind) {
-  Wide load = w_zero();
+ALWAYS_INLINE void relax(const Workspace *workspace, ContactLanes *lanes, BodyQuads *pair, const Wide *separations,
+                         int kind) {
+  Wide accumulator = w_zero();
   UNROLL for (int i = 0; i < points_in(kind); i++) {
     PointLanes *point = &lanes->points[i];
-    Row row = normal_row(lanes, i);
-    Wide bias = w_mul(w_max(gaps[i], w_zero()), w_all(workspace->inverse_substep)), mass = w_get(&point->mass);
+    WideContactRow row = normal_row(lanes, i);
+    Wide bias = w_mul(w_max(separations[i], w_zero()), w_all(workspace->inverse_substep)), mass = w_get(&point->mass);
     Wide impulse = w_max(w_sub_mul(w_sub_mul(w_get(&point->impulse), mass, bias), mass, along(row, pair)), w_zero());
     /* A point that has not met yet is left to the next substep: braking it now would take the speed from its bounce. */
     impulse =
-        w_select(m_and(w_positive(gaps[i]), w_less(w_get(&point->impulse), w_all(LEAST_KEPT))), w_zero(), impulse);
+        w_select(m_and(w_positive(separations[i]), w_less(w_get(&point->impulse), w_all(MIN_KEPT))), w_zero(), impulse);
     apply(lanes, row, pair, replace(&point->impulse, impulse));
-    load = i ? w_add(load, impulse) : impulse;
+    accumulator = i ? w_add(accumulator, impulse) : impulse;
   }
-  w_put(&lanes->total_impulse, w_add(w_get(&lanes->total_impulse), load));
-  Row row = tangent_row(lanes);
+  w_put(&lanes->total_impulse, w_add(w_get(&lanes->total_impulse), accumulator));
+  WideContactRow row = tangent_row(lanes);
   Wide slip = along(row, pair);
   if (kind == BUNDLE_RICH) slip = w_sub(slip, w_get(&lanes->surface_speed));
-  Wide friction = limited(&lanes->friction_impulse, &lanes->tangent_mass, slip, w_mul(w_get(&lanes->friction), load));
+  Wide friction =
+      limited(&lanes->friction_impulse, &lanes->tangent_mass, slip, w_mul(w_get(&lanes->friction), accumulator));
   apply(lanes, row, pair, replace(&lanes->friction_impulse, friction));
   if (kind != BUNDLE_RICH) return;
   Wide rolling = limited(&lanes->rolling_impulse, &lanes->rolling_mass, w_sub(pair->b.z, pair->a.z),
-                         w_mul(w_get(&lanes->rolling_lever), load));
+                         w_mul(w_get(&lanes->rolling_lever), accumulator));
   turn(lanes, pair, w_all(1), w_all(1), replace(&lanes->rolling_impulse, rolling));
 }
 
 KERNEL_PART void solve(const Workspace *workspace, const Bundle *bundle, Pass pass, int kind) {
   ContactLanes *lanes = lanes_of(workspace, bundle);
-  Wide gaps[2] = {w_zero(), w_zero()};
-  UNROLL for (int i = 0; i < points_in(kind); i++) gaps[i] = w_get(&lanes->points[i].gap);
-  /* The relax pass finds the gaps, and the next biased pass reuses them unless an impact has moved bodies since. */
+  Wide separations[2] = {w_zero(), w_zero()};
+  UNROLL for (int i = 0; i < points_in(kind); i++) separations[i] = w_get(&lanes->points[i].separation);
+  /* The relax pass finds the separations, and the next biased pass reuses them unless an impact has moved bodies since.
+   */
   if (pass == PASS_RELAX || (pass == PASS_BIASED && workspace->has_rewound)) {
-    Pair shifts = gather_pair(pass == PASS_RELAX ? workspace->shifts : workspace->rewinds, bundle);
+    BodyQuads substep_deltas = gather_pair(pass == PASS_RELAX ? workspace->substep_deltas : workspace->rewinds, bundle);
     UNROLL for (int i = 0; i < points_in(kind); i++) {
-      gaps[i] = w_add(gaps[i], along(normal_row(lanes, i), &shifts));
-      if (pass == PASS_RELAX) w_put(&lanes->points[i].gap, gaps[i]);
+      separations[i] = w_add(separations[i], along(normal_row(lanes, i), &substep_deltas));
+      if (pass == PASS_RELAX) w_put(&lanes->points[i].separation, separations[i]);
     }
   }
-  Pair pair = gather_pair(workspace->velocities, bundle);
+  BodyQuads pair = gather_pair(workspace->velocities, bundle);
   if (pass == PASS_WARM) warm(lanes, &pair, kind);
-  if (pass == PASS_BIASED) push_apart(workspace, lanes, &pair, gaps, kind);
-  if (pass == PASS_RELAX) relax(workspace, lanes, &pair, gaps, kind);
+  if (pass == PASS_BIASED) push_apart(workspace, lanes, &pair, separations, kind);
+  if (pass == PASS_RELAX) relax(workspace, lanes, &pair, separations, kind);
   w_scatter(workspace->velocities, sizeof(Quad), bundle->slots[0], pair.a);
   w_scatter(workspace->velocities, sizeof(Quad), bundle->slots[1], pair.b);
 }
@@ -148,7 +155,7 @@ KERNEL_PART void solve(const Workspace *workspace, const Bundle *bundle, Pass pa
 #define SCATTER_ROWS(workspace, bundle, field, ...) \
   w_scatter(&rows_at((workspace)->world, 0)->field, sizeof(ContactData), (bundle)->members, __VA_ARGS__)
 
-ALWAYS_INLINE Wide row_mass(const ContactLanes *lanes, Wide inverse_masses, Row row) {
+ALWAYS_INLINE Wide row_mass(const ContactLanes *lanes, Wide inverse_masses, WideContactRow row) {
   Wide turning_a = w_mul(w_mul(w_get(&lanes->inverse_inertia_a), row.lever_a), row.lever_a);
   Wide turning_b = w_mul(w_mul(w_get(&lanes->inverse_inertia_b), row.lever_b), row.lever_b);
   return w_inverse_or_zero(w_add(inverse_masses, w_add(turning_a, turning_b)));
@@ -174,7 +181,7 @@ static void prepare_rich(const Workspace *workspace, const Bundle *bundle, Conta
 
 /* The lanes with a point that may close faster than the bounce threshold, allowing for a step of gravity and for
    rounding. */
-ALWAYS_INLINE unsigned approaching_lanes(const Workspace *workspace, const ContactLanes *lanes, const Pair *pair,
+ALWAYS_INLINE unsigned approaching_lanes(const Workspace *workspace, const ContactLanes *lanes, const BodyQuads *pair,
                                          int kind) {
   const Settings *settings = &workspace->world->settings;
   double dt = workspace->solver->dt;
@@ -182,14 +189,14 @@ ALWAYS_INLINE unsigned approaching_lanes(const Workspace *workspace, const Conta
   UNROLL for (int i = 0; i < points_in(kind); i++) {
     Wide speed = w_sub(w_all((float)(vec_length(settings->gravity) * dt)), along(normal_row(lanes, i), pair));
     bits |= m_bits(m_and(w_greater(speed, w_all((float)settings->bounce_threshold)),
-                         w_less(w_get(&lanes->points[i].gap), w_mul(speed, w_all((float)(1.01 * dt))))));
+                         w_less(w_get(&lanes->points[i].separation), w_mul(speed, w_all((float)(1.01 * dt))))));
   }
   return bits;
 }
 
 KERNEL_PART void prepare(const Workspace *workspace, Bundle *bundle, int kind) {
   ContactLanes *lanes = lanes_of(workspace, bundle);
-  Pair pair = gather_pair(workspace->velocities, bundle), traits = gather_pair(workspace->traits, bundle);
+  BodyQuads pair = gather_pair(workspace->velocities, bundle), traits = gather_pair(workspace->traits, bundle);
   Wide inverse_masses = w_add(pair.a.w, pair.b.w), substep = w_all(workspace->substep);
   w_put(&lanes->inverse_inertia_a, traits.a.x);
   w_put(&lanes->inverse_inertia_b, traits.b.x);
@@ -202,16 +209,16 @@ KERNEL_PART void prepare(const Workspace *workspace, Bundle *bundle, int kind) {
   w_put(&lanes->friction, rest.w);
   w_put(&lanes->friction_impulse, w_mul(rest.x, substep));
   w_put(&lanes->total_impulse, w_zero());
-  Wide4 levers = GATHER_ROWS(workspace, bundle, normal_levers), state = GATHER_ROWS(workspace, bundle, gaps);
+  Wide4 levers = GATHER_ROWS(workspace, bundle, normal_levers), state = GATHER_ROWS(workspace, bundle, separations);
   UNROLL for (int i = 0; i < points_in(kind); i++) {
     PointLanes *point = &lanes->points[i];
     w_put(&point->lever_a, i ? levers.z : levers.x);
     w_put(&point->lever_b, i ? levers.w : levers.y);
     w_put(&point->impulse, w_mul(i ? state.w : state.z, substep));
     /* A point that does not exist has no mass, and so does nothing. */
-    Wide gap = i ? state.y : state.x, mass = row_mass(lanes, inverse_masses, normal_row(lanes, i));
-    Mask exists = w_less(gap, w_all(NO_GAP));
-    w_put(&point->gap, i ? w_select(exists, gap, w_all(R2_MAX_SIZE)) : gap);
+    Wide separation = i ? state.y : state.x, mass = row_mass(lanes, inverse_masses, normal_row(lanes, i));
+    Mask exists = w_less(separation, w_all(NO_SEPARATION));
+    w_put(&point->separation, i ? w_select(exists, separation, w_all(R2_MAX_SIZE)) : separation);
     w_put(&point->mass, i ? w_select(exists, mass, w_zero()) : mass);
   }
   if (kind == BUNDLE_RICH) prepare_rich(workspace, bundle, lanes);
@@ -223,7 +230,7 @@ KERNEL_PART void prepare(const Workspace *workspace, Bundle *bundle, int kind) {
 /* This also hides the sign of zero, which depends on the kind of bundle that a contact happens to be in. */
 ALWAYS_INLINE Wide kept(Wide value) {
   Wide size = w_abs(value);
-  return w_select(m_and(w_greater(size, w_all(LEAST_KEPT)), w_less(size, w_all(MOST_KEPT))), value, w_zero());
+  return w_select(m_and(w_greater(size, w_all(MIN_KEPT)), w_less(size, w_all(MAX_KEPT))), value, w_zero());
 }
 
 static void flag_lanes(const Workspace *workspace, const Bundle *bundle, unsigned lanes, unsigned flag) {
@@ -231,7 +238,7 @@ static void flag_lanes(const Workspace *workspace, const Bundle *bundle, unsigne
 }
 
 /* The lanes with a point whose load, and not only a passing overlap, sinks it by more than the limit. */
-ALWAYS_INLINE unsigned strained_lanes(const Workspace *workspace, const ContactLanes *lanes, const Pair *traits,
+ALWAYS_INLINE unsigned strained_lanes(const Workspace *workspace, const ContactLanes *lanes, const BodyQuads *traits,
                                       int kind) {
   Wide heavier = w_min(traits->a.w, traits->b.w), lighter = w_max(traits->a.w, traits->b.w);
   Mask lopsided = m_and(w_positive(heavier), w_greater_equal(lighter, w_mul(w_all(LOPSIDED), heavier)));
@@ -241,7 +248,7 @@ ALWAYS_INLINE unsigned strained_lanes(const Workspace *workspace, const ContactL
   unsigned bits = 0;
   UNROLL for (int i = 0; i < points_in(kind); i++) {
     const PointLanes *point = &lanes->points[i];
-    bits |= m_bits(m_and(w_less(w_get(&point->gap), w_neg(limit)),
+    bits |= m_bits(m_and(w_less(w_get(&point->separation), w_neg(limit)),
                          w_greater(w_get(&point->impulse), w_mul(w_get(&point->mass), impulse_per_mass))));
   }
   return bits;
@@ -250,22 +257,24 @@ ALWAYS_INLINE unsigned strained_lanes(const Workspace *workspace, const ContactL
 KERNEL_PART void store(const Workspace *workspace, const Bundle *bundle, int kind) {
   ContactLanes *lanes = lanes_of(workspace, bundle);
   Wide rate = w_all(workspace->inverse_substep);
-  Wide4 state = {kept(w_get(&lanes->points[0].gap)), w_all(NO_GAP), kept(w_mul(w_get(&lanes->points[0].impulse), rate)),
-                 w_zero()};
+  Wide4 state = {kept(w_get(&lanes->points[0].separation)), w_all(NO_SEPARATION),
+                 kept(w_mul(w_get(&lanes->points[0].impulse), rate)), w_zero()};
   if (points_in(kind) == 2) {
-    state.y = w_select(w_positive(w_get(&lanes->points[1].mass)), kept(w_get(&lanes->points[1].gap)), state.y);
+    state.y = w_select(w_positive(w_get(&lanes->points[1].mass)), kept(w_get(&lanes->points[1].separation)), state.y);
     state.w = kept(w_mul(w_get(&lanes->points[1].impulse), rate));
   }
-  SCATTER_ROWS(workspace, bundle, gaps, state);
+  SCATTER_ROWS(workspace, bundle, separations, state);
 
-  Pair travels = gather_pair(workspace->travels, bundle), traits = gather_pair(workspace->traits, bundle);
-  Wide shift = w_add(w_abs(w_sub(travels.b.x, travels.a.x)), w_abs(w_sub(travels.b.y, travels.a.y)));
-  Wide turning = w_add(w_mul(w_abs(travels.a.z), traits.a.y), w_mul(w_abs(travels.b.z), traits.b.y));
+  BodyQuads delta_positions = gather_pair(workspace->delta_positions, bundle),
+            traits = gather_pair(workspace->traits, bundle);
+  Wide delta = w_add(w_abs(w_sub(delta_positions.b.x, delta_positions.a.x)),
+                     w_abs(w_sub(delta_positions.b.y, delta_positions.a.y)));
+  Wide turning = w_add(w_mul(w_abs(delta_positions.a.z), traits.a.y), w_mul(w_abs(delta_positions.b.z), traits.b.y));
   Wide4 rest = GATHER_ROWS(workspace, bundle, friction_force);
   rest.x = kept(w_mul(w_get(&lanes->friction_impulse), rate));
   /* Impacts have left their impulses in the record. */
   rest.y = kept(w_add(w_get(&lanes->total_impulse), workspace->group->has_bouncy ? rest.y : w_zero()));
-  rest.z = w_max(w_sub(rest.z, w_add(shift, turning)), w_zero());
+  rest.z = w_max(w_sub(rest.z, w_add(delta, turning)), w_zero());
   SCATTER_ROWS(workspace, bundle, friction_force, rest);
   flag_lanes(workspace, bundle, m_bits(w_less_equal(rest.z, w_zero())), CONTACT_STALE);
   flag_lanes(workspace, bundle, strained_lanes(workspace, lanes, &traits, kind), CONTACT_STRAINED);
@@ -275,7 +284,8 @@ KERNEL_PART void store(const Workspace *workspace, const Bundle *bundle, int kin
     link_at(workspace->world, bundle->members[lane])->rolling_torque = lanes->rolling_impulse.lane[lane];
 }
 
-ALWAYS_INLINE Bundle *sweep_kind(const Workspace *workspace, Pass pass, int kind, Bundle *bundle, const Bundle *end) {
+ALWAYS_INLINE Bundle *pass_over_kind(const Workspace *workspace, Pass pass, int kind, Bundle *bundle,
+                                     const Bundle *end) {
   for (; bundle < end && bundle->kind == kind; bundle++) {
     if (pass == PASS_PREPARE)
       prepare(workspace, bundle, kind);
@@ -288,22 +298,22 @@ ALWAYS_INLINE Bundle *sweep_kind(const Workspace *workspace, Pass pass, int kind
 }
 
 /* The constants make the compiler write a loop of its own for each pass and kind. */
-ALWAYS_INLINE Bundle *sweep_kinds(const Workspace *workspace, Pass pass, Bundle *bundle, const Bundle *end) {
+ALWAYS_INLINE Bundle *pass_over_kinds(const Workspace *workspace, Pass pass, Bundle *bundle, const Bundle *end) {
   while (bundle < end && bundle->kind < BUNDLE_JOINTS) {
-    bundle = sweep_kind(workspace, pass, BUNDLE_RICH, bundle, end);
-    bundle = sweep_kind(workspace, pass, BUNDLE_TWO_POINTS, bundle, end);
-    bundle = sweep_kind(workspace, pass, BUNDLE_ONE_POINT, bundle, end);
+    bundle = pass_over_kind(workspace, pass, BUNDLE_RICH, bundle, end);
+    bundle = pass_over_kind(workspace, pass, BUNDLE_TWO_POINTS, bundle, end);
+    bundle = pass_over_kind(workspace, pass, BUNDLE_ONE_POINT, bundle, end);
   }
   return bundle;
 }
 
-Bundle *KERNEL(r2i_sweep_contacts)(const Workspace *workspace, Pass pass, Bundle *first, const Bundle *end) {
+Bundle *KERNEL(r2i_pass_over_contacts)(const Workspace *workspace, Pass pass, Bundle *first, const Bundle *end) {
   const Workspace own = *workspace; /* which no store can alias */
   switch (pass) {
-  case PASS_PREPARE: return sweep_kinds(&own, PASS_PREPARE, first, end);
-  case PASS_WARM: return sweep_kinds(&own, PASS_WARM, first, end);
-  case PASS_BIASED: return sweep_kinds(&own, PASS_BIASED, first, end);
-  case PASS_RELAX: return sweep_kinds(&own, PASS_RELAX, first, end);
-  default: return sweep_kinds(&own, PASS_STORE, first, end);
+  case PASS_PREPARE: return pass_over_kinds(&own, PASS_PREPARE, first, end);
+  case PASS_WARM: return pass_over_kinds(&own, PASS_WARM, first, end);
+  case PASS_BIASED: return pass_over_kinds(&own, PASS_BIASED, first, end);
+  case PASS_RELAX: return pass_over_kinds(&own, PASS_RELAX, first, end);
+  default: return pass_over_kinds(&own, PASS_STORE, first, end);
   }
 }

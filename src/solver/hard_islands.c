@@ -6,14 +6,14 @@
    only while contacts are sinking, which are overdamped; one at a time for a stretched chain; and never while the
    strain shrinks. They are given back slowly.
 
-   An island's constraints times its extra substeps may not pass BUDGET. One with more than MOST_CONSTRAINTS is marked,
+   An island's constraints times its extra substeps may not pass BUDGET. One with more than MAX_CONSTRAINTS is marked,
    and not looked at again until the marks are next cleared. */
 #include "solver/plan.h"
 
 enum {
   BUDGET = 2048,
-  MOST_EXTRA_SUBSTEPS = 44,
-  MOST_CONSTRAINTS = 96,
+  MAX_EXTRA_SUBSTEPS = 44,
+  MAX_CONSTRAINTS = 96,
   STEPS_BETWEEN_CLEARINGS = 64,
   STEPS_PER_RISE = 6,
   STEPS_TO_EASE = 90, /* at ease in a row, before the first substep is given back */
@@ -26,14 +26,14 @@ enum {
 #define GROWING 1.03F
 #define SHRINKING 0.99F
 
-typedef struct Survey {
+typedef struct IslandStrain {
   int constraints, extra_substeps;
   int trend;    /* steps in a row: strained if positive, at ease if negative */
   float strain; /* in the step before, in slops */
-} Survey;
+} IslandStrain;
 
 static bool is_in_small_island(const Body *body) {
-  return !body->in_large_island && body->contact_count <= MOST_CONSTRAINTS;
+  return !body->in_large_island && body->contact_count <= MAX_CONSTRAINTS;
 }
 
 /* Whether this end of a constraint is the one that counts it. */
@@ -41,46 +41,46 @@ static bool speaks_for(const r2_world *world, int edge, int other) {
   return edge_side(edge) == 0 || other == NONE || !is_dynamic(body_at(world, other));
 }
 
-static Survey survey_flooded(const r2_world *world) {
-  Survey survey = {.trend = -STEPS_TO_EASE};
-  for (int i = 0; i < world->flood.count; i++) {
-    const Body *body = body_at(world, world->flood.items[i]);
-    survey.extra_substeps = max_i(survey.extra_substeps, body->extra_substeps);
-    survey.trend = max_i(survey.trend, body->strain_trend);
-    survey.strain = max_f(survey.strain, body->last_strain);
-    FOR_EACH_CONTACT(world, body, edge) { survey.constraints += speaks_for(world, edge, across_contact(world, edge)); }
-    FOR_EACH_JOINT(world, body, edge) { survey.constraints += speaks_for(world, edge, across_joint(world, edge)); }
+static IslandStrain measure_island(const r2_world *world) {
+  IslandStrain island = {.trend = -STEPS_TO_EASE};
+  for (int i = 0; i < world->traversal.count; i++) {
+    const Body *body = body_at(world, world->traversal.items[i]);
+    island.extra_substeps = max_i(island.extra_substeps, body->extra_substeps);
+    island.trend = max_i(island.trend, body->strain_trend);
+    island.strain = max_f(island.strain, body->last_strain);
+    FOR_EACH_CONTACT(world, body, edge) { island.constraints += speaks_for(world, edge, across_contact(world, edge)); }
+    FOR_EACH_JOINT(world, body, edge) { island.constraints += speaks_for(world, edge, across_joint(world, edge)); }
   }
-  return survey;
+  return island;
 }
 
-static int affordable(const r2_world *world, Survey survey) {
-  if (survey.constraints == 0 || survey.constraints > MOST_CONSTRAINTS) return 0;
-  return min_i(min_i(BUDGET / survey.constraints, MOST_EXTRA_SUBSTEPS), R2_MAX_SUBSTEPS - world->settings.substeps);
+static int affordable(const r2_world *world, IslandStrain island) {
+  if (island.constraints == 0 || island.constraints > MAX_CONSTRAINTS) return 0;
+  return min_i(min_i(BUDGET / island.constraints, MAX_EXTRA_SUBSTEPS), R2_MAX_SUBSTEPS - world->settings.substeps);
 }
 
-static void set_flooded(r2_world *world, Survey survey) {
-  for (int i = 0; i < world->flood.count; i++) {
-    Body *body = body_at(world, world->flood.items[i]);
-    if (body->extra_substeps != survey.extra_substeps) world->graph_changed = true;
+static void set_island(r2_world *world, IslandStrain island) {
+  for (int i = 0; i < world->traversal.count; i++) {
+    Body *body = body_at(world, world->traversal.items[i]);
+    if (body->extra_substeps != island.extra_substeps) world->graph_changed = true;
     /* It has yet to settle on the stiffer springs. */
-    if (body->extra_substeps < survey.extra_substeps) body->sleep_time = 0;
-    body->extra_substeps = (uint8_t)survey.extra_substeps;
-    body->strain_trend = (int8_t)survey.trend;
-    body->last_strain = survey.extra_substeps > 0 || survey.trend > 0 ? survey.strain : 0;
-    body->in_large_island = survey.constraints > MOST_CONSTRAINTS;
+    if (body->extra_substeps < island.extra_substeps) body->sleep_time = 0;
+    body->extra_substeps = (uint8_t)island.extra_substeps;
+    body->strain_trend = (int8_t)island.trend;
+    body->last_strain = island.extra_substeps > 0 || island.trend > 0 ? island.strain : 0;
+    body->in_large_island = island.constraints > MAX_CONSTRAINTS;
   }
 }
 
 void r2i_level_hard_islands(r2_world *world) {
-  r2i_start_floods(world);
+  r2i_start_traversals(world);
   for (int i = 0; i < world->awake.count; i++) {
     int slot = world->awake.items[i];
-    if (body_at(world, slot)->extra_substeps == 0 || !r2i_flood_island(world, slot, NULL)) continue;
-    Survey survey = survey_flooded(world);
-    survey.extra_substeps = min_i(survey.extra_substeps, affordable(world, survey));
-    if (survey.extra_substeps == 0) survey.trend = 0;
-    set_flooded(world, survey);
+    if (body_at(world, slot)->extra_substeps == 0 || !r2i_traverse_island(world, slot, NULL)) continue;
+    IslandStrain island = measure_island(world);
+    island.extra_substeps = min_i(island.extra_substeps, affordable(world, island));
+    if (island.extra_substeps == 0) island.trend = 0;
+    set_island(world, island);
   }
 }
 
@@ -94,7 +94,7 @@ static float contact_sinking(const r2_world *world, int contact, float omega_squ
     const float *levers = rows->normal_levers[i];
     float inverse_mass = a->inverse_mass + b->inverse_mass + a->inverse_inertia * levers[0] * levers[0] +
                          b->inverse_inertia * levers[1] * levers[1];
-    worst = max_f(worst, min_f(-rows->gaps[i], rows->normal_forces[i] * inverse_mass / omega_squared));
+    worst = max_f(worst, min_f(-rows->separations[i], rows->normal_forces[i] * inverse_mass / omega_squared));
   }
   return worst;
 }
@@ -116,11 +116,11 @@ static void note_strain(const r2_world *world, const int bodies[2], float own, f
   if (is_lopsided(world, bodies)) strain->lopsided = max_f(strain->lopsided, LOPSIDED_WEIGHT * own);
 }
 
-static Strain flooded_strain(const r2_world *world, int substeps, double dt) {
+static Strain island_strain(const r2_world *world, int substeps, double dt) {
   double omega = 2 * PI * contact_hertz_for(substeps, dt);
   Strain strain = {0};
-  for (int i = 0; i < world->flood.count; i++) {
-    const Body *body = body_at(world, world->flood.items[i]);
+  for (int i = 0; i < world->traversal.count; i++) {
+    const Body *body = body_at(world, world->traversal.items[i]);
     FOR_EACH_CONTACT(world, body, edge) {
       float sinking =
           contact_sinking(world, edge_owner(edge), (float)(omega * omega)) / world->settings.tolerances.slop;
@@ -135,41 +135,41 @@ static Strain flooded_strain(const r2_world *world, int substeps, double dt) {
 }
 
 static float worst_of(Strain strain) {
-  return min_f(max_f(max_f(strain.sinking, strain.stretch), strain.lopsided), MOST_STRAIN);
+  return min_f(max_f(max_f(strain.sinking, strain.stretch), strain.lopsided), MAX_STRAIN);
 }
 
-static int substeps_to_add(Survey *survey, Strain parts, int substeps) {
+static int substeps_to_add(IslandStrain *island, Strain parts, int substeps) {
   float strain = worst_of(parts);
-  bool is_first_knock = survey->extra_substeps == 0 && survey->trend <= 0;
-  bool is_growing = strain > GROWING * survey->strain && parts.stretch < 1;
-  survey->trend = min_i(max_i(survey->trend, 0) + 1, STEPS_PER_RISE);
+  bool is_first_knock = island->extra_substeps == 0 && island->trend <= 0;
+  bool is_growing = strain > GROWING * island->strain && parts.stretch < 1;
+  island->trend = min_i(max_i(island->trend, 0) + 1, STEPS_PER_RISE);
   if (is_growing && parts.lopsided > SLOPS_TO_HARDEN) return (int)((float)substeps * sqrtf(strain));
-  if (is_first_knock || strain < SHRINKING * survey->strain) return 0;
+  if (is_first_knock || strain < SHRINKING * island->strain) return 0;
   if (is_growing) return max_i(1, substeps / 3);
-  if (survey->trend < STEPS_PER_RISE) return 0;
-  survey->trend = 0;
+  if (island->trend < STEPS_PER_RISE) return 0;
+  island->trend = 0;
   return max_i(1, substeps / 8);
 }
 
 static void adjust_island(r2_world *world, int seed, double dt) {
-  if (!r2i_flood_island(world, seed, is_in_small_island)) return;
-  Survey survey = survey_flooded(world);
-  int most = affordable(world, survey), substeps = world->settings.substeps + survey.extra_substeps;
-  Strain parts = most > 0 ? flooded_strain(world, substeps, dt) : (Strain){0};
+  if (!r2i_traverse_island(world, seed, is_in_small_island)) return;
+  IslandStrain island = measure_island(world);
+  int most = affordable(world, island), substeps = world->settings.substeps + island.extra_substeps;
+  Strain parts = most > 0 ? island_strain(world, substeps, dt) : (Strain){0};
   float strain = worst_of(parts);
-  bool sinks = max_f(parts.sinking, parts.lopsided) > (survey.extra_substeps > 0 ? 1 : SLOPS_TO_HARDEN);
+  bool sinks = max_f(parts.sinking, parts.lopsided) > (island.extra_substeps > 0 ? 1 : SLOPS_TO_HARDEN);
   if (sinks || parts.stretch > 1) {
-    survey.extra_substeps += substeps_to_add(&survey, parts, substeps);
+    island.extra_substeps += substeps_to_add(&island, parts, substeps);
   } else if (strain > EASY_STRAIN) {
-    survey.trend = 0;
-  } else if ((survey.trend = min_i(survey.trend, 0) - 1) <= -STEPS_TO_EASE) {
-    survey.extra_substeps = max_i(0, survey.extra_substeps - max_i(1, substeps / 8));
-    survey.trend += STEPS_PER_EASING;
+    island.trend = 0;
+  } else if ((island.trend = min_i(island.trend, 0) - 1) <= -STEPS_TO_EASE) {
+    island.extra_substeps = max_i(0, island.extra_substeps - max_i(1, substeps / 8));
+    island.trend += STEPS_PER_EASING;
   }
-  survey.extra_substeps = min_i(survey.extra_substeps, most);
-  survey.strain = strain;
-  if (survey.extra_substeps == 0) survey.trend = max_i(survey.trend, 0);
-  set_flooded(world, survey);
+  island.extra_substeps = min_i(island.extra_substeps, most);
+  island.strain = strain;
+  if (island.extra_substeps == 0) island.trend = max_i(island.trend, 0);
+  set_island(world, island);
 }
 
 static int dynamic_one(const r2_world *world, const int bodies[2]) {
@@ -177,7 +177,7 @@ static int dynamic_one(const r2_world *world, const int bodies[2]) {
 }
 
 void r2i_adjust_hard_islands(r2_world *world, const Solver *solver) {
-  r2i_start_floods(world);
+  r2i_start_traversals(world);
   for (int i = 0; (solver->all_notes & NOTE_HARD) && i < solver->notes.count; i++)
     if (solver->notes.items[i] & NOTE_HARD) adjust_island(world, world->awake.items[i], solver->dt);
   for (int contact = 0; contact < world->contacts.awake; contact++) {

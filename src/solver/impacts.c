@@ -6,31 +6,31 @@
 #include "collision/manifold.h"
 #include "solver/passes.h"
 
-enum { MOST_ROWS = 2 * (MOST_SUPPORTS + 1), ITERATIONS = 12, LEAPS_IN_A_SLAM = 8, MOST_ROUNDS = 128 };
+enum { MAX_ROWS = 2 * (MAX_SUPPORTS + 1), ITERATIONS = 12, LEAPS_IN_A_SLAM = 8, MAX_ROUNDS = 128 };
 enum { MARK_SUSPECT = 1, MARK_QUEUED = 2 };
 
 /* As a share of the sleep speed: without it, a threshold of 0 would bounce what is at rest. */
-#define LEAST_BOUNCE 0.02F
+#define MIN_BOUNCE 0.02F
 /* In substeps. An impact just at the end of one must not slip past by rounding, to be stopped dead by the solver. */
 #define HORIZON 1.01F
 
 /* In passes. */
-#define MOST_LEAP 1e4F
+#define MAX_LEAP 1e4F
 
 /* A point's row. A side that is not dynamic has no slot, and its steady speed is in `offset`. */
-typedef struct Row {
+typedef struct ImpactRow {
   int contact, slots[2];
   float x, y, levers[2];
-  float offset, gap, mass, impulse;
-} Row;
+  float offset, separation, mass, impulse;
+} ImpactRow;
 
 typedef struct Impact {
-  Row rows[MOST_ROWS];
+  ImpactRow rows[MAX_ROWS];
   int own_count, count; /* its own rows come first, then the supports' */
   float time;           /* from the start of the substep; negative where the overlap has begun already */
 } Impact;
 
-static float along(const Row *row, const Quad *quads) {
+static float along(const ImpactRow *row, const Quad *quads) {
   float sum = 0;
   for (int side = 0; side < 2; side++) {
     if (row->slots[side] < 0) continue;
@@ -41,11 +41,11 @@ static float along(const Row *row, const Quad *quads) {
   return sum;
 }
 
-static float speed_of(const Workspace *workspace, const Row *row) {
+static float speed_of(const Workspace *workspace, const ImpactRow *row) {
   return along(row, workspace->velocities) + row->offset;
 }
 
-static void apply(const Workspace *workspace, const Row *row, Quad *quads, float impulse) {
+static void apply(const Workspace *workspace, const ImpactRow *row, Quad *quads, float impulse) {
   for (int side = 0; side < 2; side++) {
     int slot = row->slots[side];
     if (slot < 0) continue;
@@ -56,9 +56,9 @@ static void apply(const Workspace *workspace, const Row *row, Quad *quads, float
   }
 }
 
-static Row make_row(const Workspace *workspace, int contact, float x, float y, const float levers[2]) {
+static ImpactRow make_row(const Workspace *workspace, int contact, float x, float y, const float levers[2]) {
   const r2_world *world = workspace->world;
-  Row row = {.contact = contact, .x = x, .y = y, .levers = {levers[0], levers[1]}};
+  ImpactRow row = {.contact = contact, .x = x, .y = y, .levers = {levers[0], levers[1]}};
   float inverse_mass = 0;
   for (int side = 0; side < 2; side++) {
     int body = link_at(world, contact)->bodies[side],
@@ -74,12 +74,12 @@ static Row make_row(const Workspace *workspace, int contact, float x, float y, c
   return row;
 }
 
-static Row normal_row(const Workspace *workspace, int contact, int point) {
+static ImpactRow normal_row(const Workspace *workspace, int contact, int point) {
   const ContactRows *rows = rows_at(workspace->world, contact);
-  Row row = make_row(workspace, contact, rows->normal_x, rows->normal_y, rows->normal_levers[point]);
+  ImpactRow row = make_row(workspace, contact, rows->normal_x, rows->normal_y, rows->normal_levers[point]);
   float elapsed = workspace->substep * (float)workspace->substep_index;
-  row.gap =
-      rows->gaps[point] + along(&row, workspace->travels) + along(&row, workspace->rewinds) + row.offset * elapsed;
+  row.separation = rows->separations[point] + along(&row, workspace->delta_positions) +
+                   along(&row, workspace->rewinds) + row.offset * elapsed;
   return row;
 }
 
@@ -87,16 +87,16 @@ static Row normal_row(const Workspace *workspace, int contact, int point) {
 static bool open_impact(const Workspace *workspace, int contact, Impact *impact) {
   const r2_world *world = workspace->world;
   const Tolerances *tolerances = &world->settings.tolerances;
-  float threshold = max_f((float)world->settings.bounce_threshold, LEAST_BOUNCE * tolerances->sleep_speed);
+  float threshold = max_f((float)world->settings.bounce_threshold, MIN_BOUNCE * tolerances->sleep_speed);
   int count = point_count(*tag_at(world, contact));
   float approach[2];
   float horizon = impact->time = HORIZON * workspace->substep;
   for (int point = 0; point < count; point++) {
-    const Row *row = &impact->rows[point];
+    const ImpactRow *row = &impact->rows[point];
     impact->rows[point] = normal_row(workspace, contact, point);
     float speed = -speed_of(workspace, row);
-    approach[point] = speed - along(row, workspace->kicks);
-    if (speed > threshold && approach[point] > 0) impact->time = min_f(impact->time, row->gap / approach[point]);
+    approach[point] = speed - along(row, workspace->velocity_deltas);
+    if (speed > threshold && approach[point] > 0) impact->time = min_f(impact->time, row->separation / approach[point]);
   }
   if (!(impact->time < horizon)) return false;
   /* Overlap under a load is not the trace of an impact that has been missed. */
@@ -104,7 +104,7 @@ static bool open_impact(const Workspace *workspace, int contact, Impact *impact)
   impact->time = max_f(impact->time, forces[0] + forces[1] > 0 ? 0 : -(float)workspace->solver->dt);
   impact->count = 0;
   for (int point = 0; point < count; point++)
-    if (impact->rows[point].gap - approach[point] * impact->time < tolerances->slop)
+    if (impact->rows[point].separation - approach[point] * impact->time < tolerances->slop)
       impact->rows[impact->count++] = impact->rows[point];
   impact->own_count = impact->count;
   return impact->count > 0;
@@ -122,7 +122,7 @@ static void insert_support(const r2_world *world, int *supports, int *count, int
   for (; place > 0 && r2i_contact_precedes(world, &contact, &supports[place - 1]); place--)
     supports[place] = supports[place - 1];
   supports[place] = contact;
-  if (*count < MOST_SUPPORTS) ++*count;
+  if (*count < MAX_SUPPORTS) ++*count;
 }
 
 static int list_supports(const r2_world *world, int contact, const Impact *impact, int *supports) {
@@ -138,24 +138,24 @@ static int list_supports(const r2_world *world, int contact, const Impact *impac
 
 static void add_supports(const Workspace *workspace, int contact, bool is_slam, Impact *impact) {
   const r2_world *world = workspace->world;
-  int supports[MOST_SUPPORTS + 1];
+  int supports[MAX_SUPPORTS + 1];
   int count = is_slam ? r2i_find_backing(world, contact, supports) : list_supports(world, contact, impact, supports);
   if (is_slam) r2i_sort(supports, count, sizeof *supports, r2i_contact_precedes, world);
   for (int i = 0; i < count; i++) {
     for (int point = 0; point < point_count(*tag_at(world, supports[i])); point++) {
-      Row row = normal_row(workspace, supports[i], point);
-      if (row.gap < world->settings.tolerances.slop) impact->rows[impact->count++] = row;
+      ImpactRow row = normal_row(workspace, supports[i], point);
+      if (row.separation < world->settings.tolerances.slop) impact->rows[impact->count++] = row;
     }
   }
 }
 
 /* For an impulse that the velocities have had: keeps it out of the warm start, and out of the time before it. */
-static void record(const Workspace *workspace, const Impact *impact, const Row *row, float impulse) {
+static void record(const Workspace *workspace, const Impact *impact, const ImpactRow *row, float impulse) {
   apply(workspace, row, workspace->snapshots, impulse);
   apply(workspace, row, workspace->rewinds, -impulse * impact->time);
 }
 
-static void add_impulse(const Workspace *workspace, Row *row, float impulse) {
+static void add_impulse(const Workspace *workspace, ImpactRow *row, float impulse) {
   apply(workspace, row, workspace->velocities, impulse);
   row->impulse += impulse;
 }
@@ -164,7 +164,7 @@ static void add_impulse(const Workspace *workspace, Row *row, float impulse) {
 static void relax_rows(const Workspace *workspace, Impact *impact, float *changes) {
   for (int iteration = impact->count > 1 ? ITERATIONS : 1; iteration > 0; iteration--) {
     for (int i = 0; i < impact->count; i++) {
-      Row *row = &impact->rows[i];
+      ImpactRow *row = &impact->rows[i];
       changes[i] = max_f(-row->mass * speed_of(workspace, row), -row->impulse);
       add_impulse(workspace, row, changes[i]);
     }
@@ -174,7 +174,7 @@ static void relax_rows(const Workspace *workspace, Impact *impact, float *change
 /* Under a heavy body each pass changes the impulses a little, and in the same way. This goes on that way for as long as
    it takes energy away, and no row pulls. */
 static void leap_ahead(const Workspace *workspace, Impact *impact, const float *changes) {
-  float before[MOST_ROWS], work = 0, change = 0, most = MOST_LEAP;
+  float before[MAX_ROWS], work = 0, change = 0, most = MAX_LEAP;
   for (int i = 0; i < impact->count; i++) {
     before[i] = speed_of(workspace, &impact->rows[i]);
     if (changes[i] < 0) most = min_f(most, impact->rows[i].impulse / -changes[i]);
@@ -191,11 +191,11 @@ static void leap_ahead(const Workspace *workspace, Impact *impact, const float *
 /* Leaves the impulses in the rows, and applied. Returns the multiple of them that takes the most energy away: 1, if
    they have converged. */
 static float stop_approach(const Workspace *workspace, Impact *impact, int leaps) {
-  float before[MOST_ROWS], changes[MOST_ROWS], work = 0, change = 0;
+  float before[MAX_ROWS], changes[MAX_ROWS], work = 0, change = 0;
   for (int i = 0; i < impact->count; i++) {
-    Row *row = &impact->rows[i];
+    ImpactRow *row = &impact->rows[i];
     /* The integrator's velocities lag half a substep behind its positions. */
-    row->offset += along(row, workspace->kicks) * (0.5F + impact->time * workspace->inverse_substep);
+    row->offset += along(row, workspace->velocity_deltas) * (0.5F + impact->time * workspace->inverse_substep);
     before[i] = speed_of(workspace, row);
   }
   relax_rows(workspace, impact, changes);
@@ -217,19 +217,19 @@ static void bounce(const Workspace *workspace, int contact, Impact *impact) {
   double restitution = max_d(a->restitution, b->restitution);
   add_supports(workspace, contact, restitution == 0, impact);
   float scale = stop_approach(workspace, impact, restitution == 0 ? LEAPS_IN_A_SLAM : 0) * (float)(1 + restitution),
-        load = 0;
+        accumulator = 0;
   for (int i = 0; i < impact->count; i++) {
-    const Row *row = &impact->rows[i];
+    const ImpactRow *row = &impact->rows[i];
     float impulse = row->impulse * scale;
     apply(workspace, row, workspace->velocities, impulse - row->impulse);
     record(workspace, impact, row, impulse);
     rows_at(world, row->contact)->impulse += impulse;
-    if (i < impact->own_count) load += impulse;
+    if (i < impact->own_count) accumulator += impulse;
   }
   const ContactRows *rows = rows_at(world, contact);
-  Row tangent = make_row(workspace, contact, rows->normal_y, -rows->normal_x, rows->tangent_levers);
+  ImpactRow tangent = make_row(workspace, contact, rows->normal_y, -rows->normal_x, rows->tangent_levers);
   float slip = speed_of(workspace, &tangent) - (float)(a->surface_speed + b->surface_speed),
-        most = rows->friction * load;
+        most = rows->friction * accumulator;
   float friction = clamp_f(-tangent.mass * slip, -most, most);
   apply(workspace, &tangent, workspace->velocities, friction);
   record(workspace, impact, &tangent, friction);
@@ -251,7 +251,7 @@ static void queue(const Workspace *workspace, Impacts *impacts, int contact) {
 /* The bouncy contacts of every body that the impact pushed, itself included. */
 static void queue_neighbours(const Workspace *workspace, Impacts *impacts, const Impact *impact) {
   const r2_world *world = workspace->world;
-  for (const Row *row = impact->rows; row < impact->rows + impact->count; row++) {
+  for (const ImpactRow *row = impact->rows; row < impact->rows + impact->count; row++) {
     for (int side = 0; side < 2 && row->impulse > 0; side++) {
       if (row->slots[side] < 0) continue;
       FOR_EACH_CONTACT(world, body_at(world, workspace->slot_bodies[row->slots[side]]), edge) {
@@ -289,7 +289,7 @@ bool r2i_resolve_impacts(const Workspace *workspace, Impacts *impacts) {
   for (int i = 0; i < impacts->suspect_count; i++) queue(workspace, impacts, impacts->suspects[i]);
   /* What is left after the last round is stopped by the solver, without a bounce. */
   int round = 0;
-  for (int count; (count = start_round(workspace, impacts)) > 0 && round < MOST_ROUNDS; round++) {
+  for (int count; (count = start_round(workspace, impacts)) > 0 && round < MAX_ROUNDS; round++) {
     for (int i = 0; i < count; i++) {
       Impact impact;
       if (!open_impact(workspace, impacts->round[i], &impact)) continue;

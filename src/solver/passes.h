@@ -1,23 +1,23 @@
-/* The passes that solve a group. Each is a RangeTask, so that a team can share it. */
+/* The passes that solve a group. Each is a RangeTask, so that a thread pool can share it. */
 #pragma once
 
 #include "solver/solver.h"
 
-/* ---- bundle_kernel.c: the context is a Sweep, and the items are bundles ---- */
+/* ---- bundle_kernel.c: the context is a PassContext, and the items are bundles ---- */
 
-typedef struct Sweep {
+typedef struct PassContext {
   const Workspace *workspace;
   Bundle *bundles; /* those of one stage, or of the whole group */
   Pass pass;
-} Sweep;
+} PassContext;
 
-DECLARE_KERNEL(void, r2i_sweep_bundles, (void *context, int begin, int end, int worker));
+DECLARE_KERNEL(void, r2i_pass_over_bundles, (void *context, int begin, int end, int worker));
 
 /* ---- contact_kernel.c ---- */
 
 /* Levers are as in ContactRows. */
 typedef struct PointLanes {
-  Lanes lever_a, lever_b, mass, gap, impulse;
+  Lanes lever_a, lever_b, mass, separation, impulse;
 } PointLanes;
 
 /* A bundle has only as much of this as its kind needs. */
@@ -30,17 +30,18 @@ typedef struct ContactLanes {
 } ContactLanes;
 
 /* Does bundles from `first` for as long as they are contacts, and returns the next. */
-DECLARE_KERNEL(Bundle *, r2i_sweep_contacts, (const Workspace *workspace, Pass pass, Bundle *first, const Bundle *end));
+DECLARE_KERNEL(Bundle *, r2i_pass_over_contacts,
+               (const Workspace *workspace, Pass pass, Bundle *first, const Bundle *end));
 
 /* In Lanes. For joints, `parts` has the r2_joint_part bits of all the members. */
 int r2i_bundle_size(int kind, unsigned parts);
 
 /* ---- body_kernel.c: the context is the Workspace, and the items are slots ---- */
 
-DECLARE_KERNEL(void, r2i_load_bodies, (void *context, int begin, int end, int worker));
+DECLARE_KERNEL(void, r2i_prepare_bodies, (void *context, int begin, int end, int worker));
 /* Starts a substep: damping, gravity and forces, then the warm start. */
-DECLARE_KERNEL(void, r2i_kick_bodies, (void *context, int begin, int end, int worker));
-DECLARE_KERNEL(void, r2i_shift_bodies, (void *context, int begin, int end, int worker));
+DECLARE_KERNEL(void, r2i_integrate_velocities, (void *context, int begin, int end, int worker));
+DECLARE_KERNEL(void, r2i_integrate_positions, (void *context, int begin, int end, int worker));
 DECLARE_KERNEL(void, r2i_store_bodies, (void *context, int begin, int end, int worker));
 /* Kinematic bodies take no substeps. Groups read their starting poses, so they move last. */
 DECLARE_KERNEL(void, r2i_move_kinematic_bodies, (r2_world * world, Solver *solver));
@@ -61,11 +62,11 @@ bool r2i_resolve_impacts(const Workspace *workspace, Impacts *impacts);
 /* ---- slams.c ---- */
 
 /* The most contacts that an impact takes into account, besides its own. */
-enum { MOST_SUPPORTS = 8 };
+enum { MAX_SUPPORTS = 8 };
 
 /* Lists the contacts that lie between this one's lighter body and a static or kinematic one, in no particular order.
    Returns their number, or 0 if there are too many or they reach no such body. */
-int r2i_find_backing(const r2_world *world, int contact, int backing[MOST_SUPPORTS]);
+int r2i_find_backing(const r2_world *world, int contact, int backing[MAX_SUPPORTS]);
 
 /* ---- hard_islands.c ---- */
 

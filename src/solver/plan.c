@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* With fewer constraints, a stage is over before threads can agree on who does what. */
-enum { FEWEST_WORTH_SHARING = 2000 };
+enum { MIN_WORTH_SHARING = 2000 };
 
 /* One group's part of the draft. */
 typedef struct Packing {
@@ -200,7 +200,7 @@ static bool pack_group(r2_world *world, Plan *plan, Draft *draft, int index) {
                                    .first_bundle = plan->bundles.count,
                                    .first_stage = plan->stage_ends.count,
                                    .substeps = world->settings.substeps + own.extra_substeps,
-                                   .is_shared = count >= FEWEST_WORTH_SHARING});
+                                   .is_shared = count >= MIN_WORTH_SHARING});
   for (int slot = 0; slot < body_count; slot++) {
     int body = draft->bodies[before.body_end + slot];
     array_push(plan->slot_bodies, body);
@@ -219,20 +219,20 @@ static int count_overflow(const r2_world *world) {
   return count;
 }
 
-static void carve_draft(const r2_world *world, Draft *draft, Carver *carver) {
+static void lay_out_draft(const r2_world *world, Draft *draft, BumpAllocator *bump) {
   int nodes = world->awake.count;
-  draft->node_bodies = CARVE(carver, int, nodes);
-  draft->parents = CARVE(carver, int, nodes);
-  draft->weights = CARVE(carver, int, nodes);
-  draft->node_groups = CARVE(carver, int, nodes);
-  draft->node_substeps = CARVE(carver, uint8_t, nodes);
-  draft->groups = CARVE(carver, GroupDraft, nodes);
-  draft->bodies = CARVE(carver, int, nodes);
-  draft->assignments = CARVE(carver, Assignment, world->contacts.awake + world->awake_joints.count);
-  draft->entries = CARVE(carver, SortEntry, draft->overflow_count);
-  draft->spare_entries = CARVE(carver, SortEntry, draft->overflow_count);
-  draft->levels = CARVE(carver, int, nodes);
-  draft->cursors = CARVE(carver, int, (size_t)(draft->overflow_count + COLOR_COUNT) * BUNDLE_KINDS);
+  draft->node_bodies = BUMP_ALLOCATE(bump, int, nodes);
+  draft->parents = BUMP_ALLOCATE(bump, int, nodes);
+  draft->weights = BUMP_ALLOCATE(bump, int, nodes);
+  draft->node_groups = BUMP_ALLOCATE(bump, int, nodes);
+  draft->node_substeps = BUMP_ALLOCATE(bump, uint8_t, nodes);
+  draft->groups = BUMP_ALLOCATE(bump, GroupDraft, nodes);
+  draft->bodies = BUMP_ALLOCATE(bump, int, nodes);
+  draft->assignments = BUMP_ALLOCATE(bump, Assignment, world->contacts.awake + world->awake_joints.count);
+  draft->entries = BUMP_ALLOCATE(bump, SortEntry, draft->overflow_count);
+  draft->spare_entries = BUMP_ALLOCATE(bump, SortEntry, draft->overflow_count);
+  draft->levels = BUMP_ALLOCATE(bump, int, nodes);
+  draft->cursors = BUMP_ALLOCATE(bump, int, (size_t)(draft->overflow_count + COLOR_COUNT) * BUNDLE_KINDS);
 }
 
 /* Sets every body's slot to NONE, without a visit to those that have it already. */
@@ -250,11 +250,11 @@ static bool clear_plan(r2_world *world, Plan *plan) {
 r2_status r2i_make_plan(r2_world *world, Solver *solver) {
   Plan *plan = &solver->plan;
   Draft draft = {.overflow_count = count_overflow(world)};
-  Carver carver = {0};
-  carve_draft(world, &draft, &carver);
-  carver = (Carver){r2i_arena(world, solver, carver.size), 0};
-  if (!carver.block || !clear_plan(world, plan)) return out_of_memory(&world->error);
-  carve_draft(world, &draft, &carver);
+  BumpAllocator bump = {0};
+  lay_out_draft(world, &draft, &bump);
+  bump = (BumpAllocator){r2i_arena(world, solver, bump.size), 0};
+  if (!bump.block || !clear_plan(world, plan)) return out_of_memory(&world->error);
+  lay_out_draft(world, &draft, &bump);
   r2i_draft_groups(world, plan, &draft);
   bool packed = array_reserve(&world->memory, plan->groups, draft.group_count);
   for (int i = 0; packed && i < draft.group_count; i++) packed = pack_group(world, plan, &draft, i);

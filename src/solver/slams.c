@@ -21,9 +21,9 @@ static bool is_listed(const int *edges, int count, int edge) {
   return count > 0;
 }
 
-int r2i_find_backing(const r2_world *world, int contact, int backing[MOST_SUPPORTS]) {
+int r2i_find_backing(const r2_world *world, int contact, int backing[MAX_SUPPORTS]) {
   int light = light_side(world, contact), count = 1;
-  int edges[MOST_SUPPORTS + 1] = {2 * contact + !light}; /* each leads to a body that is pushed */
+  int edges[MAX_SUPPORTS + 1] = {2 * contact + !light}; /* each leads to a body that is pushed */
   Vec push = normal_toward(world, contact, light);
   bool has_wall = false;
   for (int i = 0; i < count; i++) {
@@ -34,7 +34,7 @@ int r2i_find_backing(const r2_world *world, int contact, int backing[MOST_SUPPOR
       if (vec_dot(normal_toward(world, edge_owner(edge), !edge_side(edge)), push) <= BEHIND ||
           (tag_at(world, edge_owner(edge))->flags & CONTACT_PASSING) || is_listed(edges, count, edge))
         continue;
-      if (count > MOST_SUPPORTS) return 0;
+      if (count > MAX_SUPPORTS) return 0;
       backing[count - 1] = edge_owner(edge);
       edges[count++] = edge;
     }
@@ -45,7 +45,7 @@ int r2i_find_backing(const r2_world *world, int contact, int backing[MOST_SUPPOR
 static bool is_slam(const r2_world *world, int contact) {
   const int *bodies = link_at(world, contact)->bodies;
   if (!masses_differ_by(body_at(world, bodies[0]), body_at(world, bodies[1]), SLAM_MASS_RATIO)) return false;
-  int light = light_side(world, contact), backing[MOST_SUPPORTS];
+  int light = light_side(world, contact), backing[MAX_SUPPORTS];
   Velocity struck = body_at(world, bodies[light])->velocity;
   Vec striking =
       velocity_at_arm(body_at(world, bodies[!light])->velocity, contact_arm(rows_at(world, contact), 0, !light));

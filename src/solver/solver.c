@@ -32,27 +32,30 @@ void *r2i_arena(r2_world *world, Solver *solver, size_t size) {
 
 static int padded_slots(const Group *group) { return (group->slot_count + LANES - 1) / LANES * LANES; }
 
-static void carve_workspace(const Group *group, Workspace *workspace, Impacts *impacts, Carver *carver) {
-  Quad **arrays[] = {&workspace->velocities, &workspace->snapshots, &workspace->kicks, &workspace->dampings,
-                     &workspace->shifts,     &workspace->travels,   &workspace->traits};
-  for (int i = 0; i < COUNT_OF(arrays); i++) *arrays[i] = CARVE(carver, Quad, padded_slots(group));
-  workspace->rows = CARVE(carver, Lanes, group->row_count);
-  if (group->has_joints) workspace->footings = CARVE(carver, Footing, padded_slots(group));
-  if (group->has_joints) workspace->poses = CARVE(carver, Quad, padded_slots(group));
+static void lay_out_workspace(const Group *group, Workspace *workspace, Impacts *impacts, BumpAllocator *bump) {
+  Quad **arrays[] = {&workspace->velocities, &workspace->snapshots,      &workspace->velocity_deltas,
+                     &workspace->dampings,   &workspace->substep_deltas, &workspace->delta_positions,
+                     &workspace->traits};
+  for (int i = 0; i < COUNT_OF(arrays); i++) *arrays[i] = BUMP_ALLOCATE(bump, Quad, padded_slots(group));
+  workspace->rows = BUMP_ALLOCATE(bump, Lanes, group->row_count);
+  if (group->has_joints) workspace->initial_poses = BUMP_ALLOCATE(bump, InitialPose, padded_slots(group));
+  if (group->has_joints) workspace->poses = BUMP_ALLOCATE(bump, Quad, padded_slots(group));
   if (!group->has_bouncy) return;
-  workspace->rewinds = CARVE(carver, Quad, padded_slots(group));
-  impacts->suspects = CARVE(carver, int, group->contact_count);
-  impacts->round = CARVE(carver, int, group->contact_count);
-  impacts->next_round = CARVE(carver, int, group->contact_count);
+  workspace->rewinds = BUMP_ALLOCATE(bump, Quad, padded_slots(group));
+  impacts->suspects = BUMP_ALLOCATE(bump, int, group->contact_count);
+  impacts->round = BUMP_ALLOCATE(bump, int, group->contact_count);
+  impacts->next_round = BUMP_ALLOCATE(bump, int, group->contact_count);
 }
 
 void r2i_aim_kinematic_bodies(r2_world *world, double dt) {
-  for (const Load *load = world->loads.items; load && load < world->loads.items + world->loads.count; load++) {
-    if (!load->has_target) continue;
-    Body *body = body_at(world, load->body);
-    Vec center = to_world((Frame){load->target.position, rotation_of(load->target.angle)}, body->local_center);
+  for (const ForceAccumulator *accumulator = world->accumulators.items;
+       accumulator && accumulator < world->accumulators.items + world->accumulators.count; accumulator++) {
+    if (!accumulator->has_target) continue;
+    Body *body = body_at(world, accumulator->body);
+    Vec center =
+        to_world((Frame){accumulator->target.position, rotation_of(accumulator->target.angle)}, body->local_center);
     body->velocity = limited_velocity(world, vec_scale(vec_sub(center, body->center), 1 / dt),
-                                      (load->target.angle - body->angle) / dt);
+                                      (accumulator->target.angle - body->angle) / dt);
   }
 }
 
@@ -63,13 +66,13 @@ r2_status r2i_prepare_solver(r2_world *world, Solver *solver) {
   solver->workspace_size = 0;
   for (int i = 0; i < solver->plan.groups.count; i++) {
     const Group *group = &solver->plan.groups.items[i];
-    Carver carver = {0};
-    carve_workspace(group, &(Workspace){0}, &(Impacts){0}, &carver);
+    BumpAllocator bump = {0};
+    lay_out_workspace(group, &(Workspace){0}, &(Impacts){0}, &bump);
     size_t *largest = group->is_shared ? &shared_size : &solver->workspace_size;
-    if (carver.size > *largest) *largest = carver.size;
+    if (bump.size > *largest) *largest = bump.size;
     if (group->has_bouncy) marks = (size_t)world->contacts.awake;
   }
-  size_t size = solver->workspace_size * (size_t)r2i_team_size(world->team);
+  size_t size = solver->workspace_size * (size_t)r2i_thread_pool_size(world->thread_pool);
   if (shared_size > size) size = shared_size;
   size += (size_t)world->awake.count * sizeof(int); /* later phases list bodies here */
   if (!array_reserve(&world->memory, solver->notes, world->awake.count) || !r2i_arena(world, solver, size + marks))
@@ -80,44 +83,45 @@ r2_status r2i_prepare_solver(r2_world *world, Solver *solver) {
   return R2_OK;
 }
 
-static void sweep(const Workspace *workspace, Pass pass) {
-  RangeTask *task = CALL_KERNEL(workspace->world->backend, r2i_sweep_bundles);
+static void pass_context(const Workspace *workspace, Pass pass) {
+  RangeTask *task = CALL_KERNEL(workspace->world->backend, r2i_pass_over_bundles);
   const Group *group = workspace->group;
   /* One thread does the stages in order anyway, and these two passes write nothing that bundles share. */
-  if (!workspace->team || pass == PASS_PREPARE || pass == PASS_STORE) {
-    r2i_team_share(workspace->team, group->bundle_count, BUNDLE_GRAIN, task,
-                   &(Sweep){workspace, workspace->bundles, pass});
+  if (!workspace->thread_pool || pass == PASS_PREPARE || pass == PASS_STORE) {
+    r2i_thread_pool_share(workspace->thread_pool, group->bundle_count, BUNDLE_GRAIN, task,
+                          &(PassContext){workspace, workspace->bundles, pass});
     return;
   }
   const int *ends = workspace->solver->plan.stage_ends.items + group->first_stage;
   for (int stage = 0, first = 0; stage < group->stage_count; first = ends[stage++])
-    r2i_team_share(workspace->team, ends[stage] - first, BUNDLE_GRAIN, task,
-                   &(Sweep){workspace, workspace->bundles + first, pass});
+    r2i_thread_pool_share(workspace->thread_pool, ends[stage] - first, BUNDLE_GRAIN, task,
+                          &(PassContext){workspace, workspace->bundles + first, pass});
 }
 
 static void take_substeps(Workspace *workspace, Impacts *impacts) {
   const Group *group = workspace->group;
   Backend backend = workspace->world->backend;
-  Team *team = workspace->team;
+  ThreadPool *thread_pool = workspace->thread_pool;
   int slots = padded_slots(group);
-  r2i_team_share(team, slots, SLOT_GRAIN, CALL_KERNEL(backend, r2i_load_bodies), workspace);
-  sweep(workspace, PASS_PREPARE);
+  r2i_thread_pool_share(thread_pool, slots, SLOT_GRAIN, CALL_KERNEL(backend, r2i_prepare_bodies), workspace);
+  pass_context(workspace, PASS_PREPARE);
   if (group->has_bouncy) r2i_find_impacts(workspace, impacts);
   for (int substep = 0; substep < group->substeps; substep++) {
     workspace->substep_index = substep;
     workspace->has_rewound = impacts->suspect_count > 0 && r2i_resolve_impacts(workspace, impacts);
-    r2i_team_share(team, slots, SLOT_GRAIN, CALL_KERNEL(backend, r2i_kick_bodies), workspace);
-    if (substep == 0 || group->has_joints) sweep(workspace, PASS_WARM);
-    sweep(workspace, PASS_BIASED);
-    r2i_team_share(team, slots, SLOT_GRAIN, CALL_KERNEL(backend, r2i_shift_bodies), workspace);
-    if (group->has_joints) r2i_team_share(team, slots, SLOT_GRAIN, CALL_KERNEL(backend, r2i_pose_bodies), workspace);
-    sweep(workspace, PASS_RELAX);
+    r2i_thread_pool_share(thread_pool, slots, SLOT_GRAIN, CALL_KERNEL(backend, r2i_integrate_velocities), workspace);
+    if (substep == 0 || group->has_joints) pass_context(workspace, PASS_WARM);
+    pass_context(workspace, PASS_BIASED);
+    r2i_thread_pool_share(thread_pool, slots, SLOT_GRAIN, CALL_KERNEL(backend, r2i_integrate_positions), workspace);
+    if (group->has_joints)
+      r2i_thread_pool_share(thread_pool, slots, SLOT_GRAIN, CALL_KERNEL(backend, r2i_pose_bodies), workspace);
+    pass_context(workspace, PASS_RELAX);
   }
-  sweep(workspace, PASS_STORE);
-  r2i_team_share(team, group->body_count, SLOT_GRAIN, CALL_KERNEL(backend, r2i_store_bodies), workspace);
+  pass_context(workspace, PASS_STORE);
+  r2i_thread_pool_share(thread_pool, group->body_count, SLOT_GRAIN, CALL_KERNEL(backend, r2i_store_bodies), workspace);
 }
 
-static void solve_group(r2_world *world, Solver *solver, const Group *group, Team *team, int worker) {
+static void solve_group(r2_world *world, Solver *solver, const Group *group, ThreadPool *thread_pool, int worker) {
   double substep = solver->dt / group->substeps, hertz = contact_hertz_for(group->substeps, solver->dt);
   Workspace workspace = {.world = world,
                          .solver = solver,
@@ -125,7 +129,7 @@ static void solve_group(r2_world *world, Solver *solver, const Group *group, Tea
                          .bundles = group->bundle_count ? solver->plan.bundles.items + group->first_bundle
                                                         : &(Bundle){.count = 0},
                          .slot_bodies = solver->plan.slot_bodies.items + group->first_slot,
-                         .team = team,
+                         .thread_pool = thread_pool,
                          .substep = (float)substep,
                          .inverse_substep = (float)(1 / substep),
                          .contact_hertz = hertz,
@@ -133,8 +137,8 @@ static void solve_group(r2_world *world, Solver *solver, const Group *group, Tea
                          .joint_softness = softness_of(2 * hertz, JOINT_DAMPING_RATIO, substep),
                          .fixed_softness = softness_of(2 * hertz, CONTACT_DAMPING_RATIO, substep)};
   Impacts impacts = {0};
-  carve_workspace(group, &workspace, &impacts,
-                  &(Carver){solver->arena.items + solver->workspace_size * (size_t)worker, 0});
+  lay_out_workspace(group, &workspace, &impacts,
+                    &(BumpAllocator){solver->arena.items + solver->workspace_size * (size_t)worker, 0});
   take_substeps(&workspace, &impacts);
 }
 
@@ -154,8 +158,8 @@ static void solve_unshared_groups(void *context, int begin, int end, int worker)
 void r2i_solve(r2_world *world, Solver *solver) {
   const Plan *plan = &solver->plan;
   for (int i = 0; i < plan->groups.count; i++)
-    if (plan->groups.items[i].is_shared) solve_group(world, solver, &plan->groups.items[i], world->team, 0);
-  r2i_team_share(world->team, plan->groups.count, 1, solve_unshared_groups, &(Solving){world, solver});
+    if (plan->groups.items[i].is_shared) solve_group(world, solver, &plan->groups.items[i], world->thread_pool, 0);
+  r2i_thread_pool_share(world->thread_pool, plan->groups.count, 1, solve_unshared_groups, &(Solving){world, solver});
   r2i_unmark_slams(world, solver);
   CALL_KERNEL(world->backend, r2i_move_kinematic_bodies)(world, solver);
   unsigned all_notes = 0;

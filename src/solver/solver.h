@@ -36,7 +36,7 @@ typedef struct Group {
   int substeps;
   int contact_count;
   bool has_joints, has_bouncy;
-  bool is_shared; /* so large that the whole team works on it together */
+  bool is_shared; /* so large that the whole thread pool works on it together */
 } Group;
 
 /* It lasts until world->graph_changed. */
@@ -58,23 +58,23 @@ typedef struct Quad {
 } Quad;
 
 /* What joints need of a body's pose at the start of the step, in a quarter of its record's cache lines. */
-typedef struct Footing {
+typedef struct InitialPose {
   Vec center, to_origin;
   Rotation scaled_rotation;
   double angle;
-  bool is_static; /* a static slot stands for any static body, so its footing holds nothing else */
-} Footing;
+  bool is_static; /* a static slot stands for any static body, so its initial pose holds nothing else */
+} InitialPose;
 
-static inline Footing footing_of(const Body *body) {
+static inline InitialPose initial_pose_of(const Body *body) {
   Rotation scaled = {body->rotation.cos * body->scale, body->rotation.sin * body->scale};
   Vec to_origin = vec_neg(rotate(body->rotation, body->local_center));
-  return (Footing){body->center, to_origin, scaled, body->angle, body->type == R2_STATIC};
+  return (InitialPose){body->center, to_origin, scaled, body->angle, body->type == R2_STATIC};
 }
 
 /* A spring as a soft constraint (Erin Catto, "Solver2D"): the impulse changes by
-   -mass * keep * (speed + rate * error) - leak * impulse. */
+   -mass * mass_scale * (speed + bias_rate * error) - impulse_scale * impulse. */
 typedef struct Softness {
-  float rate, keep, leak;
+  float bias_rate, mass_scale, impulse_scale;
 } Softness;
 
 static inline Softness softness_of(double hertz, double damping_ratio, double substep) {
@@ -89,18 +89,18 @@ typedef struct Workspace {
   const Group *group;
   Bundle *bundles;
   const int *slot_bodies;
-  Team *team;       /* NULL where one thread has the group to itself */
-  Quad *velocities; /* extra: the inverse mass */
-  Quad *snapshots;  /* the velocities before this substep's constraints acted */
-  Quad *kicks;      /* what gravity and forces add to the velocity in a substep */
-  Quad *dampings;   /* factors for a substep */
-  Quad *shifts;     /* the motion in this substep */
-  Quad *travels;    /* the motion so far in this step */
-  Quad *poses;      /* only with joints: the x and y of the travel, then the cosine and sine of its turn */
+  ThreadPool *thread_pool; /* NULL where one thread has the group to itself */
+  Quad *velocities;        /* extra: the inverse mass */
+  Quad *snapshots;         /* the velocities before this substep's constraints acted */
+  Quad *velocity_deltas;   /* what gravity and forces add to the velocity in a substep */
+  Quad *dampings;          /* factors for a substep */
+  Quad *substep_deltas;    /* the motion in this substep */
+  Quad *delta_positions;   /* the motion so far in this step */
+  Quad *poses;   /* only with joints: the x and y of the delta position, then the cosine and sine of its turn */
   Quad *traits;  /* x: the inverse inertia; y: the reach; angular: the stretch or overlap that counts as strain; extra:
                     the inverse mass */
   Quad *rewinds; /* if the group has bouncy contacts: what impacts add to this substep's motion */
-  Footing *footings; /* only with joints */
+  InitialPose *initial_poses; /* only with joints */
   Lanes *rows;
   float substep, inverse_substep;
   int substep_index;
@@ -111,11 +111,11 @@ typedef struct Workspace {
 
 /* What a step found out about an awake body. */
 enum BodyNote {
-  NOTE_FAST = 1 << 0,     /* it moved far enough to pass into something, so it needs a sweep */
-  NOTE_DROWSY = 1 << 1,   /* its island may be ready to sleep */
-  NOTE_REFITTED = 1 << 2, /* a proxy has a new box */
-  NOTE_PENDING = 1 << 3,  /* and its tree does not know yet */
-  NOTE_HARD = 1 << 4,     /* it has extra substeps, or a strain trend */
+  NOTE_FAST = 1 << 0,            /* it moved far enough to pass into something, so it needs a sweep */
+  NOTE_SLEEP_CANDIDATE = 1 << 1, /* its island may be ready to sleep */
+  NOTE_REFITTED = 1 << 2,        /* a proxy has a new box */
+  NOTE_PENDING = 1 << 3,         /* and its tree does not know yet */
+  NOTE_HARD = 1 << 4,            /* it has extra substeps, or a strain trend */
   NOTE_BULLET = 1 << 5,
   NOTE_STRUCK = 1 << 6 /* set by the sweeps: something is in its way */
 };
@@ -136,7 +136,7 @@ typedef struct Solver {
   size_t arena_peak;     /* the most that was asked for lately */
   atomic_bool may_have_strained_joints;
   double dt;
-  double bank_rate; /* a load's force is its own, plus its banked impulse times this */
+  double bank_rate; /* an accumulator's force is its own, plus its banked impulse times this */
 } Solver;
 
 /* The order of the passes over a group's bundles is: prepare; then for each substep warm, biased and relax; then store.

@@ -2,7 +2,7 @@
 
 #include "objects/joints.h"
 
-static bool is_drowsy(const Body *body) { return body->sleep_time >= SLEEP_SECONDS; }
+static bool is_sleep_candidate(const Body *body) { return body->sleep_time >= SLEEP_SECONDS; }
 
 /* Whether a conveyor moves it, however slowly. One that is held back by something does not count. */
 static bool is_conveyed(const r2_world *world, const Body *body) {
@@ -17,12 +17,12 @@ static bool is_conveyed(const r2_world *world, const Body *body) {
   return false;
 }
 
-static bool is_flood_driven(const r2_world *world) {
-  for (int i = 0; i < world->flood.count; i++) {
-    const Body *body = body_at(world, world->flood.items[i]);
+static bool is_island_driven(const r2_world *world) {
+  for (int i = 0; i < world->traversal.count; i++) {
+    const Body *body = body_at(world, world->traversal.items[i]);
     if (is_dynamic(body) && is_conveyed(world, body)) return true;
   }
-  return r2i_flood_has_running_motor(world);
+  return r2i_island_has_running_motor(world);
 }
 
 void r2i_sleep_islands(r2_world *world, Solver *solver) {
@@ -32,13 +32,14 @@ void r2i_sleep_islands(r2_world *world, Solver *solver) {
     if (!vec_equal(body->center, body->previous_center) || body->angle != body->previous_angle)
       r2i_wake_with_neighbours(world, slot);
   }
-  if (!(solver->all_notes & NOTE_DROWSY)) return;
-  r2i_start_floods(world);
+  if (!(solver->all_notes & NOTE_SLEEP_CANDIDATE)) return;
+  r2i_start_traversals(world);
   /* Sleeping reorders the awake list, so the seeds are listed first. Planning left the arena room for them. */
   int seeds = 0;
-  int *drowsy = (int *)solver->arena.items;
+  int *candidates = (int *)solver->arena.items;
   for (int i = 0; i < solver->notes.count; i++)
-    if (solver->notes.items[i] & NOTE_DROWSY) drowsy[seeds++] = world->awake.items[i];
+    if (solver->notes.items[i] & NOTE_SLEEP_CANDIDATE) candidates[seeds++] = world->awake.items[i];
   for (int i = 0; i < seeds; i++)
-    if (r2i_flood_island(world, drowsy[i], is_drowsy) && !is_flood_driven(world)) r2i_rest_flooded(world);
+    if (r2i_traverse_island(world, candidates[i], is_sleep_candidate) && !is_island_driven(world))
+      r2i_sleep_traversed(world);
 }

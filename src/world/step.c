@@ -10,7 +10,7 @@
 #include "world/sleep.h"
 
 /* A smaller world is done before a thread could wake. */
-enum { FEWEST_BODIES_FOR_THREADS = 300, STEPS_BETWEEN_TRIMS = 32 };
+enum { MIN_BODIES_FOR_THREADS = 300, STEPS_BETWEEN_TRIMS = 32 };
 
 static void end_phase(r2_world *world, Phase phase, double *clock) {
   double now = r2i_milliseconds();
@@ -19,32 +19,32 @@ static void end_phase(r2_world *world, Phase phase, double *clock) {
 }
 
 /* Keeps only what is banked for later steps. */
-static void spend_loads(r2_world *world, double banked_share) {
+static void spend_accumulators(r2_world *world, double banked_share) {
   double left = 1 - banked_share;
-  for (int i = world->loads.count - 1; i >= 0; i--) {
-    Load *load = &world->loads.items[i];
-    *load = (Load){.body = load->body,
-                   .banked_impulse = vec_scale(load->banked_impulse, left),
-                   .banked_angular_impulse = load->banked_angular_impulse * left};
-    if (vec_equal(load->banked_impulse, vec(0, 0)) && load->banked_angular_impulse == 0)
-      r2i_drop_load(world, load->body);
+  for (int i = world->accumulators.count - 1; i >= 0; i--) {
+    ForceAccumulator *accumulator = &world->accumulators.items[i];
+    *accumulator = (ForceAccumulator){.body = accumulator->body,
+                                      .banked_impulse = vec_scale(accumulator->banked_impulse, left),
+                                      .banked_angular_impulse = accumulator->banked_angular_impulse * left};
+    if (vec_equal(accumulator->banked_impulse, vec(0, 0)) && accumulator->banked_angular_impulse == 0)
+      r2i_drop_accumulator(world, accumulator->body);
   }
 }
 
 /* Gives back what a burst, such as a world's first step, left far too large. */
 static void trim_scratch(r2_world *world) {
   StepWork *work = world->work;
-  work->most_box_pairs = max_i(work->most_box_pairs, work->box_pairs.count);
-  work->most_watches = max_i(work->most_watches, work->contact_events.watches.count);
-  work->most_events = max_i(work->most_events, world->events.reserved);
-  work->box_pairs.count = work->contact_events.watches.count = 0;
+  work->max_box_pairs = max_i(work->max_box_pairs, work->box_pairs.count);
+  work->max_candidates = max_i(work->max_candidates, work->contact_events.candidates.count);
+  work->max_events = max_i(work->max_events, world->events.reserved);
+  work->box_pairs.count = work->contact_events.candidates.count = 0;
   if (world->step_count % STEPS_BETWEEN_TRIMS != 0) return;
-  array_shrink(&world->memory, work->box_pairs, work->most_box_pairs);
-  array_shrink(&world->memory, work->contact_events.watches, work->most_watches);
-  array_shrink(&world->memory, world->events.all, work->most_events);
-  array_shrink(&world->memory, world->near_pairs, world->near_pairs.count + work->most_box_pairs);
+  array_shrink(&world->memory, work->box_pairs, work->max_box_pairs);
+  array_shrink(&world->memory, work->contact_events.candidates, work->max_candidates);
+  array_shrink(&world->memory, world->events.all, work->max_events);
+  array_shrink(&world->memory, world->broad_pairs, world->broad_pairs.count + work->max_box_pairs);
   array_shrink(&world->memory, work->solver.arena, (int)work->solver.arena_peak);
-  work->most_box_pairs = work->most_watches = work->most_events = 0;
+  work->max_box_pairs = work->max_candidates = work->max_events = 0;
   work->solver.arena_peak = 0;
 }
 
@@ -54,15 +54,15 @@ static r2_status run_phases(r2_world *world, Solver *solver) {
   double clock = r2i_milliseconds();
   r2i_aim_kinematic_bodies(world, solver->dt);
   TRY(r2i_prepare_characters(world, solver->dt));
-  TRY(r2i_find_near_pairs(world, solver, &world->work->box_pairs));
+  TRY(r2i_find_broad_pairs(world, solver, &world->work->box_pairs));
   end_phase(world, PHASE_PAIRS, &clock);
   TRY(r2i_update_contacts(world, solver));
   end_phase(world, PHASE_MANIFOLDS, &clock);
-  TRY(r2i_watch_contacts(world, contact_events, solver->dt));
+  TRY(r2i_prepare_contact_events(world, contact_events, solver->dt));
   TRY(r2i_note_blows(world, contact_events));
   TRY(r2i_prepare_sensors(world));
   TRY(r2i_prepare_sweeps(world, solver));
-  TRY(r2i_watch_joints(world));
+  TRY(r2i_reserve_break_events(world));
   TRY(r2i_prepare_solver(world, solver));
   end_phase(world, PHASE_PLAN, &clock);
 
@@ -76,7 +76,7 @@ static r2_status run_phases(r2_world *world, Solver *solver) {
   r2i_carry_characters(world, solver->dt);
   r2i_sense_step(world);
   end_phase(world, PHASE_SWEEPS, &clock);
-  spend_loads(world, solver->dt * solver->bank_rate);
+  spend_accumulators(world, solver->dt * solver->bank_rate);
   r2i_break_joints(world);
   r2i_sleep_islands(world, solver);
   r2i_publish_events(world);
@@ -91,10 +91,10 @@ r2_status r2i_step(r2_world *world, double dt, double bank_rate) {
   solver->dt = dt;
   solver->bank_rate = bank_rate;
   world->events.reserved = world->events.all.count;
-  Team *team = world->awake.count >= FEWEST_BODIES_FOR_THREADS ? world->team : NULL;
-  r2i_team_begin(team);
+  ThreadPool *thread_pool = world->awake.count >= MIN_BODIES_FOR_THREADS ? world->thread_pool : NULL;
+  r2i_thread_pool_begin(thread_pool);
   r2_status status = run_phases(world, solver);
-  r2i_team_end(team);
+  r2i_thread_pool_end(thread_pool);
   if (status != R2_OK) r2i_unmark_slams(world, solver);
   return status;
 }

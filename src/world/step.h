@@ -1,7 +1,7 @@
 /* The step, and the scratch that it holds for its phases between steps. No phase sees any but its own. */
 #pragma once
 
-#include "contact/near_pairs.h"
+#include "contact/broad_phase.h"
 #include "continuous/sweeps.h"
 #include "events/contact_events.h"
 #include "solver/solver.h"
@@ -21,7 +21,7 @@ typedef struct StepWork {
   Sweeper sweeper;
   BoxPairArray box_pairs;
   ContactEvents contact_events;
-  int most_box_pairs, most_watches, most_events; /* lately */
+  int max_box_pairs, max_candidates, max_events; /* lately */
   double phase_ms[PHASE_COUNT];
 } StepWork;
 

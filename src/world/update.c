@@ -4,7 +4,7 @@
 #include "events/events.h"
 #include "world/step.h"
 
-enum { MOST_DUE_STEPS = 8 };
+enum { MAX_DUE_STEPS = 8 };
 
 /* In seconds. A shorter step counts as none: dividing by it would overflow the solver's floats. */
 #define SHORTEST_DT 1e-9
@@ -28,19 +28,19 @@ r2_status r2_world_step(r2_world *world, double dt) {
 }
 
 static void bank_forces(r2_world *world, double seconds) {
-  for (int i = 0; i < world->loads.count; i++) {
-    Load *load = &world->loads.items[i];
-    load->banked_impulse = vec_add_scaled(load->banked_impulse, load->force, seconds);
-    load->banked_angular_impulse += load->torque * seconds;
-    load->force = vec(0, 0);
-    load->torque = 0;
+  for (int i = 0; i < world->accumulators.count; i++) {
+    ForceAccumulator *accumulator = &world->accumulators.items[i];
+    accumulator->banked_impulse = vec_add_scaled(accumulator->banked_impulse, accumulator->force, seconds);
+    accumulator->banked_angular_impulse += accumulator->torque * seconds;
+    accumulator->force = vec(0, 0);
+    accumulator->torque = 0;
   }
 }
 
 r2_status r2_world_begin_update(r2_world *world, double elapsed, int *due) {
   TRY(check_not_negative(&world->error, "elapsed", elapsed));
   double dt = world->settings.fixed_dt, waiting = world->leftover_time + elapsed;
-  if (waiting / dt + TIME_ROUNDING >= MOST_DUE_STEPS + 1) waiting = MOST_DUE_STEPS * dt;
+  if (waiting / dt + TIME_ROUNDING >= MAX_DUE_STEPS + 1) waiting = MAX_DUE_STEPS * dt;
   bank_forces(world, max_d(waiting - world->leftover_time, 0));
   world->leftover_time = waiting;
   r2i_show_moves(world);

@@ -4,8 +4,8 @@
 #include "world/settings.h"
 #include "world/step.h"
 
-#define LEAST_UNITS_PER_METER 1e-3
-#define MOST_UNITS_PER_METER 1e6
+#define MIN_UNITS_PER_METER 1e-3
+#define MAX_UNITS_PER_METER 1e6
 
 r2_world_def r2_default_world_def(void) {
   return (r2_world_def){.units_per_meter = 1, .substeps = 4, .can_sleep = true, .fixed_dt = 1 / 60.0, .threads = 1};
@@ -19,7 +19,7 @@ static Tolerances tolerances_for(double meter) {
 }
 
 r2_status r2i_set_units_per_meter(r2_world *world, double meter) {
-  TRY(check_range(&world->error, "units_per_meter", meter, LEAST_UNITS_PER_METER, MOST_UNITS_PER_METER));
+  TRY(check_range(&world->error, "units_per_meter", meter, MIN_UNITS_PER_METER, MAX_UNITS_PER_METER));
   world->settings.units_per_meter = meter;
   world->settings.tolerances = tolerances_for(meter);
   return R2_OK;
@@ -75,7 +75,7 @@ r2_status r2_world_create(const r2_world_def *def, r2_world **world, r2_error *e
 void r2_world_destroy(r2_world *world) {
   if (!world) return;
   Memory *memory = &world->memory;
-  r2i_team_destroy(memory, world->team);
+  r2i_thread_pool_destroy(memory, world->thread_pool);
   r2i_leave_checkpoints(world);
   r2i_free_step_work(world);
   r2i_free_overlaps(world);
@@ -87,18 +87,18 @@ void r2_world_destroy(r2_world *world) {
   array_free(memory, world->colliders);
   array_free(memory, world->joints);
   array_free(memory, world->proxies.all);
-  array_free(memory, world->proxies.guests);
+  array_free(memory, world->proxies.moved);
   array_free(memory, world->proxies.members);
   array_free(memory, world->contacts.data);
   array_free(memory, world->contacts.links);
   array_free(memory, world->contacts.tags);
-  array_free(memory, world->near_pairs);
-  array_free(memory, world->loads);
+  array_free(memory, world->broad_pairs);
+  array_free(memory, world->accumulators);
   array_free(memory, world->awake);
   array_free(memory, world->awake_joints);
   array_free(memory, world->events.all);
   array_free(memory, world->layer_names);
-  array_free(memory, world->flood);
+  array_free(memory, world->traversal);
   array_free(memory, world->results);
   r2i_free(memory, world);
 }

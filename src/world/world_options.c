@@ -59,11 +59,11 @@ r2_status r2_world_set_fixed_dt(r2_world *world, double dt) {
 r2_status r2_world_set_threads(r2_world *world, int threads) {
   TRY(check_range(&world->error, "threads", threads, 1, R2_MAX_THREADS));
   if (threads == world->threads) return R2_OK;
-  Team *team = NULL;
-  if (threads > 1 && !r2i_team_create(&world->memory, threads, world->scheduler, &team))
+  ThreadPool *thread_pool = NULL;
+  if (threads > 1 && !r2i_thread_pool_create(&world->memory, threads, world->scheduler, &thread_pool))
     return out_of_memory(&world->error);
-  r2i_team_destroy(&world->memory, world->team);
-  world->team = team;
+  r2i_thread_pool_destroy(&world->memory, world->thread_pool);
+  world->thread_pool = thread_pool;
   world->threads = threads;
   return R2_OK;
 }

@@ -1,26 +1,26 @@
 /* A rod between two anchors. A spring or limits free its length. */
-#include "solver/joints/load.h"
+#include "solver/joints/prepare.h"
 
 #define JOINT_KERNEL r2i_distance
 enum { TYPE = R2_DISTANCE, LOCKS = 1, DRIVE_PARTS = 0 };
 
 typedef struct Rows {
   Common common;
-  Row span; /* from the joint's length */
+  JointRow span; /* from the joint's length */
   Wide length, rigid;
   Drive drive;
 } Rows;
 
-KERNEL_PART void load(Rows *rows, const Source *source) {
+KERNEL_PART void prepare_lane(Rows *rows, const Source *source) {
   const Joint *joint = source->joint;
   set_lane(&rows->length, source->lane, joint->length);
   set_lane(&rows->rigid, source->lane, !(joint->parts & (R2_JOINT_SPRING | R2_JOINT_LIMITS)));
-  load_limit(&rows->drive.limit, source, joint->length);
-  load_spring(&rows->drive.spring, source, summed_inverse_mass(source), joint->length, joint->length);
+  prepare_limit(&rows->drive.limit, source, joint->length);
+  prepare_spring(&rows->drive.spring, source, summed_inverse_mass(source), joint->length, joint->length);
 }
 
-KERNEL_PART void aim(Rows *rows, const Pair *pair, const Stance *stance) {
-  rows->span = weighed(pair, length_row(stance->separation, stance->arm_a, stance->arm_b));
+KERNEL_PART void aim(Rows *rows, const Pair *pair, const CurrentPose *pose) {
+  rows->span = weighed(pair, length_row(pose->separation, pose->arm_a, pose->arm_b));
   rows->span.position = w_sub(rows->span.position, rows->length);
 }
 
@@ -28,15 +28,15 @@ KERNEL_PART Push given(const Rows *rows) {
   return row_push(&rows->span, w_add(rows->common.locks[0], drive_impulse(&rows->drive, rows->common.parts)));
 }
 
-KERNEL_PART void solve(Rows *rows, const Tempo *tempo, Pair *pair) {
-  solve_drive(tempo, pair, &rows->span, &rows->drive, rows->common.parts);
-  solve_lock_where(tempo, pair, &rows->span, &rows->common.locks[0], rows->rigid);
+KERNEL_PART void solve(Rows *rows, const StepContext *context, Pair *pair) {
+  solve_drive(context, pair, &rows->span, &rows->drive, rows->common.parts);
+  solve_lock_where(context, pair, &rows->span, &rows->common.locks[0], rows->rigid);
 }
 
-KERNEL_PART Wide settle(Rows *rows, const Tempo *tempo, const Pair *pair, Wide reach) {
+KERNEL_PART Wide settle(Rows *rows, const StepContext *context, const Pair *pair, Wide reach) {
   (void)pair, (void)reach;
-  return w_max(lock_stretch(tempo, &rows->span, rows->common.locks[0]),
-               settle_drive(tempo, &rows->span, &rows->drive, rows->common.parts));
+  return w_max(lock_stretch(context, &rows->span, rows->common.locks[0]),
+               settle_drive(context, &rows->span, &rows->drive, rows->common.parts));
 }
 
 #include "solver/joints/passes.h"

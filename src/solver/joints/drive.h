@@ -15,7 +15,7 @@ typedef struct Limit {
 } Limit;
 
 typedef struct Motor {
-  Wide speed, most_impulse, impulse;
+  Wide speed, max_impulse, impulse;
 } Motor;
 
 typedef struct Spring {
@@ -34,11 +34,11 @@ typedef struct Drive {
 /* The damper is implicit. The spring is explicit, which keeps its energy, and is made implicit as it nears what a
    substep can resolve, by raising the damping to what that would add. It is no stiffer than a lock, which takes a
    quarter of a cycle in a substep: a chain of stiffer ones would shake apart. More only adds damping. */
-KERNEL_PART Wide spring_impulse(const Tempo *tempo, Spring *spring, const Row *row, Wide halt) {
-  if (tempo->biased) spring->stretch = w_sub(row->position, spring->target);
-  Wide stiffest = w_mul(w_mul(w_all((float)(PI * PI / 4)), tempo->inverse_substep), row->mass);
+KERNEL_PART Wide spring_impulse(const StepContext *context, Spring *spring, const JointRow *row, Wide halt) {
+  if (context->biased) spring->stretch = w_sub(row->position, spring->target);
+  Wide stiffest = w_mul(w_mul(w_all((float)(PI * PI / 4)), context->inverse_substep), row->mass);
   Wide stiffness = w_min(spring->stiffness, stiffest);
-  Wide implicit_damping = w_mul(tempo->substep, w_min(spring->stiffness, w_mul(w_all(8), stiffest)));
+  Wide implicit_damping = w_mul(context->substep, w_min(spring->stiffness, w_mul(w_all(8), stiffest)));
   Wide onset = w_mul(w_all(4), implicit_damping);
   Wide implicit_share = w_mul(onset, w_inverse_or_zero(w_add(row->mass, onset)));
   Wide damping = w_max(spring->damping, w_mul(implicit_share, implicit_damping));
@@ -47,22 +47,22 @@ KERNEL_PART Wide spring_impulse(const Tempo *tempo, Spring *spring, const Row *r
   return w_sub(w_mul(w_mul(damping, scale), halt), pull);
 }
 
-KERNEL_PART Wide motor_impulse(const Motor *motor, const Row *row, Wide halt) {
-  return w_clamp(w_add_mul(halt, row->mass, motor->speed), w_neg(motor->most_impulse), motor->most_impulse);
+KERNEL_PART Wide motor_impulse(const Motor *motor, const JointRow *row, Wide halt) {
+  return w_clamp(w_add_mul(halt, row->mass, motor->speed), w_neg(motor->max_impulse), motor->max_impulse);
 }
 
-/* Against a stop that lies `gap` below. Short of it, the row may close the gap in one substep. */
-KERNEL_PART Wide stop_impulse(const Tempo *tempo, Wide mass, Wide gap, Wide halt) {
-  Mask open = w_positive(gap);
-  Wide rate = w_select(open, tempo->inverse_substep, tempo->biased ? tempo->rate : w_zero());
-  Wide impulse = w_sub_mul(halt, mass, w_mul(rate, gap));
-  if (tempo->biased) impulse = w_select(open, impulse, w_mul(tempo->keep, impulse));
+/* Against a stop that lies `separation` below. Short of it, the row may close the separation in one substep. */
+KERNEL_PART Wide stop_impulse(const StepContext *context, Wide mass, Wide separation, Wide halt) {
+  Mask open = w_positive(separation);
+  Wide bias_rate = w_select(open, context->inverse_substep, context->biased ? context->bias_rate : w_zero());
+  Wide impulse = w_sub_mul(halt, mass, w_mul(bias_rate, separation));
+  if (context->biased) impulse = w_select(open, impulse, w_mul(context->mass_scale, impulse));
   return w_max(impulse, w_zero());
 }
 
-KERNEL_PART Wide limit_impulse(const Tempo *tempo, const Limit *limit, const Row *row, Wide halt) {
-  return w_sub(stop_impulse(tempo, row->mass, w_sub(row->position, limit->low), halt),
-               stop_impulse(tempo, row->mass, w_sub(limit->high, row->position), w_neg(halt)));
+KERNEL_PART Wide limit_impulse(const StepContext *context, const Limit *limit, const JointRow *row, Wide halt) {
+  return w_sub(stop_impulse(context, row->mass, w_sub(row->position, limit->low), halt),
+               stop_impulse(context, row->mass, w_sub(limit->high, row->position), w_neg(halt)));
 }
 
 /* Records a part's new impulse, and adds the change to `sum`. */
@@ -73,11 +73,12 @@ KERNEL_PART Wide add_change(Wide sum, Wide *impulse, Wide wanted) {
 }
 
 /* The change in the impulse along a row that has this speed. The limit has the last word. */
-KERNEL_PART Wide drive_change(const Tempo *tempo, Drive *drive, unsigned parts, const Row *row, Wide speed) {
+KERNEL_PART Wide drive_change(const StepContext *context, Drive *drive, unsigned parts, const JointRow *row,
+                              Wide speed) {
   Wide momentum = w_mul(row->mass, speed), change = w_zero();
   if (parts & R2_JOINT_SPRING) {
     Wide halt = w_sub(drive->spring.impulse, momentum);
-    change = add_change(change, &drive->spring.impulse, spring_impulse(tempo, &drive->spring, row, halt));
+    change = add_change(change, &drive->spring.impulse, spring_impulse(context, &drive->spring, row, halt));
   }
   if (parts & R2_JOINT_MOTOR) {
     Wide halt = w_sub(drive->motor.impulse, w_add(momentum, change));
@@ -85,13 +86,14 @@ KERNEL_PART Wide drive_change(const Tempo *tempo, Drive *drive, unsigned parts, 
   }
   if (parts & R2_JOINT_LIMITS) {
     Wide halt = w_sub(drive->limit.impulse, w_add(momentum, change));
-    change = add_change(change, &drive->limit.impulse, limit_impulse(tempo, &drive->limit, row, halt));
+    change = add_change(change, &drive->limit.impulse, limit_impulse(context, &drive->limit, row, halt));
   }
   return change;
 }
 
-KERNEL_PART void solve_drive(const Tempo *tempo, Pair *pair, const Row *row, Drive *drive, unsigned parts) {
-  if (parts) apply(pair, row_push(row, drive_change(tempo, drive, parts, row, row_speed(pair, row))));
+KERNEL_PART void solve_drive(const StepContext *context, Pair *pair, const JointRow *row, Drive *drive,
+                             unsigned parts) {
+  if (parts) apply(pair, row_push(row, drive_change(context, drive, parts, row, row_speed(pair, row))));
 }
 
 KERNEL_PART Wide drive_impulse(const Drive *drive, unsigned parts) {
@@ -101,12 +103,12 @@ KERNEL_PART Wide drive_impulse(const Drive *drive, unsigned parts) {
 }
 
 /* At the end of a step. Returns the limit's stretch: springs and motors are meant to yield. */
-KERNEL_PART Wide settle_drive(const Tempo *tempo, const Row *row, Drive *drive, unsigned parts) {
+KERNEL_PART Wide settle_drive(const StepContext *context, const JointRow *row, Drive *drive, unsigned parts) {
   if (parts & R2_JOINT_SPRING) drive->spring.impulse = if_movable(row, drive->spring.impulse);
   if (parts & R2_JOINT_MOTOR) drive->motor.impulse = if_movable(row, drive->motor.impulse);
   if (!(parts & R2_JOINT_LIMITS)) return w_zero();
   Limit *limit = &drive->limit;
   limit->impulse = if_movable(row, limit->impulse);
   Wide excess = w_max(w_sub(limit->low, row->position), w_sub(row->position, limit->high));
-  return row_stretch(tempo, row, limit->impulse, w_max(excess, w_zero()));
+  return row_stretch(context, row, limit->impulse, w_max(excess, w_zero()));
 }

@@ -1,38 +1,38 @@
 /* A gear: b turns `ratio` times as far as a. */
-#include "solver/joints/load.h"
+#include "solver/joints/prepare.h"
 
 #define JOINT_KERNEL r2i_gear
 enum { TYPE = R2_GEAR, LOCKS = 1, DRIVE_PARTS = 0 };
 
 typedef struct Rows {
   Common common;
-  Row mesh;
+  JointRow mesh;
   Wide ratio, start_error;
   Drive drive;
 } Rows;
 
-KERNEL_PART void load(Rows *rows, const Source *source) {
+KERNEL_PART void prepare_lane(Rows *rows, const Source *source) {
   const Joint *joint = source->joint;
   set_lane(&rows->ratio, source->lane, joint->ratio);
   set_lane(&rows->start_error, source->lane, source->b.angle - joint->ratio * source->a.angle - joint->length);
 }
 
-KERNEL_PART void aim(Rows *rows, const Pair *pair, const Stance *stance) {
-  Row mesh = angular_row(w_add(rows->start_error, w_sub_mul(stance->turn_b, rows->ratio, stance->turn_a)));
+KERNEL_PART void aim(Rows *rows, const Pair *pair, const CurrentPose *pose) {
+  JointRow mesh = angular_row(w_add(rows->start_error, w_sub_mul(pose->turn_b, rows->ratio, pose->turn_a)));
   mesh.lever_a = rows->ratio;
   rows->mesh = weighed(pair, mesh);
 }
 
 KERNEL_PART Push given(const Rows *rows) { return row_push(&rows->mesh, rows->common.locks[0]); }
 
-KERNEL_PART void solve(Rows *rows, const Tempo *tempo, Pair *pair) {
-  solve_lock(tempo, pair, &rows->mesh, &rows->common.locks[0]);
+KERNEL_PART void solve(Rows *rows, const StepContext *context, Pair *pair) {
+  solve_lock(context, pair, &rows->mesh, &rows->common.locks[0]);
 }
 
-KERNEL_PART Wide settle(Rows *rows, const Tempo *tempo, const Pair *pair, Wide reach) {
+KERNEL_PART Wide settle(Rows *rows, const StepContext *context, const Pair *pair, Wide reach) {
   (void)pair;
   rows->common.locks[0] = if_movable(&rows->mesh, rows->common.locks[0]);
-  return w_mul(reach, lock_stretch(tempo, &rows->mesh, rows->common.locks[0]));
+  return w_mul(reach, lock_stretch(context, &rows->mesh, rows->common.locks[0]));
 }
 
 #include "solver/joints/passes.h"

@@ -1,6 +1,6 @@
 /* A motor joint: drives b's centre and its spin, relative to a, with a limited force and torque. */
-#include "solver/joints/load.h"
 #include "solver/joints/point.h"
+#include "solver/joints/prepare.h"
 
 #define JOINT_KERNEL r2i_motor
 enum { TYPE = R2_MOTOR, LOCKS = 2, DRIVE_PARTS = R2_JOINT_MOTOR };
@@ -8,26 +8,26 @@ enum { TYPE = R2_MOTOR, LOCKS = 2, DRIVE_PARTS = R2_JOINT_MOTOR };
 typedef struct Rows {
   Common common;
   Point point;
-  Row turn;
+  JointRow turn;
   WideVec start_velocity, velocity; /* wanted; it turns with a */
-  Wide most_impulse;
+  Wide max_impulse;
   Drive drive;
 } Rows;
 
-KERNEL_PART void load(Rows *rows, const Source *source) {
+KERNEL_PART void prepare_lane(Rows *rows, const Source *source) {
   const Joint *joint = source->joint;
   double fastest = 2 * source->work->world->settings.max_speed, speed = vec_length(joint->axis);
   Vec velocity = speed > fastest ? vec_scale(joint->axis, fastest / speed) : joint->axis;
   set_lane_vec(&rows->start_velocity, source->lane, rotate(body_of(source, 0)->rotation, velocity));
-  set_lane(&rows->most_impulse, source->lane, joint->max_force * source->work->substep);
-  load_motor(&rows->drive.motor, source, MAX_ANGULAR_SPEED);
+  set_lane(&rows->max_impulse, source->lane, joint->max_force * source->work->substep);
+  prepare_motor(&rows->drive.motor, source, MAX_ANGULAR_SPEED);
 }
 
-KERNEL_PART void aim(Rows *rows, const Pair *pair, const Stance *stance) {
+KERNEL_PART void aim(Rows *rows, const Pair *pair, const CurrentPose *pose) {
   WideVec none = {w_zero(), w_zero()};
-  rows->point = point_between(pair, stance->separation, none, none, w_zero());
+  rows->point = point_between(pair, pose->separation, none, none, w_zero());
   rows->turn = weighed(pair, angular_row(w_zero()));
-  rows->velocity = wv_rotate(stance->rotation_a, rows->start_velocity);
+  rows->velocity = wv_rotate(pose->rotation_a, rows->start_velocity);
 }
 
 KERNEL_PART Push given(const Rows *rows) {
@@ -35,14 +35,14 @@ KERNEL_PART Push given(const Rows *rows) {
                   row_push(&rows->turn, rows->drive.motor.impulse));
 }
 
-KERNEL_PART void solve(Rows *rows, const Tempo *tempo, Pair *pair) {
-  solve_drive(tempo, pair, &rows->turn, &rows->drive, DRIVE_PARTS);
-  solve_weak_point(pair, &rows->point, rows->common.locks, rows->velocity, rows->most_impulse);
+KERNEL_PART void solve(Rows *rows, const StepContext *context, Pair *pair) {
+  solve_drive(context, pair, &rows->turn, &rows->drive, DRIVE_PARTS);
+  solve_weak_point(pair, &rows->point, rows->common.locks, rows->velocity, rows->max_impulse);
 }
 
-KERNEL_PART Wide settle(Rows *rows, const Tempo *tempo, const Pair *pair, Wide reach) {
+KERNEL_PART Wide settle(Rows *rows, const StepContext *context, const Pair *pair, Wide reach) {
   (void)pair, (void)reach;
-  return settle_drive(tempo, &rows->turn, &rows->drive, DRIVE_PARTS);
+  return settle_drive(context, &rows->turn, &rows->drive, DRIVE_PARTS);
 }
 
 #include "solver/joints/passes.h"

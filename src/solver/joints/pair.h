@@ -22,20 +22,20 @@ typedef struct Push {
 } Push;
 
 /* Where the bodies stand in this substep. */
-typedef struct Stance {
-  WideVec arm_a, arm_b;     /* from each centre of mass to its anchor */
-  WideVec separation;       /* from a's anchor to b's */
-  WideVec shift_a, shift_b; /* these and the rest: since the step began */
+typedef struct CurrentPose {
+  WideVec arm_a, arm_b;                       /* from each centre of mass to its anchor */
+  WideVec separation;                         /* from a's anchor to b's */
+  WideVec delta_position_a, delta_position_b; /* these and the rest: since the step began */
   WideVec rotation_a;
   Wide turn_a, turn_b;
-} Stance;
+} CurrentPose;
 
 /* What all joints share in a pass. */
-typedef struct Tempo {
+typedef struct StepContext {
   Wide substep, inverse_substep;
-  Wide rate, keep, leak; /* of the joints' Softness */
-  bool biased;           /* errors are corrected softly; otherwise velocities are held rigidly */
-} Tempo;
+  Wide bias_rate, mass_scale, impulse_scale; /* of the joints' Softness */
+  bool biased;                               /* errors are corrected softly; otherwise velocities are held rigidly */
+} StepContext;
 
 KERNEL_PART Pair at_rest(Pair pair) {
   pair.a.velocity = pair.b.velocity = (WideVec){w_zero(), w_zero()};

@@ -5,11 +5,11 @@
      TYPE, LOCKS                       its r2_joint_type, and how many of Common.locks it uses
      DRIVE_PARTS                       the parts of the Drive that it has whatever its options are
      Rows                              with the members `common` and `drive`
-     load(rows, source)                fills one lane of what is its own
-     aim(rows, pair, stance)           finds its rows for the present stance
+     prepare_lane(rows, source)        fills one lane of what is its own
+     aim(rows, pair, pose)           finds its rows for the current pose
      given(rows)                       its whole Push in this substep, along those rows
-     solve(rows, tempo, pair)
-     settle(rows, tempo, pair, reach)  ends the step, and returns its stretch as a distance */
+     solve(rows, context, pair)
+     settle(rows, context, pair, reach)  ends the step, and returns its stretch as a distance */
 #pragma once
 
 typedef struct Block {
@@ -29,10 +29,10 @@ ALWAYS_INLINE Block *block_of(const Workspace *work, const Bundle *bundle) {
   return (Block *)(void *)(work->rows + bundle->rows);
 }
 
-KERNEL_PART Tempo tempo_of(const Workspace *work, bool biased) {
+KERNEL_PART StepContext step_context_of(const Workspace *work, bool biased) {
   Softness softness = work->joint_softness;
-  return (Tempo){w_all(work->substep), w_all(work->inverse_substep), w_all(softness.rate),
-                 w_all(softness.keep), w_all(softness.leak),         biased};
+  return (StepContext){w_all(work->substep),       w_all(work->inverse_substep),  w_all(softness.bias_rate),
+                       w_all(softness.mass_scale), w_all(softness.impulse_scale), biased};
 }
 
 /* ---- The bodies ---- */
@@ -57,22 +57,22 @@ KERNEL_PART void write_pair(const Workspace *work, const Bundle *bundle, const P
   write_side(work, bundle->slots[1], &pair->b);
 }
 
-KERNEL_PART Stance start_stance(const Common *common) {
+KERNEL_PART CurrentPose pose_at_start(const Common *common) {
   WideVec separation = wv_add(common->offset, wv_sub(common->arm_b, common->arm_a)), none = {w_zero(), w_zero()};
-  return (Stance){common->arm_a, common->arm_b, separation, none, none, {w_all(1), w_zero()}, w_zero(), w_zero()};
+  return (CurrentPose){common->arm_a, common->arm_b, separation, none, none, {w_all(1), w_zero()}, w_zero(), w_zero()};
 }
 
-KERNEL_PART Stance present_stance(const Workspace *work, const Bundle *bundle, const Block *block) {
+KERNEL_PART CurrentPose current_pose(const Workspace *work, const Bundle *bundle, const Block *block) {
   const Common *common = &block->rows.common;
   Wide4 a = gather_end(work->poses, bundle, 0), b = gather_end(work->poses, bundle, 1);
   WideVec arm_a = wv_rotate((WideVec){a.z, a.w}, common->arm_a), arm_b = wv_rotate((WideVec){b.z, b.w}, common->arm_b);
   WideVec offset = wv_add(common->offset, (WideVec){w_sub(b.x, a.x), w_sub(b.y, a.y)});
-  Stance stance = {arm_a,    arm_b,   wv_add(offset, wv_sub(arm_b, arm_a)), {a.x, a.y}, {b.x, b.y}, {a.z, a.w},
-                   w_zero(), w_zero()};
-  if (is_bare_hinge(block)) return stance;
-  stance.turn_a = gather_end(work->travels, bundle, 0).z;
-  stance.turn_b = gather_end(work->travels, bundle, 1).z;
-  return stance;
+  CurrentPose pose = {arm_a,    arm_b,   wv_add(offset, wv_sub(arm_b, arm_a)), {a.x, a.y}, {b.x, b.y}, {a.z, a.w},
+                      w_zero(), w_zero()};
+  if (is_bare_hinge(block)) return pose;
+  pose.turn_a = gather_end(work->delta_positions, bundle, 0).z;
+  pose.turn_b = gather_end(work->delta_positions, bundle, 1).z;
+  return pose;
 }
 
 /* ---- Prepare ---- */
@@ -80,26 +80,26 @@ KERNEL_PART Stance present_stance(const Workspace *work, const Bundle *bundle, c
 /* A mouse joint's `a` is the world, with the target for its anchor. */
 ALWAYS_INLINE End end_of(const Workspace *work, const Joint *joint, int side, int slot) {
   if (side == 0 && !MOVES_A) return (End){.base = joint->grounds[0]};
-  const Footing *footing = &work->footings[slot];
-  if (footing->is_static) {
+  const InitialPose *initial_pose = &work->initial_poses[slot];
+  if (initial_pose->is_static) {
     const Body *body = joint_end(work->world, joint, side);
     if (ACTS_AT_CENTERS) return (End){.base = body->center, .angle = body->angle};
     return (End){.base = to_world(body_frame(body), vec_scale(joint->anchors[side], body->scale)),
                  .angle = body->angle};
   }
-  if (ACTS_AT_CENTERS) return (End){.base = footing->center, .angle = footing->angle};
-  Vec arm = vec_add(footing->to_origin, rotate(footing->scaled_rotation, joint->anchors[side]));
-  return (End){footing->center, arm, footing->angle};
+  if (ACTS_AT_CENTERS) return (End){.base = initial_pose->center, .angle = initial_pose->angle};
+  Vec arm = vec_add(initial_pose->to_origin, rotate(initial_pose->scaled_rotation, joint->anchors[side]));
+  return (End){initial_pose->center, arm, initial_pose->angle};
 }
 
-ALWAYS_INLINE void load_common(Common *common, const Source *source) {
+ALWAYS_INLINE void prepare_common(Common *common, const Source *source) {
   set_lane_vec(&common->arm_a, source->lane, source->a.arm);
   set_lane_vec(&common->arm_b, source->lane, source->b.arm);
   set_lane_vec(&common->offset, source->lane, vec_sub(source->b.base, source->a.base));
-  for (int i = 0; i < LOCKS; i++) load_impulse(&common->locks[i], source, source->joint->lock_forces[i]);
+  for (int i = 0; i < LOCKS; i++) prepare_impulse(&common->locks[i], source, source->joint->lock_forces[i]);
 }
 
-KERNEL_PART void load_lanes(const Workspace *work, const Bundle *bundle, Rows *rows) {
+KERNEL_PART void prepare_lanes(const Workspace *work, const Bundle *bundle, Rows *rows) {
   const Joint *joints = work->world->joints.items;
   unsigned parts = DRIVE_PARTS;
   for (int lane = 0; lane < LANES; lane++) parts |= joints[bundle->members[lane]].parts & ANY_DRIVE;
@@ -108,8 +108,8 @@ KERNEL_PART void load_lanes(const Workspace *work, const Bundle *bundle, Rows *r
     const Joint *joint = &joints[bundle->members[lane]];
     End a = end_of(work, joint, 0, bundle->slots[0][lane]), b = end_of(work, joint, 1, bundle->slots[1][lane]);
     Source source = {work, joint, a, b, lane, parts};
-    load_common(&rows->common, &source);
-    load(rows, &source);
+    prepare_common(&rows->common, &source);
+    prepare_lane(rows, &source);
   }
 }
 
@@ -128,15 +128,15 @@ KERNEL_PART void prepare(const Workspace *work, const Bundle *first, const Bundl
   for (const Bundle *bundle = first; bundle < end; bundle++) {
     Block *block = block_of(work, bundle);
     Common *common = &block->rows.common;
-    load_lanes(work, bundle, &block->rows);
+    prepare_lanes(work, bundle, &block->rows);
     prefetch_joints(work, bundle, end, block);
     common->inverse_inertia_a = gather_end(work->traits, bundle, 0).x;
     common->inverse_inertia_b = gather_end(work->traits, bundle, 1).x;
     common->total = (WideVec){w_zero(), w_zero()};
     if (!is_bare_hinge(block)) block->total_angular = w_zero();
     Pair pair = read_pair(work, bundle, common);
-    Stance stance = start_stance(common);
-    aim(&block->rows, &pair, &stance);
+    CurrentPose pose = pose_at_start(common);
+    aim(&block->rows, &pair, &pose);
   }
 }
 
@@ -158,19 +158,19 @@ KERNEL_PART void warm(const Workspace *work, const Bundle *first, const Bundle *
 }
 
 KERNEL_PART void solve_biased(const Workspace *work, const Bundle *first, const Bundle *end) {
-  Tempo tempo = tempo_of(work, true);
+  StepContext context = step_context_of(work, true);
   for (const Bundle *bundle = first; bundle < end; bundle++) {
     Rows *rows = &block_of(work, bundle)->rows;
     Pair pair = read_pair(work, bundle, &rows->common);
-    solve(rows, &tempo, &pair);
+    solve(rows, &context, &pair);
     write_pair(work, bundle, &pair);
   }
 }
 
 /* Whether a body turns so fast that its rows mean little a substep later, and keeping its impulses as they swing round
    would spin it faster still. */
-KERNEL_PART Mask is_running_away(const Tempo *tempo, const Side *side, Wide shortfall) {
-  Wide most = w_mul(w_all(0.1F), tempo->inverse_substep);
+KERNEL_PART Mask is_running_away(const StepContext *context, const Side *side, Wide shortfall) {
+  Wide most = w_mul(w_all(0.1F), context->inverse_substep);
   return w_greater(w_min(w_abs(side->spin), w_abs(w_mul(shortfall, side->inverse_inertia))), most);
 }
 
@@ -187,12 +187,12 @@ KERNEL_PART void withdraw(Rows *rows, Pair *pair, Push gave, Mask lanes) {
 }
 
 /* The bodies have just moved. The rows found now also serve the next substep's warm and biased passes. */
-KERNEL_PART void aim_anew(Block *block, const Tempo *tempo, Pair *pair, const Stance *stance) {
+KERNEL_PART void aim_anew(Block *block, const StepContext *context, Pair *pair, const CurrentPose *pose) {
   Push before = given(&block->rows);
-  aim(&block->rows, pair, stance);
+  aim(&block->rows, pair, pose);
   Push shortfall = push_difference(given(&block->rows), before);
-  Mask runaways = m_or(is_running_away(tempo, &pair->a, shortfall.angular_a),
-                       is_running_away(tempo, &pair->b, shortfall.angular_b));
+  Mask runaways = m_or(is_running_away(context, &pair->a, shortfall.angular_a),
+                       is_running_away(context, &pair->b, shortfall.angular_b));
   if (m_bits(runaways)) {
     withdraw(&block->rows, pair, before, runaways);
     shortfall = push_unless(runaways, shortfall);
@@ -204,23 +204,23 @@ KERNEL_PART void aim_anew(Block *block, const Tempo *tempo, Pair *pair, const St
   block->shortfall_b = shortfall.linear_b;
 }
 
-KERNEL_PART void add_to_total(Block *block, const Stance *stance) {
+KERNEL_PART void add_to_total(Block *block, const CurrentPose *pose) {
   Push push = given(&block->rows);
   block->rows.common.total = wv_add(block->rows.common.total, push.linear_b);
   if (is_bare_hinge(block)) return;
-  block->total_angular = w_add(block->total_angular, w_sub(push.angular_b, wv_cross(stance->arm_b, push.linear_b)));
+  block->total_angular = w_add(block->total_angular, w_sub(push.angular_b, wv_cross(pose->arm_b, push.linear_b)));
 }
 
 KERNEL_PART void relax(const Workspace *work, const Bundle *first, const Bundle *end) {
-  Tempo tempo = tempo_of(work, false);
+  StepContext context = step_context_of(work, false);
   for (const Bundle *bundle = first; bundle < end; bundle++) {
     Block *block = block_of(work, bundle);
-    Stance stance = present_stance(work, bundle, block);
+    CurrentPose pose = current_pose(work, bundle, block);
     Pair pair = read_pair(work, bundle, &block->rows.common);
-    aim_anew(block, &tempo, &pair, &stance);
-    solve(&block->rows, &tempo, &pair);
+    aim_anew(block, &context, &pair, &pose);
+    solve(&block->rows, &context, &pair);
     write_pair(work, bundle, &pair);
-    add_to_total(block, &stance);
+    add_to_total(block, &pose);
   }
 }
 
@@ -237,10 +237,10 @@ KERNEL_PART void store_field(Joint *const *joints, size_t offset, Wide values) {
   UNROLL for (int lane = 0; lane < LANES; lane++) * (float *)((char *)joints[lane] + offset) = get_lane(&values, lane);
 }
 
-KERNEL_PART Wide strain_of(const Workspace *work, const Bundle *bundle, const Tempo *tempo, Rows *rows) {
+KERNEL_PART Wide strain_of(const Workspace *work, const Bundle *bundle, const StepContext *context, Rows *rows) {
   Wide4 a = gather_end(work->traits, bundle, 0), b = gather_end(work->traits, bundle, 1);
   Pair pair = read_pair(work, bundle, &rows->common);
-  return w_mul(settle(rows, tempo, &pair, w_max(a.y, b.y)), w_inverse_or_zero(w_max(a.z, b.z)));
+  return w_mul(settle(rows, context, &pair, w_max(a.y, b.y)), w_inverse_or_zero(w_max(a.z, b.z)));
 }
 
 KERNEL_PART void store_warm_starts(Joint *const *joints, const Rows *rows, Wide rate) {
@@ -254,18 +254,18 @@ KERNEL_PART void store_warm_starts(Joint *const *joints, const Rows *rows, Wide 
 }
 
 KERNEL_PART void store(const Workspace *work, const Bundle *first, const Bundle *end) {
-  Tempo tempo = tempo_of(work, false);
+  StepContext context = step_context_of(work, false);
   Wide step_rate = w_all(work->inverse_substep / (float)work->group->substeps);
   for (const Bundle *bundle = first; bundle < end; bundle++) {
     Block *block = block_of(work, bundle);
     prefetch_joints(work, bundle, end, block);
     Joint *joints[LANES];
     for (int lane = 0; lane < LANES; lane++) joints[lane] = joint_at(work->world, bundle->members[lane]);
-    Wide strain = strain_of(work, bundle, &tempo, &block->rows);
+    Wide strain = strain_of(work, bundle, &context, &block->rows);
     store_field(joints, offsetof(Joint, strain), strain);
     if (m_bits(w_greater(strain, w_all(1 / LOPSIDED_WEIGHT))))
       atomic_store_explicit(&work->solver->may_have_strained_joints, true, memory_order_relaxed);
-    store_warm_starts(joints, &block->rows, tempo.inverse_substep);
+    store_warm_starts(joints, &block->rows, context.inverse_substep);
     store_field(joints, offsetof(Joint, reaction_x), w_mul(block->rows.common.total.x, step_rate));
     store_field(joints, offsetof(Joint, reaction_y), w_mul(block->rows.common.total.y, step_rate));
     store_field(joints, offsetof(Joint, reaction_torque),

@@ -38,8 +38,8 @@ KERNEL_PART Point point_between(const Pair *pair, WideVec arm_a, WideVec arm_b, 
   return (Point){arm_a, arm_b, error, mass, w_mul(mass, response.turning_a), w_mul(mass, response.turning_b)};
 }
 
-KERNEL_PART Point pinned(const Pair *pair, const Stance *stance) {
-  return point_between(pair, stance->arm_a, stance->arm_b, stance->separation, w_zero());
+KERNEL_PART Point pinned(const Pair *pair, const CurrentPose *pose) {
+  return point_between(pair, pose->arm_a, pose->arm_b, pose->separation, w_zero());
 }
 
 /* The impulse that gives the point this velocity. */
@@ -70,11 +70,11 @@ KERNEL_PART void change_point_impulse(Pair *pair, const Point *point, Wide locks
   locks[1] = wanted.y;
 }
 
-KERNEL_PART void solve_point(const Tempo *tempo, Pair *pair, const Point *point, Wide locks[2]) {
+KERNEL_PART void solve_point(const StepContext *context, Pair *pair, const Point *point, Wide locks[2]) {
   WideVec velocity = point_velocity(pair, point);
-  if (tempo->biased) velocity = wv_add_scaled(velocity, point->error, tempo->rate);
+  if (context->biased) velocity = wv_add_scaled(velocity, point->error, context->bias_rate);
   WideVec wanted = wv_sub(vector_of(locks), point_impulse(point, velocity));
-  change_point_impulse(pair, point, locks, tempo->biased ? wv_scale(wanted, tempo->keep) : wanted);
+  change_point_impulse(pair, point, locks, context->biased ? wv_scale(wanted, context->mass_scale) : wanted);
 }
 
 /* The same, for a point that only brings about `velocity`, with an impulse of at most `most`. */
@@ -89,19 +89,19 @@ KERNEL_PART void solve_weak_point(Pair *pair, const Point *point, Wide locks[2],
 
 /* The turn about a locked point: an angular row, with the point taken out of it. It is multiplied out, since
    going through the point's mass would leave only rounding in the levers of a small body on a long arm. */
-KERNEL_PART Row turn_about_point(const Pair *pair, const Stance *stance, Wide angle) {
-  Response response = response_of(pair, stance->arm_a, stance->arm_b, w_zero());
-  WideVec swing_a = wv_scale(stance->arm_a, response.turning_a), swing_b = wv_scale(stance->arm_b, response.turning_b);
-  WideVec between = wv_sub(stance->arm_b, stance->arm_a), swing = wv_add(swing_a, swing_b);
+KERNEL_PART JointRow turn_about_point(const Pair *pair, const CurrentPose *pose, Wide angle) {
+  Response response = response_of(pair, pose->arm_a, pose->arm_b, w_zero());
+  WideVec swing_a = wv_scale(pose->arm_a, response.turning_a), swing_b = wv_scale(pose->arm_b, response.turning_b);
+  WideVec between = wv_sub(pose->arm_b, pose->arm_a), swing = wv_add(swing_a, swing_b);
   Wide scale = response.inverse_determinant;
   WideVec share = wv_scale(wv_add_scaled(wv_left(swing), between, wv_cross(swing_a, swing_b)), scale);
-  return weighed(pair, (Row){wv_neg(share), w_mul(scale, w_add(w_all(1), wv_dot(swing_b, between))),
-                             w_mul(scale, w_sub(w_all(1), wv_dot(swing_a, between))),
-                             w_sub(angle, wv_dot(share, stance->separation)), w_zero()});
+  return weighed(pair, (JointRow){wv_neg(share), w_mul(scale, w_add(w_all(1), wv_dot(swing_b, between))),
+                                  w_mul(scale, w_sub(w_all(1), wv_dot(swing_a, between))),
+                                  w_sub(angle, wv_dot(share, pose->separation)), w_zero()});
 }
 
-KERNEL_PART Wide point_stretch(const Tempo *tempo, const Pair *pair, const Point *point, const Wide locks[2]) {
+KERNEL_PART Wide point_stretch(const StepContext *context, const Pair *pair, const Point *point, const Wide locks[2]) {
   Pair still = at_rest(*pair);
   apply(&still, point_push(point, vector_of(locks)));
-  return stretch_from(tempo, wv_length(point_velocity(&still, point)), wv_length(point->error));
+  return stretch_from(context, wv_length(point_velocity(&still, point)), wv_length(point->error));
 }

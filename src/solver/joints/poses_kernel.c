@@ -1,4 +1,4 @@
-/* Turns each slot's travel into a cosine and a sine, once a substep, for all the joints on it. */
+/* Turns each slot's delta angle into a cosine and a sine, once a substep, for all the joints on it. */
 #include "simd/wide.h"
 #include "solver/joints/joints.h"
 
@@ -26,8 +26,8 @@ void KERNEL(r2i_pose_bodies)(void *context, int begin, int end, int worker) {
   (void)worker;
   const Workspace work = *(const Workspace *)context;
   for (int slot = begin; slot < end; slot += LANES) {
-    Wide4 travel = w_gather_run(work.travels + slot, sizeof(Quad));
-    WideVec rotation = rotation_by(travel.z);
-    w_scatter_run(work.poses + slot, sizeof(Quad), (Wide4){travel.x, travel.y, rotation.x, rotation.y});
+    Wide4 delta_position = w_gather_run(work.delta_positions + slot, sizeof(Quad));
+    WideVec rotation = rotation_by(delta_position.z);
+    w_scatter_run(work.poses + slot, sizeof(Quad), (Wide4){delta_position.x, delta_position.y, rotation.x, rotation.y});
   }
 }

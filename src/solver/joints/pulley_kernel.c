@@ -1,23 +1,23 @@
 /* A pulley: a's side of the rope, plus `ratio` times b's, has an upper limit. */
-#include "solver/joints/load.h"
+#include "solver/joints/prepare.h"
 
 #define JOINT_KERNEL r2i_pulley
 enum { TYPE = R2_PULLEY, LOCKS = 0, DRIVE_PARTS = R2_JOINT_LIMITS };
 
 typedef struct Rows {
   Common common;
-  Row rope; /* its direction is b's alone */
+  JointRow rope; /* its direction is b's alone */
   WideVec direction_a;
   WideVec start_a, start_b; /* from each ground to the base of its arm, when the step began */
   Wide ratio;
   Drive drive;
 } Rows;
 
-KERNEL_PART void load(Rows *rows, const Source *source) {
+KERNEL_PART void prepare_lane(Rows *rows, const Source *source) {
   set_lane_vec(&rows->start_a, source->lane, vec_sub(source->a.base, source->joint->grounds[0]));
   set_lane_vec(&rows->start_b, source->lane, vec_sub(source->b.base, source->joint->grounds[1]));
   set_lane(&rows->ratio, source->lane, source->joint->ratio);
-  load_range(&rows->drive.limit, source, -NO_LIMIT, source->joint->length);
+  prepare_range(&rows->drive.limit, source, -NO_LIMIT, source->joint->length);
 }
 
 KERNEL_PART Push rope_push(const Rows *rows, Wide impulse) {
@@ -31,12 +31,12 @@ KERNEL_PART Wide rope_speed(const Rows *rows, const Pair *pair) {
   return w_sub(w_add_mul(wv_dot(rows->rope.direction, pair->b.velocity), rows->rope.lever_b, pair->b.spin), speed_a);
 }
 
-KERNEL_PART void aim(Rows *rows, const Pair *pair, const Stance *stance) {
-  Row a = length_row(wv_add(wv_add(rows->start_a, stance->shift_a), stance->arm_a), stance->arm_a, stance->arm_b);
-  Row b = length_row(wv_add(wv_add(rows->start_b, stance->shift_b), stance->arm_b), stance->arm_a, stance->arm_b);
+KERNEL_PART void aim(Rows *rows, const Pair *pair, const CurrentPose *pose) {
+  JointRow a = length_row(wv_add(wv_add(rows->start_a, pose->delta_position_a), pose->arm_a), pose->arm_a, pose->arm_b);
+  JointRow b = length_row(wv_add(wv_add(rows->start_b, pose->delta_position_b), pose->arm_b), pose->arm_a, pose->arm_b);
   rows->direction_a = wv_neg(a.direction);
-  rows->rope = (Row){wv_scale(b.direction, rows->ratio), w_neg(a.lever_a), w_mul(b.lever_b, rows->ratio),
-                     w_add_mul(a.position, rows->ratio, b.position), w_zero()};
+  rows->rope = (JointRow){wv_scale(b.direction, rows->ratio), w_neg(a.lever_a), w_mul(b.lever_b, rows->ratio),
+                          w_add_mul(a.position, rows->ratio, b.position), w_zero()};
   Pair tested = at_rest(*pair);
   apply(&tested, rope_push(rows, w_all(1)));
   rows->rope.mass = mass_from(rope_speed(rows, &tested));
@@ -44,13 +44,13 @@ KERNEL_PART void aim(Rows *rows, const Pair *pair, const Stance *stance) {
 
 KERNEL_PART Push given(const Rows *rows) { return rope_push(rows, rows->drive.limit.impulse); }
 
-KERNEL_PART void solve(Rows *rows, const Tempo *tempo, Pair *pair) {
-  apply(pair, rope_push(rows, drive_change(tempo, &rows->drive, DRIVE_PARTS, &rows->rope, rope_speed(rows, pair))));
+KERNEL_PART void solve(Rows *rows, const StepContext *context, Pair *pair) {
+  apply(pair, rope_push(rows, drive_change(context, &rows->drive, DRIVE_PARTS, &rows->rope, rope_speed(rows, pair))));
 }
 
-KERNEL_PART Wide settle(Rows *rows, const Tempo *tempo, const Pair *pair, Wide reach) {
+KERNEL_PART Wide settle(Rows *rows, const StepContext *context, const Pair *pair, Wide reach) {
   (void)pair, (void)reach;
-  return settle_drive(tempo, &rows->rope, &rows->drive, DRIVE_PARTS);
+  return settle_drive(context, &rows->rope, &rows->drive, DRIVE_PARTS);
 }
 
 #include "solver/joints/passes.h"

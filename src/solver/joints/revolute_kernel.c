@@ -1,6 +1,6 @@
 /* A hinge: the anchors stay together, and the drive acts on the turn about them. */
-#include "solver/joints/load.h"
 #include "solver/joints/point.h"
+#include "solver/joints/prepare.h"
 
 #define JOINT_KERNEL r2i_revolute
 enum { TYPE = R2_REVOLUTE, LOCKS = 2, DRIVE_PARTS = 0 };
@@ -9,20 +9,20 @@ typedef struct Rows {
   Common common;
   Point point;
   Drive drive;
-  Row turn; /* from the angle at which the step began; only with a drive */
+  JointRow turn; /* from the angle at which the step began; only with a drive */
 } Rows;
 
-KERNEL_PART void load(Rows *rows, const Source *source) {
+KERNEL_PART void prepare_lane(Rows *rows, const Source *source) {
   if (!source->parts) return;
   double angle = start_angle(source);
-  load_limit(&rows->drive.limit, source, angle);
-  load_motor(&rows->drive.motor, source, MAX_ANGULAR_SPEED);
-  load_spring(&rows->drive.spring, source, summed_inverse_inertia(source), angle, 0);
+  prepare_limit(&rows->drive.limit, source, angle);
+  prepare_motor(&rows->drive.motor, source, MAX_ANGULAR_SPEED);
+  prepare_spring(&rows->drive.spring, source, summed_inverse_inertia(source), angle, 0);
 }
 
-KERNEL_PART void aim(Rows *rows, const Pair *pair, const Stance *stance) {
-  rows->point = pinned(pair, stance);
-  if (rows->common.parts) rows->turn = turn_about_point(pair, stance, w_sub(stance->turn_b, stance->turn_a));
+KERNEL_PART void aim(Rows *rows, const Pair *pair, const CurrentPose *pose) {
+  rows->point = pinned(pair, pose);
+  if (rows->common.parts) rows->turn = turn_about_point(pair, pose, w_sub(pose->turn_b, pose->turn_a));
 }
 
 KERNEL_PART Push given(const Rows *rows) {
@@ -31,14 +31,14 @@ KERNEL_PART Push given(const Rows *rows) {
   return push_sum(push, row_push(&rows->turn, drive_impulse(&rows->drive, rows->common.parts)));
 }
 
-KERNEL_PART void solve(Rows *rows, const Tempo *tempo, Pair *pair) {
-  solve_drive(tempo, pair, &rows->turn, &rows->drive, rows->common.parts);
-  solve_point(tempo, pair, &rows->point, rows->common.locks);
+KERNEL_PART void solve(Rows *rows, const StepContext *context, Pair *pair) {
+  solve_drive(context, pair, &rows->turn, &rows->drive, rows->common.parts);
+  solve_point(context, pair, &rows->point, rows->common.locks);
 }
 
-KERNEL_PART Wide settle(Rows *rows, const Tempo *tempo, const Pair *pair, Wide reach) {
-  return w_max(point_stretch(tempo, pair, &rows->point, rows->common.locks),
-               w_mul(reach, settle_drive(tempo, &rows->turn, &rows->drive, rows->common.parts)));
+KERNEL_PART Wide settle(Rows *rows, const StepContext *context, const Pair *pair, Wide reach) {
+  return w_max(point_stretch(context, pair, &rows->point, rows->common.locks),
+               w_mul(reach, settle_drive(context, &rows->turn, &rows->drive, rows->common.parts)));
 }
 
 #include "solver/joints/passes.h"

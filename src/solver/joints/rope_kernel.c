@@ -1,32 +1,32 @@
 /* A rope: an upper limit on the distance between two anchors. */
-#include "solver/joints/load.h"
+#include "solver/joints/prepare.h"
 
 #define JOINT_KERNEL r2i_rope
 enum { TYPE = R2_ROPE, LOCKS = 0, DRIVE_PARTS = R2_JOINT_LIMITS };
 
 typedef struct Rows {
   Common common;
-  Row span;
+  JointRow span;
   Drive drive;
 } Rows;
 
-KERNEL_PART void load(Rows *rows, const Source *source) {
-  load_range(&rows->drive.limit, source, -NO_LIMIT, source->joint->length);
+KERNEL_PART void prepare_lane(Rows *rows, const Source *source) {
+  prepare_range(&rows->drive.limit, source, -NO_LIMIT, source->joint->length);
 }
 
-KERNEL_PART void aim(Rows *rows, const Pair *pair, const Stance *stance) {
-  rows->span = weighed(pair, length_row(stance->separation, stance->arm_a, stance->arm_b));
+KERNEL_PART void aim(Rows *rows, const Pair *pair, const CurrentPose *pose) {
+  rows->span = weighed(pair, length_row(pose->separation, pose->arm_a, pose->arm_b));
 }
 
 KERNEL_PART Push given(const Rows *rows) { return row_push(&rows->span, rows->drive.limit.impulse); }
 
-KERNEL_PART void solve(Rows *rows, const Tempo *tempo, Pair *pair) {
-  solve_drive(tempo, pair, &rows->span, &rows->drive, DRIVE_PARTS);
+KERNEL_PART void solve(Rows *rows, const StepContext *context, Pair *pair) {
+  solve_drive(context, pair, &rows->span, &rows->drive, DRIVE_PARTS);
 }
 
-KERNEL_PART Wide settle(Rows *rows, const Tempo *tempo, const Pair *pair, Wide reach) {
+KERNEL_PART Wide settle(Rows *rows, const StepContext *context, const Pair *pair, Wide reach) {
   (void)pair, (void)reach;
-  return settle_drive(tempo, &rows->span, &rows->drive, DRIVE_PARTS);
+  return settle_drive(context, &rows->span, &rows->drive, DRIVE_PARTS);
 }
 
 #include "solver/joints/passes.h"

@@ -1,12 +1,12 @@
 /* A wheel: b's anchor moves along an axis of a, with the spring and the limit. The motor turns it. */
-#include "solver/joints/load.h"
+#include "solver/joints/prepare.h"
 
 #define JOINT_KERNEL r2i_wheel
 enum { TYPE = R2_WHEEL, LOCKS = 1, DRIVE_PARTS = 0 };
 
 typedef struct Rows {
   Common common;
-  Row across, along, turn;
+  JointRow across, along, turn;
   WideVec start_axis;
   Drive drive;
 } Rows;
@@ -14,17 +14,17 @@ typedef struct Rows {
 ALWAYS_INLINE unsigned axle_parts(const Rows *rows) { return rows->common.parts & R2_JOINT_MOTOR; }
 ALWAYS_INLINE unsigned suspension_parts(const Rows *rows) { return rows->common.parts & ~(unsigned)R2_JOINT_MOTOR; }
 
-KERNEL_PART void load(Rows *rows, const Source *source) {
-  load_axis(&rows->start_axis, source);
-  load_limit(&rows->drive.limit, source, 0);
-  load_motor(&rows->drive.motor, source, MAX_ANGULAR_SPEED);
-  load_spring(&rows->drive.spring, source, summed_inverse_mass(source), 0, 0);
+KERNEL_PART void prepare_lane(Rows *rows, const Source *source) {
+  prepare_axis(&rows->start_axis, source);
+  prepare_limit(&rows->drive.limit, source, 0);
+  prepare_motor(&rows->drive.motor, source, MAX_ANGULAR_SPEED);
+  prepare_spring(&rows->drive.spring, source, summed_inverse_mass(source), 0, 0);
 }
 
-KERNEL_PART void aim(Rows *rows, const Pair *pair, const Stance *stance) {
-  WideVec axis = wv_rotate(stance->rotation_a, rows->start_axis);
-  rows->across = weighed(pair, axial_row(stance, wv_left(axis)));
-  rows->along = weighed(pair, apart_from_row(pair, axial_row(stance, axis), &rows->across));
+KERNEL_PART void aim(Rows *rows, const Pair *pair, const CurrentPose *pose) {
+  WideVec axis = wv_rotate(pose->rotation_a, rows->start_axis);
+  rows->across = weighed(pair, axial_row(pose, wv_left(axis)));
+  rows->along = weighed(pair, apart_from_row(pair, axial_row(pose, axis), &rows->across));
   rows->turn = weighed(pair, apart_from_row(pair, angular_row(w_zero()), &rows->across));
 }
 
@@ -34,17 +34,17 @@ KERNEL_PART Push given(const Rows *rows) {
   return push_sum(row_push(&rows->across, rows->common.locks[0]), driven);
 }
 
-KERNEL_PART void solve(Rows *rows, const Tempo *tempo, Pair *pair) {
-  solve_drive(tempo, pair, &rows->turn, &rows->drive, axle_parts(rows));
-  solve_drive(tempo, pair, &rows->along, &rows->drive, suspension_parts(rows));
-  solve_lock(tempo, pair, &rows->across, &rows->common.locks[0]);
+KERNEL_PART void solve(Rows *rows, const StepContext *context, Pair *pair) {
+  solve_drive(context, pair, &rows->turn, &rows->drive, axle_parts(rows));
+  solve_drive(context, pair, &rows->along, &rows->drive, suspension_parts(rows));
+  solve_lock(context, pair, &rows->across, &rows->common.locks[0]);
 }
 
-KERNEL_PART Wide settle(Rows *rows, const Tempo *tempo, const Pair *pair, Wide reach) {
+KERNEL_PART Wide settle(Rows *rows, const StepContext *context, const Pair *pair, Wide reach) {
   (void)pair, (void)reach;
-  settle_drive(tempo, &rows->turn, &rows->drive, axle_parts(rows));
-  return w_max(lock_stretch(tempo, &rows->across, rows->common.locks[0]),
-               settle_drive(tempo, &rows->along, &rows->drive, suspension_parts(rows)));
+  settle_drive(context, &rows->turn, &rows->drive, axle_parts(rows));
+  return w_max(lock_stretch(context, &rows->across, rows->common.locks[0]),
+               settle_drive(context, &rows->along, &rows->drive, suspension_parts(rows)));
 }
 
 #include "solver/joints/passes.h"

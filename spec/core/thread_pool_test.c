@@ -1,47 +1,49 @@
-#include "base/team.h"
 #include "base/thread.h"
+#include "base/thread_pool.h"
 #include "box_layouts.h"
 
 #include <fenv.h>
 #include <stdatomic.h>
 
-enum { MOST_ITEMS = 500, MOST_WORKERS = 5 };
+enum { MAX_ITEMS = 500, MAX_WORKERS = 5 };
 
 /* The counts are plain, so that ThreadSanitizer sees any loop that is not ordered after the one before. */
 typedef struct Tally {
-  int count, grain, team_size;
-  int times_done[MOST_ITEMS], calls[MOST_WORKERS];
+  int count, grain, thread_pool_size;
+  int times_done[MAX_ITEMS], calls[MAX_WORKERS];
   atomic_int faults;
 } Tally;
 
 static void tally_range(void *context, int begin, int end, int worker) {
   Tally *tally = context;
-  if (begin % tally->grain != 0 || begin >= end || end > tally->count || worker >= tally->team_size) tally->faults++;
+  if (begin % tally->grain != 0 || begin >= end || end > tally->count || worker >= tally->thread_pool_size)
+    tally->faults++;
   tally->calls[worker]++;
   for (int i = begin; i < end; i++) tally->times_done[i]++;
 }
 
-static void check_loop(Team *team, int count, int grain) {
-  Tally tally = {.count = count, .grain = grain, .team_size = r2i_team_size(team)};
-  r2i_team_share(team, count, grain, tally_range, &tally);
+static void check_loop(ThreadPool *thread_pool, int count, int grain) {
+  Tally tally = {.count = count, .grain = grain, .thread_pool_size = r2i_thread_pool_size(thread_pool)};
+  r2i_thread_pool_share(thread_pool, count, grain, tally_range, &tally);
   int wrong = tally.faults;
-  for (int i = 0; i < MOST_ITEMS; i++) wrong += tally.times_done[i] != (i < count);
+  for (int i = 0; i < MAX_ITEMS; i++) wrong += tally.times_done[i] != (i < count);
   assert_int_equal(wrong, 0);
 }
 
 static void check_steps(int threads, r2_scheduler scheduler) {
   Memory memory = {0};
-  Team *team;
+  ThreadPool *thread_pool;
   uint64_t seed = 1;
-  assert_true(r2i_team_create(&memory, threads, scheduler, &team));
-  assert_int_equal(r2i_team_size(team), scheduler.start ? threads : min_i(threads, r2i_core_count()));
+  assert_true(r2i_thread_pool_create(&memory, threads, scheduler, &thread_pool));
+  assert_int_equal(r2i_thread_pool_size(thread_pool), scheduler.start ? threads : min_i(threads, r2i_core_count()));
   for (int step = 0; step < 30; step++) {
-    r2i_team_begin(team);
-    for (int loop = 0; loop < 100; loop++) check_loop(team, next_below(&seed, MOST_ITEMS), 1 + next_below(&seed, 40));
-    r2i_team_end(team);
-    check_loop(team, MOST_ITEMS, 1);
+    r2i_thread_pool_begin(thread_pool);
+    for (int loop = 0; loop < 100; loop++)
+      check_loop(thread_pool, next_below(&seed, MAX_ITEMS), 1 + next_below(&seed, 40));
+    r2i_thread_pool_end(thread_pool);
+    check_loop(thread_pool, MAX_ITEMS, 1);
   }
-  r2i_team_destroy(&memory, team);
+  r2i_thread_pool_destroy(&memory, thread_pool);
   assert_int_equal(memory.bytes, 0);
 }
 
@@ -51,13 +53,13 @@ typedef struct HostTask {
 } HostTask;
 
 typedef struct Host {
-  HostTask tasks[MOST_WORKERS];
+  HostTask tasks[MAX_WORKERS];
   int started, finished;
 } Host;
 
 static void *start_later(void *context, void (*task)(void *), void *argument) {
   Host *host = context;
-  HostTask *started = &host->tasks[host->started++ % MOST_WORKERS];
+  HostTask *started = &host->tasks[host->started++ % MAX_WORKERS];
   started->thread = (Thread){.run = task, .argument = argument};
   return started;
 }
@@ -91,21 +93,21 @@ static void *refuse_to_start(void *context, void (*task)(void *), void *argument
 
 static void its_own_pool_does_each_item_once(void **state) {
   (void)state;
-  for (int threads = 1; threads <= MOST_WORKERS; threads++) check_steps(threads, (r2_scheduler){0});
+  for (int threads = 1; threads <= MAX_WORKERS; threads++) check_steps(threads, (r2_scheduler){0});
 }
 
 static void a_hosts_threads_do_each_item_once(void **state) {
   (void)state;
   Host host = {0};
-  check_steps(MOST_WORKERS, (r2_scheduler){start_on_thread, join_thread, &host});
-  assert_int_equal(host.started, 30 * (MOST_WORKERS - 1));
+  check_steps(MAX_WORKERS, (r2_scheduler){start_on_thread, join_thread, &host});
+  assert_int_equal(host.started, 30 * (MAX_WORKERS - 1));
   assert_int_equal(host.finished, host.started);
 }
 
 static void a_host_may_run_tasks_late_and_keeps_its_rounding(void **state) {
   (void)state;
   Host host = {0};
-  check_steps(MOST_WORKERS, (r2_scheduler){start_later, run_in_finish, &host});
+  check_steps(MAX_WORKERS, (r2_scheduler){start_later, run_in_finish, &host});
   assert_int_equal(host.finished, host.started);
   assert_int_equal(host.tasks[0].rounding_after, FE_UPWARD);
 }
@@ -121,12 +123,12 @@ static void loops_of_one_grain_wake_nobody(void **state) {
   (void)state;
   Host host = {0};
   Memory memory = {0};
-  Team *team;
-  assert_true(r2i_team_create(&memory, 3, (r2_scheduler){start_later, run_in_finish, &host}, &team));
-  r2i_team_begin(team);
-  check_loop(team, 64, 64);
-  r2i_team_end(team);
-  r2i_team_destroy(&memory, team);
+  ThreadPool *thread_pool;
+  assert_true(r2i_thread_pool_create(&memory, 3, (r2_scheduler){start_later, run_in_finish, &host}, &thread_pool));
+  r2i_thread_pool_begin(thread_pool);
+  check_loop(thread_pool, 64, 64);
+  r2i_thread_pool_end(thread_pool);
+  r2i_thread_pool_destroy(&memory, thread_pool);
   assert_int_equal(host.started, 0);
 }
 
@@ -146,16 +148,16 @@ static void meet(void *context, int begin, int end, int worker) {
 
 static void check_meetings(r2_scheduler scheduler) {
   Memory memory = {0};
-  Team *team;
-  assert_true(r2i_team_create(&memory, 2, scheduler, &team));
-  for (int step = 0; step < 20 && r2i_team_size(team) == 2; step++) {
+  ThreadPool *thread_pool;
+  assert_true(r2i_thread_pool_create(&memory, 2, scheduler, &thread_pool));
+  for (int step = 0; step < 20 && r2i_thread_pool_size(thread_pool) == 2; step++) {
     Meeting meeting = {0};
-    r2i_team_begin(team);
-    r2i_team_share(team, 2, 1, meet, &meeting);
-    r2i_team_end(team);
+    r2i_thread_pool_begin(thread_pool);
+    r2i_thread_pool_share(thread_pool, 2, 1, meet, &meeting);
+    r2i_thread_pool_end(thread_pool);
     assert_true(meeting.sums[0] == 1 && meeting.sums[1] == 1);
   }
-  r2i_team_destroy(&memory, team);
+  r2i_thread_pool_destroy(&memory, thread_pool);
 }
 
 static void helpers_join_every_step_and_round_to_nearest(void **state) {
@@ -169,9 +171,9 @@ static void creation_can_fail(void **state) {
   (void)state;
   int ration = 0;
   Memory memory = rationed_memory(&ration);
-  Team *team;
-  assert_false(r2i_team_create(&memory, 2, (r2_scheduler){start_later, run_in_finish, NULL}, &team));
-  assert_null(team);
+  ThreadPool *thread_pool;
+  assert_false(r2i_thread_pool_create(&memory, 2, (r2_scheduler){start_later, run_in_finish, NULL}, &thread_pool));
+  assert_null(thread_pool);
 }
 
 int main(void) {

@@ -4,7 +4,7 @@
 #include "base/compiler.h"
 
 /* The most pieces that one way is followed through. */
-enum { MOST_CROSSINGS = 256 };
+enum { MAX_CROSSINGS = 256 };
 
 /* How far a point inside can go before it leaves. A rounded corner counts as sharp. */
 static double distance_to_exit(PlacedPiece solid, Vec point, Vec direction) {
@@ -12,7 +12,7 @@ static double distance_to_exit(PlacedPiece solid, Vec point, Vec direction) {
   for (int index = 0; index < face_count(solid.piece); index++) {
     PlacedFace face = r2i_placed_face(solid, index);
     double rate = vec_dot(face.normal, direction);
-    /* A way along a join stays in the solid. */
+    /* A way along a seam stays in the solid. */
     if (rate > 1e-6) distance = min_d(distance, -above_face(&face, point) / rate);
   }
   return distance;
@@ -35,7 +35,7 @@ static bool cross_neighbour(void *context, PlacedPiece neighbour) {
 static double distance_to_open(const Seam *seam, Vec direction, double limit) {
   Vec center = placed_center(seam->visitor);
   double distance = distance_to_exit(seam->ground, center, direction);
-  for (int i = 0; i < MOST_CROSSINGS && distance < limit; i++) {
+  for (int i = 0; i < MAX_CROSSINGS && distance < limit; i++) {
     Vec point = vec_add_scaled(center, direction, distance + seam->tolerance);
     Crossing crossing = {point, direction, seam->tolerance / 2, 0};
     seam->find_neighbour(seam, aabb_grown((r2_aabb){point, point}, crossing.reach), cross_neighbour, &crossing);
@@ -48,12 +48,13 @@ static double distance_to_open(const Seam *seam, Vec direction, double limit) {
 static void try_direction(const Seam *seam, Vec direction, Touch *best) {
   Vec center = placed_center(seam->visitor);
   double behind = vec_dot(vec_sub(center, r2i_farthest_point(seam->visitor, vec_neg(direction))), direction);
-  double ahead = distance_to_open(seam, direction, -best->clearance - behind), gap = -(ahead + behind);
-  if (gap > best->clearance) *best = (Touch){direction, 1, {vec_add_scaled(center, direction, ahead)}, {gap}, gap};
+  double ahead = distance_to_open(seam, direction, -best->clearance - behind), separation = -(ahead + behind);
+  if (separation > best->clearance)
+    *best = (Touch){direction, 1, {vec_add_scaled(center, direction, ahead)}, {separation}, separation};
 }
 
 /* Every piece tries the world's axes besides its own normals, so the next one knows a way as short as this one's. */
-Touch r2i_way_out(const Seam *seam) {
+Touch r2i_recover_deep_penetration(const Seam *seam) {
   static const Vec axes[] = {{0, 1}, {0, -1}, {1, 0}, {-1, 0}};
   Touch best = {.clearance = -DBL_MAX};
   for (int i = 0; i < COUNT_OF(axes); i++) try_direction(seam, axes[i], &best);

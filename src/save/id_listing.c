@@ -1,4 +1,4 @@
-#include "save/census.h"
+#include "save/id_listing.h"
 
 #include "save/writer.h"
 
@@ -15,12 +15,12 @@ static uint64_t sorting_key(const r2_world *world, PairKey key, int rank) {
 }
 
 /* In the order of r2i_pair_precedes. */
-static bool list_contacts(r2_world *world, Census *census) {
+static bool list_contacts(r2_world *world, IdListing *listing) {
   int count = world->contacts.live;
   if (count == 0) return true;
-  if (!array_reserve(&world->memory, census->contacts, 2 * count)) return false;
-  for (int i = 0; i < count; i++) array_push(census->contacts, (SortEntry){0, i});
-  SortEntry *entries = census->contacts.items;
+  if (!array_reserve(&world->memory, listing->contacts, 2 * count)) return false;
+  for (int i = 0; i < count; i++) array_push(listing->contacts, (SortEntry){0, i});
+  SortEntry *entries = listing->contacts.items;
   for (int rank = 2; rank >= 0; rank--) {
     for (int i = 0; i < count; i++) entries[i].key = sorting_key(world, link_at(world, entries[i].index)->key, rank);
     r2i_sort_entries(entries, entries + count, count);
@@ -43,86 +43,86 @@ static void sort_and_drop_repeats(BegunPairs *pairs) {
 }
 
 /* A pair that an edit has parted counts until a step reports its end. */
-static bool list_contact_pairs(r2_world *world, Census *census) {
+static bool list_contact_pairs(r2_world *world, IdListing *listing) {
   const Contacts *contacts = &world->contacts;
-  if (!array_reserve(&world->memory, census->contact_pairs, contacts->data.count)) return false;
-  for (int i = 0; i < census->contacts.count; i++) {
-    int contact = census->contacts.items[i].index;
+  if (!array_reserve(&world->memory, listing->contact_pairs, contacts->data.count)) return false;
+  for (int i = 0; i < listing->contacts.count; i++) {
+    int contact = listing->contacts.items[i].index;
     if (!(tag_at(world, contact)->flags & CONTACT_BEGUN)) continue;
     PairKey key = link_at(world, contact)->key;
-    array_push(census->contact_pairs,
+    array_push(listing->contact_pairs,
                pair_in_order(pair_collider(world, key, 0)->identity.id, pair_collider(world, key, 1)->identity.id,
                              tag_at(world, contact)->layers));
   }
   for (int i = contacts->live; i < contacts->data.count; i++) {
     const uint64_t *ids = contacts->data.items[i].ended.ids;
-    array_push(census->contact_pairs, pair_in_order(ids[0], ids[1], tag_at(world, i)->layers));
+    array_push(listing->contact_pairs, pair_in_order(ids[0], ids[1], tag_at(world, i)->layers));
   }
-  sort_and_drop_repeats(&census->contact_pairs);
+  sort_and_drop_repeats(&listing->contact_pairs);
   return true;
 }
 
-static bool list_overlaps(r2_world *world, Census *census) {
-  if (!array_reserve(&world->memory, census->overlaps, world->overlaps.live)) return false;
+static bool list_overlaps(r2_world *world, IdListing *listing) {
+  if (!array_reserve(&world->memory, listing->overlaps, world->overlaps.live)) return false;
   for (int i = 0; i < world->overlaps.all.count; i++) {
     const Overlap *overlap = overlap_at(world, i);
     if (overlap->colliders[0] == NONE) continue;
     BegunPair pair = pair_in_order(collider_at(world, overlap->colliders[0])->identity.id,
                                    collider_at(world, overlap->colliders[1])->identity.id, overlap->layers);
     pair.is_touch = overlap->is_touch;
-    array_push(census->overlaps, pair);
+    array_push(listing->overlaps, pair);
   }
-  sort_and_drop_repeats(&census->overlaps);
+  sort_and_drop_repeats(&listing->overlaps);
   return true;
 }
 
-bool r2i_take_census(r2_world *world, Census *census) {
-  *census = (Census){0};
-  return list_objects(world, OBJECT_BODY, &census->bodies) &&
-         list_objects(world, OBJECT_COLLIDER, &census->colliders) &&
-         list_objects(world, OBJECT_JOINT, &census->joints) && list_contacts(world, census) &&
-         list_contact_pairs(world, census) && list_overlaps(world, census);
+bool r2i_make_listing(r2_world *world, IdListing *listing) {
+  *listing = (IdListing){0};
+  return list_objects(world, OBJECT_BODY, &listing->bodies) &&
+         list_objects(world, OBJECT_COLLIDER, &listing->colliders) &&
+         list_objects(world, OBJECT_JOINT, &listing->joints) && list_contacts(world, listing) &&
+         list_contact_pairs(world, listing) && list_overlaps(world, listing);
 }
 
-static const r2_shape *shape_of(const r2_world *world, const Census *census, int collider) {
-  return collider_at(world, census->colliders[collider].slot)->given_shape;
+static const r2_shape *shape_of(const r2_world *world, const IdListing *listing, int collider) {
+  return collider_at(world, listing->colliders[collider].slot)->given_shape;
 }
 
 /* Gives each collider the first one with an equal shape, so a save does not show which shapes were one object. */
-static void find_first_users(const r2_world *world, const Census *census, SortEntry *entries, int *firsts) {
+static void find_first_users(const r2_world *world, const IdListing *listing, SortEntry *entries, int *firsts) {
   int count = world->colliders.live;
-  for (int i = 0; i < count; i++) entries[i] = (SortEntry){r2i_shape_digest(shape_of(world, census, i)), i};
+  for (int i = 0; i < count; i++) entries[i] = (SortEntry){r2i_shape_digest(shape_of(world, listing, i)), i};
   r2i_sort_entries(entries, entries + count, count);
   for (int i = 0, first = NONE; i < count; i++) {
     int collider = entries[i].index;
-    if (first == NONE || !r2i_same_shape(shape_of(world, census, first), shape_of(world, census, collider)))
+    if (first == NONE || !r2i_same_shape(shape_of(world, listing, first), shape_of(world, listing, collider)))
       first = collider;
     firsts[collider] = first;
   }
 }
 
-bool r2i_number_shapes(r2_world *world, Census *census) {
+bool r2i_number_shapes(r2_world *world, IdListing *listing) {
   int count = world->colliders.live;
-  if (!array_reserve(&world->memory, census->first_users, count) ||
-      !array_reserve(&world->memory, census->shape_numbers, count))
+  if (!array_reserve(&world->memory, listing->first_users, count) ||
+      !array_reserve(&world->memory, listing->shape_numbers, count))
     return false;
   SortEntry *entries = r2i_allocate(&world->memory, 2 * (size_t)count * sizeof *entries);
   if (!entries) return false;
-  int *numbers = census->shape_numbers.items;
-  find_first_users(world, census, entries, numbers);
+  int *numbers = listing->shape_numbers.items;
+  find_first_users(world, listing, entries, numbers);
   r2i_free(&world->memory, entries);
   for (int i = 0; i < count; i++) {
     bool is_first = numbers[i] == i;
-    numbers[i] = is_first ? census->first_users.count : numbers[numbers[i]];
-    if (is_first) array_push(census->first_users, census->colliders[i].slot);
+    numbers[i] = is_first ? listing->first_users.count : numbers[numbers[i]];
+    if (is_first) array_push(listing->first_users, listing->colliders[i].slot);
   }
   return true;
 }
 
-void r2i_free_census(r2_world *world, Census *census) {
-  array_free(&world->memory, census->contacts);
-  array_free(&world->memory, census->contact_pairs);
-  array_free(&world->memory, census->overlaps);
-  array_free(&world->memory, census->first_users);
-  array_free(&world->memory, census->shape_numbers);
+void r2i_free_listing(r2_world *world, IdListing *listing) {
+  array_free(&world->memory, listing->contacts);
+  array_free(&world->memory, listing->contact_pairs);
+  array_free(&world->memory, listing->overlaps);
+  array_free(&world->memory, listing->first_users);
+  array_free(&world->memory, listing->shape_numbers);
 }

@@ -1,5 +1,5 @@
-/* A grave moves from WORLD_BURIED to WORLD_NAMED to WORLD_EXPIRED, one list a step. Each list is a chain of batches,
-   { next, id, id, ... }, that never change once buried, so checkpoints share them. */
+/* A tombstone moves from WORLD_DESTROYED to WORLD_NAMED to WORLD_EXPIRED, one list a step. Each list is a chain of
+   batches, { next, id, id, ... }, that never change once added, so checkpoints share them. */
 #include "handle.h"
 
 enum { BATCH_NEXT = 1, BATCH_IDS };
@@ -16,7 +16,7 @@ void r2i_lua_add_to_batch(lua_State *L, uint64_t id) {
   lua_rawseti(L, -2, item);
 }
 
-void r2i_lua_bury_batch(lua_State *L, int world_index, int list) {
+void r2i_lua_add_tombstones(lua_State *L, int world_index, int list) {
   World *world = lua_touserdata(L, world_index);
   get_slot(L, world_index, list);
   lua_rawseti(L, -2, BATCH_NEXT);
@@ -68,25 +68,25 @@ static int find_break(const World *world, int index, r2_event *event) {
   return -1;
 }
 
-static void bury_broken_joints(lua_State *L, int world_index, World *world) {
+static void add_broken_joint_tombstones(lua_State *L, int world_index, World *world) {
   r2_event event;
   if (find_break(world, 0, &event) >= 0) {
     r2i_lua_new_batch(L, 1);
     for (int i = find_break(world, 0, &event); i >= 0; i = find_break(world, i + 1, &event))
       r2i_lua_add_to_batch(L, event.joint_id);
-    r2i_lua_bury_batch(L, world_index, WORLD_NAMED);
+    r2i_lua_add_tombstones(L, world_index, WORLD_NAMED);
   }
-  world->version.breaks_buried = true;
+  world->version.breaks_recorded = true;
 }
 
-static void age_graves(lua_State *L, int world_index) {
+static void age_tombstones(lua_State *L, int world_index) {
   if (!r2i_lua_forget_expired(L, world_index)) return;
-  for (int list = WORLD_EXPIRED; list > WORLD_BURIED; list--) {
+  for (int list = WORLD_EXPIRED; list > WORLD_DESTROYED; list--) {
     get_slot(L, world_index, list - 1);
     set_slot(L, world_index, list);
   }
   lua_pushnil(L);
-  set_slot(L, world_index, WORLD_BURIED);
+  set_slot(L, world_index, WORLD_DESTROYED);
   r2i_lua_forget_expired(L, world_index);
 }
 
@@ -94,15 +94,15 @@ void r2i_lua_note_steps(lua_State *L, int world_index, bool events_replaced) {
   World *world = lua_touserdata(L, world_index);
   if (!world->core || world->version.steps == r2_world_step_count(world->core)) return;
   world->version.steps = r2_world_step_count(world->core);
-  world->version.fresh_id = NO_ID;
-  world->version.breaks_buried = false;
-  if (events_replaced) age_graves(L, world_index);
+  world->version.first_new_id = NO_ID;
+  world->version.breaks_recorded = false;
+  if (events_replaced) age_tombstones(L, world_index);
 }
 
 void r2i_lua_tidy(lua_State *L, int world_index) {
   World *world = lua_touserdata(L, world_index);
   r2i_lua_tell_collector(L, world->heap);
   r2i_lua_note_steps(L, world_index, true);
-  if (world->has_joints && !world->version.breaks_buried) bury_broken_joints(L, world_index, world);
+  if (world->has_joints && !world->version.breaks_recorded) add_broken_joint_tombstones(L, world_index, world);
   while (!r2i_lua_forget_expired(L, world_index)) r2i_lua_reserve_records(L, world_index);
 }

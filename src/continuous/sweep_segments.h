@@ -4,7 +4,7 @@
 #include "continuous/sweep_search.h"
 
 /* The whole of the body's path in this step. */
-Leg r2i_first_leg(const Sweep *sweep, const Body *body, bool meets_dynamic);
+PathSegment r2i_first_segment(const Sweep *sweep, const Body *body, bool meets_dynamic);
 /* Takes the body back to that share of its path. */
 void r2i_stop_body(const Sweep *sweep, int body, double time);
 /* Follows its path from hit to hit, and puts it where that ends. Returns whether it hit anything. */

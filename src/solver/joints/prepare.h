@@ -52,36 +52,36 @@ ALWAYS_INLINE double summed_inverse_inertia(const Source *source) {
   return (double)body_of(source, 0)->inverse_inertia + body_of(source, 1)->inverse_inertia;
 }
 
-ALWAYS_INLINE void load_axis(WideVec *axis, const Source *source) {
+ALWAYS_INLINE void prepare_axis(WideVec *axis, const Source *source) {
   set_lane_vec(axis, source->lane, rotate(body_of(source, 0)->rotation, source->joint->axis));
 }
 
-ALWAYS_INLINE void load_impulse(Wide *impulse, const Source *source, float force) {
+ALWAYS_INLINE void prepare_impulse(Wide *impulse, const Source *source, float force) {
   set_lane(impulse, source->lane, force * source->work->substep);
 }
 
-ALWAYS_INLINE void load_range(Limit *limit, const Source *source, double low, double high) {
+ALWAYS_INLINE void prepare_range(Limit *limit, const Source *source, double low, double high) {
   set_lane(&limit->low, source->lane, low);
   set_lane(&limit->high, source->lane, high);
-  load_impulse(&limit->impulse, source, source->joint->limit_force);
+  prepare_impulse(&limit->impulse, source, source->joint->limit_force);
 }
 
 /* `origin` is the value of the joint's coordinate at which the row's position is zero. */
-ALWAYS_INLINE void load_limit(Limit *limit, const Source *source, double origin) {
+ALWAYS_INLINE void prepare_limit(Limit *limit, const Source *source, double origin) {
   if (!(source->parts & R2_JOINT_LIMITS)) return;
   const Joint *joint = source->joint;
   bool limited = joint->parts & R2_JOINT_LIMITS;
-  load_range(limit, source, limited ? joint->limits.low - origin : -NO_LIMIT,
-             limited ? joint->limits.high - origin : NO_LIMIT);
+  prepare_range(limit, source, limited ? joint->limits.low - origin : -NO_LIMIT,
+                limited ? joint->limits.high - origin : NO_LIMIT);
 }
 
 /* Two bodies can differ by twice the fastest speed of one. */
-ALWAYS_INLINE void load_motor(Motor *motor, const Source *source, double fastest) {
+ALWAYS_INLINE void prepare_motor(Motor *motor, const Source *source, double fastest) {
   if (!(source->parts & R2_JOINT_MOTOR)) return;
   const Joint *joint = source->joint;
   set_lane(&motor->speed, source->lane, clamp_d(joint->motor.speed, -2 * fastest, 2 * fastest));
-  set_lane(&motor->most_impulse, source->lane, joint->motor.max_effort * source->work->substep);
-  load_impulse(&motor->impulse, source, joint->motor_force);
+  set_lane(&motor->max_impulse, source->lane, joint->motor.max_effort * source->work->substep);
+  prepare_impulse(&motor->impulse, source, joint->motor_force);
 }
 
 /* Each times the substep. */
@@ -100,12 +100,13 @@ static inline SpringRates spring_rates(const r2_spring *spring, double inverse_m
 }
 
 /* `rest` stands in for a missing target. */
-ALWAYS_INLINE void load_spring(Spring *spring, const Source *source, double inverse_mass, double origin, double rest) {
+ALWAYS_INLINE void prepare_spring(Spring *spring, const Source *source, double inverse_mass, double origin,
+                                  double rest) {
   if (!(source->parts & R2_JOINT_SPRING)) return;
   const r2_spring *given = &source->joint->spring;
   SpringRates rates = spring_rates(given, inverse_mass, source->work->substep);
   set_lane(&spring->stiffness, source->lane, rates.stiffness);
   set_lane(&spring->damping, source->lane, rates.damping);
   set_lane(&spring->target, source->lane, (given->has_target ? given->target : rest) - origin);
-  load_impulse(&spring->impulse, source, source->joint->spring_force);
+  prepare_impulse(&spring->impulse, source, source->joint->spring_force);
 }

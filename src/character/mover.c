@@ -1,0 +1,248 @@
+/* What a mover finds around it. Casts go to the true surface and then step back by the skin: a cast to the skin itself
+   would round off every corner, and meet the seams of a flat floor as bumps. */
+#include "character/mover.h"
+
+#include "contact/one_way.h"
+
+/* In slops, and at most this share of the shape's size. */
+#define SKIN 0.2
+#define MAX_SKIN 0.01
+/* In skins. */
+#define LIP 2.5
+/* Of a cosine: a slope of exactly max_slope is a floor, though its corners were rounded to a few digits. */
+#define SLOPE_TOLERANCE 1e-6
+/* Cosines. A ceiling faces down to within 45 degrees. */
+#define CEILING 0.7071
+#define HEAD_ON 0.5
+
+/* The farthest that the piece goes along `direction`, from its frame's origin. */
+static double reach_along(const Piece *piece, Rotation rotation, Vec direction) {
+  Vec local = unrotate(rotation, direction);
+  return vec_dot(piece->corners[farthest_corner(piece, local)], local) + piece->exact_radius;
+}
+
+Mover r2i_mover_of(r2_world *world, const Character *character) {
+  r2i_update_trees(world, SOLID_TREES);
+  const Collider *collider = collider_at(world, body_at(world, character->body)->first_collider);
+  Mover mover = {world, character, collider, collider_solid(world, collider), .passed_body = NONE};
+  const r2_shape *shape = collider->shape;
+  Vec size = vec_sub(shape->bounds.max, shape->bounds.min);
+  mover.up = vec_unit(character_up(world, character));
+  mover.slope = rotation_of(character->max_slope);
+  mover.foot = -DBL_MAX;
+  for (int i = 0; i < shape->piece_count; i++)
+    mover.foot = max_d(mover.foot, reach_along(&shape->pieces[i], mover.solid.frame.rotation, vec_neg(mover.up)));
+  mover.skin = min_d(SKIN * world->settings.tolerances.slop, MAX_SKIN * min_d(size.x, size.y));
+  mover.lip = LIP * mover.skin;
+  return mover;
+}
+
+void r2i_mover_go_to(Mover *mover, Vec position) {
+  Vec limit = vec(R2_MAX_COORDINATE, R2_MAX_COORDINATE);
+  position = vec_max(vec_neg(limit), vec_min(position, limit));
+  if (mover->trail && !vec_equal(position, mover_position(mover)))
+    mover->trail->stops[mover->trail->count++] = position;
+  mover->solid.frame.origin = position;
+}
+
+void r2i_note_encounter(Mover *mover, const MoverHit *hit) {
+  if (!mover->trail || is_dynamic(obstacle_body(mover, &hit->obstacle))) return;
+  Encounter encounter = {collider_slot(hit->obstacle.collider), hit->point, hit->normal};
+  mover->trail->lacks_memory |= !r2i_append_result(mover->world, &encounter, sizeof encounter);
+}
+
+/* ---- Obstacles ---- */
+
+typedef struct ObstacleSearch {
+  const Mover *mover;
+  r2_aabb bounds;
+  Obstacle obstacle;
+  ObstacleVisitor *visit;
+  void *context;
+} ObstacleSearch;
+
+static void visit_with_own_pieces(ObstacleSearch *search, const Piece *piece) {
+  const r2_shape *shape = search->mover->solid.shape;
+  search->obstacle.piece = piece;
+  for (int i = 0; i < shape->piece_count; i++) {
+    search->obstacle.own = &shape->pieces[i];
+    search->visit(search->context, &search->obstacle);
+  }
+}
+
+static bool visit_piece(void *context, int piece) {
+  ObstacleSearch *search = context;
+  visit_with_own_pieces(search, &search->obstacle.collider->shape->pieces[piece]);
+  return true;
+}
+
+static bool visit_proxy(void *context, int index) {
+  ObstacleSearch *search = context;
+  const Mover *mover = search->mover;
+  const Proxy *proxy = proxy_at(mover->world, index);
+  const Collider *collider = collider_at(mover->world, proxy->collider);
+  const Body *body = body_at(mover->world, proxy->body);
+  if (proxy->body == mover->passed_body || (mover->shoves && is_yielding(body)) ||
+      !may_collide(mover->world, mover->collider, collider))
+    return true;
+  Frame frame = body_frame(body);
+  frame.origin = vec_add_scaled(frame.origin, vec(body->velocity.x, body->velocity.y), mover->look_ahead);
+  search->obstacle = (Obstacle){.collider = collider, .frame = frame};
+  if (proxy->flags & PROXY_WHOLE)
+    return r2i_shape_visit_pieces(collider->shape, frame, search->bounds, visit_piece, search);
+  /* With a look ahead, what is nominated now must not depend on how much room its proxy happens to have. */
+  if (mover->look_ahead == 0 || aabbs_overlap(piece_bounds(proxy->piece, body_frame(body)), search->bounds))
+    visit_with_own_pieces(search, proxy->piece);
+  return true;
+}
+
+void r2i_visit_obstacles(const Mover *mover, unsigned trees, Vec motion, double margin, ObstacleVisitor *visit,
+                         void *context) {
+  r2_aabb start = r2i_shape_bounds(mover->solid.shape, mover->solid.frame);
+  r2_aabb swept = aabb_union(start, (r2_aabb){vec_add(start.min, motion), vec_add(start.max, motion)});
+  ObstacleSearch search = {mover, aabb_grown(swept, margin + mover->skin), .visit = visit, .context = context};
+  r2i_proxies_in_box(mover->world, trees, box_around(search.bounds), visit_proxy, &search);
+}
+
+void r2i_keep_first(MoverHit *best, MoverHit hit) {
+  const Obstacle *a = &hit.obstacle, *b = &best->obstacle;
+  bool is_first = a->collider == b->collider && hit.measure == best->measure
+                      ? a->piece < b->piece || (a->piece == b->piece && a->own < b->own)
+                      : ranks_before(a->collider, hit.measure, b->collider, best->measure);
+  if (is_first) *best = hit;
+}
+
+/* ---- Casts ---- */
+
+bool r2i_is_solid_across(const Mover *mover, const Obstacle *obstacle, Separation separation, Vec motion) {
+  const Collider *collider = obstacle->collider;
+  if (!(collider->flags & COLLIDER_ONE_WAY)) return true;
+  if (mover->passes_one_ways) return false;
+  if (collider->identity.key == mover->character->dropped &&
+      obstacle->piece - collider->shape->pieces == mover->character->dropped_piece)
+    return false;
+  return separation.distance > -mover->lip &&
+         r2i_one_way_stops(collider, obstacle->frame.rotation, obstacle->piece, separation.normal, motion) &&
+         !is_internal_surface((Solid){collider->shape, obstacle->frame}, separation.point_a, separation.normal);
+}
+
+/* How far to one side the mover would have to be to pass the obstacle. */
+static double jut(const Mover *mover, const Obstacle *obstacle, Vec direction) {
+  Vec left = vec_left(direction), right = vec_right(direction);
+  Frame own = mover->solid.frame, other = obstacle->frame;
+  double apart = vec_dot(vec_sub(other.origin, own.origin), left);
+  return min_d(
+      reach_along(obstacle->own, own.rotation, left) + reach_along(obstacle->piece, other.rotation, right) - apart,
+      reach_along(obstacle->own, own.rotation, right) + reach_along(obstacle->piece, other.rotation, left) + apart);
+}
+
+bool r2i_cast_at_obstacle(const Mover *mover, const Obstacle *obstacle, Vec motion, MoverHit *hit) {
+  Impact impact;
+  if (!r2i_cast_piece(obstacle->own, mover->solid.frame, motion, obstacle->piece, obstacle->frame, 0, 1, &impact))
+    return false;
+  Separation separation = separation_reversed(impact.separation);
+  Vec direction = vec_unit(motion);
+  if (!r2i_is_solid_across(mover, obstacle, separation, motion)) return false;
+  if ((mover->squeezes || vec_dot(separation.normal, direction) < -HEAD_ON) &&
+      jut(mover, obstacle, direction) < mover->lip)
+    return false;
+  *hit = (MoverHit){*obstacle, impact.fraction, separation.point_a, separation.normal, SURFACE_WALL};
+  return true;
+}
+
+static void try_cast(void *context, const Obstacle *obstacle) {
+  MoverHitSearch *search = context;
+  MoverHit hit;
+  if (r2i_cast_at_obstacle(search->mover, obstacle, search->motion, &hit)) r2i_keep_first(&search->best, hit);
+}
+
+bool r2i_cast_mover(const Mover *mover, Vec motion, double skin, MoverHit *hit) {
+  MoverHitSearch search = {mover, motion, .best.measure = 1};
+  r2i_visit_obstacles(mover, SOLID_TREES, motion, 0, try_cast, &search);
+  if (!search.best.obstacle.collider) return false;
+  *hit = search.best;
+  hit->kind = r2i_surface_kind(mover, vec_add_scaled(mover_position(mover), motion, hit->measure), hit);
+  double closing = -vec_dot(motion, hit->normal), room = closing * hit->measure - skin;
+  /* Nor does it close up on a body that has only trembled: that would keep the body awake. */
+  hit->measure = room > skin / 16 ? room / closing : 0;
+  return true;
+}
+
+/* ---- Floors ---- */
+
+/* What is upright is a wall, whatever max_slope is. */
+static bool is_walkable(const Mover *mover, Vec normal) {
+  return vec_dot(normal, mover->up) >= max_d(mover->slope.cos - SLOPE_TOLERANCE, SLOPE_TOLERANCE);
+}
+
+typedef struct PointSearch {
+  Vec point;
+  bool is_covered;
+} PointSearch;
+
+static void try_point(void *context, const Obstacle *obstacle) {
+  PointSearch *search = context;
+  search->is_covered |= r2i_piece_contains(obstacle->piece, to_local(obstacle->frame, search->point));
+}
+
+/* The upper of the two faces at a corner, as the way along it from that corner. */
+static Vec top_face(const Piece *piece, int corner, Vec up, Vec *normal) {
+  Vec ahead = vec_unit(vec_sub(piece->corners[next_corner(piece, corner)], piece->corners[corner]));
+  Vec behind = vec_unit(vec_sub(piece->corners[(corner + piece->count - 1) % piece->count], piece->corners[corner]));
+  bool is_ahead = vec_dot(vec_right(ahead), up) > vec_dot(vec_left(behind), up);
+  *normal = piece->count == 1 ? up : is_ahead ? vec_right(ahead) : vec_left(behind);
+  return is_ahead ? ahead : behind;
+}
+
+/* Whether a steep touch is on the edge of a step: an open floor begins at its upper end, within step_height of the
+   foot. A round foot meets every step so. */
+static bool is_edge_of_step(const Mover *mover, Vec position, const MoverHit *hit) {
+  const Piece *piece = hit->obstacle.piece;
+  Frame frame = hit->obstacle.frame;
+  Vec up = unrotate(frame.rotation, mover->up), normal;
+  int corner = farthest_corner(piece, vec_add_scaled(unrotate(frame.rotation, hit->normal), up, SLOPE_TOLERANCE));
+  Vec along = top_face(piece, corner, up, &normal);
+  Vec edge = vec_add_scaled(piece->corners[corner], normal, piece->exact_radius);
+  double height = vec_dot(vec_sub(to_world(frame, edge), position), mover->up) + mover->foot;
+  if (!is_walkable(mover, rotate(frame.rotation, normal)) || height > mover->character->step_height + mover->skin)
+    return false;
+  PointSearch search = {to_world(frame, vec_add_scaled(edge, vec_add(normal, along), mover->lip)), false};
+  r2i_visit_obstacles(mover, SOLID_TREES, vec_sub(search.point, mover_position(mover)), 0, try_point, &search);
+  return !search.is_covered;
+}
+
+SurfaceKind r2i_surface_kind(const Mover *mover, Vec position, const MoverHit *hit) {
+  double rise = vec_dot(hit->normal, mover->up);
+  if (is_walkable(mover, hit->normal)) return SURFACE_GROUND;
+  if (rise > SLOPE_TOLERANCE && mover->character->step_height > 0 && is_edge_of_step(mover, position, hit))
+    return SURFACE_GROUND;
+  return rise < -CEILING ? SURFACE_CEILING : SURFACE_WALL;
+}
+
+/* Of the floors that it touches, the one nearest to its middle bears it. */
+static void try_floor(void *context, const Obstacle *obstacle) {
+  MoverHitSearch *search = context;
+  const Mover *mover = search->mover;
+  MoverHit hit;
+  if (!r2i_cast_at_obstacle(mover, obstacle, search->motion, &hit) || !is_walkable(mover, hit.normal) ||
+      -vec_dot(search->motion, hit.normal) * hit.measure > 1.25 * mover->skin)
+    return;
+  Probe probe;
+  Vec middle = to_world(mover->solid.frame, mover->solid.shape->centroid);
+  Solid point = r2i_probe(&probe, (r2_aabb){middle, middle});
+  hit.measure = piece_separation(point.shape->pieces, point.frame, obstacle->piece, obstacle->frame).distance;
+  hit.kind = SURFACE_GROUND;
+  r2i_keep_first(&search->best, hit);
+}
+
+bool r2i_find_ground(const Mover *mover, MoverHit *ground) {
+  MoverHitSearch search = {mover, vec_scale(mover->up, -4 * mover->lip), .best.measure = 0};
+  if (!is_top_down(mover)) r2i_visit_obstacles(mover, SOLID_TREES, search.motion, 0, try_floor, &search);
+  *ground = search.best;
+  if (ground->obstacle.collider || is_top_down(mover)) return ground->obstacle.collider != NULL;
+  MoverHit below;
+  if (!r2i_cast_mover(mover, search.motion, mover->lip, &below) || below.kind != SURFACE_GROUND || below.measure > 0)
+    return false;
+  *ground = below;
+  return true;
+}
