@@ -4,7 +4,7 @@
 #include "types.h"
 
 typedef struct Shape {
-  r2_shape *core; /* NULL once finalized, which another finalizer can see */
+  r2_shape *core; /* NULL after __gc; a finalizer of another object may still reach this one */
 } Shape;
 
 /* By r2_shape_type, then NULL. */
@@ -20,9 +20,10 @@ static inline const r2_shape *live_shape(lua_State *L, const Shape *shape) {
 
 /* Pushes a shape that has no core yet. Give it one, then call r2i_lua_index_shape. */
 Shape *r2i_lua_new_shape(lua_State *L);
-/* Makes the shape on top the one that getters give for its core. */
+/* Registers the shape on top as the one Lua value of its core, so that collider:shape() returns the same value. */
 int r2i_lua_index_shape(lua_State *L);
-/* Pushes the Lua value of a shape that `find` borrows from the core. */
+/* Pushes the Lua value of the shape that `find` returns. Allocating can run finalizers that change the world, so `find`
+   is called again afterwards. */
 int r2i_lua_push_shape(lua_State *L, const r2_shape *(*find)(lua_State *L, const void *context), const void *context);
 
 /* Reads the rows and the solid values at these indices. The cells last while what it pushes is on the stack. */

@@ -1,14 +1,14 @@
-/* The constructors, and the factory, which puts its keys on the stack as that constructor's arguments. */
+/* The constructors, and r2.shape (the factory), which turns its table into the arguments of one of them. */
 #include "shape.h"
 
 #include <stdio.h>
 
 #define POINTS_RULE "a list of points: { x1, y1, x2, y2, ... }, or a list of vectors"
 
-enum { MOST_PARAMETERS = 5 };
+enum { MAX_PARAMETERS = 5 };
 
 /* By r2_shape_type. Each list starts with the factory's own key. */
-static const Option parameters[][MOST_PARAMETERS + 2] = {
+static const Option parameters[][MAX_PARAMETERS + 2] = {
     [R2_CIRCLE] = {{.name = "type"}, {.name = "radius"}},
     [R2_BOX] = {{.name = "type"}, {.name = "width"}, {.name = "height"}, {.name = "rounding"}},
     [R2_POLYGON] = {{.name = "type"}, {.name = "points"}, {.name = "rounding"}},

@@ -1,4 +1,4 @@
-/* Turns a draft into a shape: one block, and a tree where there are several pieces. */
+/* Turns a draft into a shape: one allocation, and a tree where there are several pieces. */
 #include "shape/draft.h"
 #include "shape/mass.h"
 #include "shape/points.h"
@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* A shape that is smaller than this share of its distance from its origin has too few digits left to keep its form. */
-#define LEAST_SIZE_PER_DISTANCE 1e-12
+#define MIN_SIZE_PER_DISTANCE 1e-12
 /* Lets a size that is at a limit pass after it has been turned or moved. */
 #define LIMIT_SLACK 1e-3
 
@@ -30,18 +30,18 @@ static r2_status check_bounds(r2_error *error, r2_aabb bounds) {
   if (distance > R2_MAX_SIZE * (1 + LIMIT_SLACK))
     return FAIL(error, R2_INVALID, "the shape reaches %s from its origin, but its size must be at most %s",
                 r2i_number(distance).text, r2i_number(R2_MAX_SIZE).text);
-  double least = max_d(R2_MIN_SIZE, distance * LEAST_SIZE_PER_DISTANCE);
+  double least = max_d(R2_MIN_SIZE, distance * MIN_SIZE_PER_DISTANCE);
   if (size >= least * (1 - LIMIT_SLACK)) return R2_OK;
   return FAIL(error, R2_INVALID, "the shape's size is %s, but must be at least %s%s", r2i_number(size).text,
               r2i_number(least).text, least > R2_MIN_SIZE ? " that far from its origin" : "");
 }
 
-/* Where each array starts in the block. What a step reads lies together. */
+/* Byte offsets of the arrays in the shape's allocation. Those that a step reads come first, to share cache lines. */
 typedef struct Layout {
   size_t pieces, faces, corners, vertices, points, holes, cells, size;
 } Layout;
 
-static size_t claim(size_t *size, size_t count, size_t item_size) {
+static size_t add_array(size_t *size, size_t count, size_t item_size) {
   size_t start = *size;
   *size += (count * item_size + sizeof(Face) - 1) / sizeof(Face) * sizeof(Face);
   return start;
@@ -51,18 +51,18 @@ static Layout layout_of(const r2_shape_def *def, const Draft *draft) {
   size_t corners = (size_t)start_of(draft, draft->piece_count), points = (size_t)def->point_count;
   for (int i = 0; i < def->hole_count; i++) points += (size_t)def->holes[i].count;
   Layout layout = {0};
-  claim(&layout.size, 1, sizeof(r2_shape));
-  layout.pieces = claim(&layout.size, (size_t)draft->piece_count, sizeof(Piece));
-  layout.faces = claim(&layout.size, corners + (size_t)draft->piece_count, sizeof(Face));
-  layout.corners = claim(&layout.size, corners, sizeof(Vec));
-  layout.vertices = claim(&layout.size, (size_t)draft->vertex_count, sizeof(Vec));
-  layout.points = claim(&layout.size, points, sizeof(Vec));
-  layout.holes = claim(&layout.size, (size_t)def->hole_count, sizeof(r2_ring));
-  layout.cells = claim(&layout.size, (size_t)def->rows * (size_t)def->columns, 1);
+  add_array(&layout.size, 1, sizeof(r2_shape));
+  layout.pieces = add_array(&layout.size, (size_t)draft->piece_count, sizeof(Piece));
+  layout.faces = add_array(&layout.size, corners + (size_t)draft->piece_count, sizeof(Face));
+  layout.corners = add_array(&layout.size, corners, sizeof(Vec));
+  layout.vertices = add_array(&layout.size, (size_t)draft->vertex_count, sizeof(Vec));
+  layout.points = add_array(&layout.size, points, sizeof(Vec));
+  layout.holes = add_array(&layout.size, (size_t)def->hole_count, sizeof(r2_ring));
+  layout.cells = add_array(&layout.size, (size_t)def->rows * (size_t)def->columns, 1);
   return layout;
 }
 
-static void *part_of(r2_shape *shape, size_t offset) { return (char *)shape + offset; }
+static void *array_at(r2_shape *shape, size_t offset) { return (char *)shape + offset; }
 
 static const Vec *copy_points(Vec **room, const Vec *points, int count) {
   if (count == 0) return NULL;
@@ -72,15 +72,15 @@ static const Vec *copy_points(Vec **room, const Vec *points, int count) {
 }
 
 static void copy_def(r2_shape *shape, const r2_shape_def *def, const Layout *layout) {
-  Vec *room = part_of(shape, layout->points);
-  r2_ring *holes = part_of(shape, layout->holes);
+  Vec *room = array_at(shape, layout->points);
+  r2_ring *holes = array_at(shape, layout->holes);
   size_t cells = (size_t)def->rows * (size_t)def->columns;
   shape->def = *def;
   shape->def.points = copy_points(&room, def->points, def->point_count);
   for (int i = 0; i < def->hole_count; i++)
     holes[i] = (r2_ring){copy_points(&room, def->holes[i].points, def->holes[i].count), def->holes[i].count};
   shape->def.holes = def->hole_count > 0 ? holes : NULL;
-  shape->def.cells = cells > 0 ? memcpy(part_of(shape, layout->cells), def->cells, cells) : NULL;
+  shape->def.cells = cells > 0 ? memcpy(array_at(shape, layout->cells), def->cells, cells) : NULL;
 }
 
 static const Vec *place_points(Vec *room, const Vec *points, int count, Placement placement) {
@@ -88,7 +88,7 @@ static const Vec *place_points(Vec *room, const Vec *points, int count, Placemen
   return room;
 }
 
-/* From the drafted corners, which have lost no digits to the transform's position. */
+/* Works from the untransformed corners: adding a far position first would round away their low digits. */
 static void fill_faces(Piece *piece, Face *faces, const Vec *corners, Vec origin, Placement placement) {
   double thickness = piece->count > 2 ? DBL_MAX : 0, reach_squared = 0;
   for (int i = 0; i < piece->count; i++) {
@@ -105,45 +105,45 @@ static void fill_faces(Piece *piece, Face *faces, const Vec *corners, Vec origin
   piece->reach = float_above(sqrt(reach_squared));
 }
 
-/* Returns the spread of the whole draft. */
-static Spread fill_pieces(r2_shape *shape, const Draft *draft, const Layout *layout, Placement placement) {
-  Piece *pieces = part_of(shape, layout->pieces);
-  Face *faces = part_of(shape, layout->faces);
-  Vec *corners = part_of(shape, layout->corners);
+/* Returns the mass data of the whole draft, before its transform. */
+static MassData fill_pieces(r2_shape *shape, const Draft *draft, const Layout *layout, Placement placement) {
+  Piece *pieces = array_at(shape, layout->pieces);
+  Face *faces = array_at(shape, layout->faces);
+  Vec *corners = array_at(shape, layout->corners);
   double radius = draft->radius * placement.scale;
-  Spread whole = {0};
+  MassData whole = {0};
   for (int i = 0; i < draft->piece_count; i++) {
     int start = start_of(draft, i), count = start_of(draft, i + 1) - start;
-    Spread spread = r2i_convex_spread(draft->corners + start, count, draft->radius);
+    MassData mass = r2i_convex_mass(draft->corners + start, count, draft->radius);
     Cover cover = draft->covers ? draft->covers[i] : (Cover){0};
-    pieces[i] = (Piece){.origin = placed(placement, spread.centroid),
+    pieces[i] = (Piece){.origin = placed(placement, mass.centroid),
                         .count = count,
                         .radius = (float)radius,
                         .corners = place_points(corners + start, draft->corners + start, count, placement),
                         .exact_radius = radius,
                         .covered_starts = cover.starts,
                         .covered_ends = cover.ends};
-    fill_faces(&pieces[i], faces + start + i, draft->corners + start, spread.centroid, placement);
-    whole = r2i_joint_spread(whole, spread);
+    fill_faces(&pieces[i], faces + start + i, draft->corners + start, mass.centroid, placement);
+    whole = r2i_combined_mass(whole, mass);
   }
   shape->pieces = pieces;
   shape->piece_count = draft->piece_count;
   return whole;
 }
 
-static void set_mass(r2_shape *shape, Spread spread, Placement placement) {
+static void set_mass(r2_shape *shape, MassData mass, Placement placement) {
   double area_scale = placement.scale * placement.scale;
-  shape->area = spread.area * area_scale;
-  shape->centroid = placed(placement, spread.centroid);
-  shape->unit_inertia = spread.weight > 0 ? spread.moment / spread.weight * area_scale : 0;
+  shape->area = mass.area * area_scale;
+  shape->centroid = placed(placement, mass.centroid);
+  shape->unit_inertia = mass.weight > 0 ? mass.moment / mass.weight * area_scale : 0;
 }
 
 static void set_vertices(r2_shape *shape, const Draft *draft, const Layout *layout, Placement placement) {
   if (draft->vertices) {
-    shape->vertices = place_points(part_of(shape, layout->vertices), draft->vertices, draft->vertex_count, placement);
+    shape->vertices = place_points(array_at(shape, layout->vertices), draft->vertices, draft->vertex_count, placement);
     shape->vertex_count = draft->vertex_count;
   } else {
-    shape->vertices = part_of(shape, layout->corners);
+    shape->vertices = array_at(shape, layout->corners);
     shape->vertex_count = start_of(draft, draft->piece_count);
   }
 }

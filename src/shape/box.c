@@ -10,7 +10,7 @@ static r2_status check_box(const r2_shape_def *def, r2_error *error) {
               r2i_number(def->radius).text, r2i_number(most).text);
 }
 
-/* Half of what the rounding leaves of a side. */
+/* The half extent of the box's core, which the rounding then grows to the full size. */
 static double half_core(double side, double rounding) {
   double half = side / 2 - rounding;
   return half > side * NEGLIGIBLE ? half : 0;

@@ -3,7 +3,7 @@
 #include "shape/points.h"
 
 /* `scratch` has room for the points three times. */
-static r2_status link_in(Vec *scratch, const r2_shape_def *def, r2_shape **shape, r2_error *error) {
+static r2_status make_chain_in(Vec *scratch, const r2_shape_def *def, r2_shape **shape, r2_error *error) {
   double size = longer_side(r2i_bounds_of_points(def->points, def->point_count));
   int count = r2i_copy_distinct_points(scratch, points_of(def), size * NEGLIGIBLE, def->loop),
       least = def->loop ? 3 : 2;
@@ -25,7 +25,7 @@ r2_status r2i_make_chain(const r2_shape_def *def, r2_shape **shape, r2_error *er
   Memory memory = {def->allocator, 0};
   Vec *scratch = r2i_allocate(&memory, 3 * (size_t)def->point_count * sizeof *scratch);
   if (!scratch) return out_of_memory(error);
-  r2_status status = link_in(scratch, def, shape, error);
+  r2_status status = make_chain_in(scratch, def, shape, error);
   r2i_free(&memory, scratch);
   return status;
 }

@@ -1,17 +1,20 @@
-/* A sweep leaves fans of slivers, whose bounds would all overlap. Flipping diagonals (Lawson) makes them compact.
+/* The scan line leaves fans of thin triangles, whose bounding boxes would all overlap. Lawson's edge flips turn them
+   into the Delaunay triangulation, whose triangles are compact.
 
-   Turning a long run of slivers takes quadratic time. So where a first round of flips does not finish, short ears are
-   cut all round the rim, then longer ones from what is left, and so on, as in Kirkpatrick's hierarchy. That takes
-   linear time, and leaves few long diagonals to turn. */
+   On a long fan the flips take quadratic time. So if a first round of them does not finish, short ears (triangles of
+   two consecutive border edges) are cut off all round the border, then longer ones from what is left, and so on, as in
+   Kirkpatrick's hierarchy. That takes linear time, and leaves few long diagonals to flip. */
 #include "shape/mesh.h"
 #include "shape/orientation.h"
 
-/* Flips per side. Long before the second runs out, flipping has done nearly all its good. */
+/* The budgets of the two rounds, in flips per half-edge. An unfinished mesh is still valid, only less compact. */
 enum { FIRST_FLIPS = 1, LAST_FLIPS = 16 };
-enum { MOST_DIAGONALS_AT_AN_EAR = 12, FEWEST_EARS_AROUND = 32 };
+enum { MAX_DIAGONALS_AT_AN_EAR = 12, MIN_EARS_AROUND = 32 };
 
+/* Each round of cut_ears allows ears this much longer than the last. */
 #define EAR_GROWTH 1.5
-/* The sine by which two opposite angles may pass a half turn and still count as on one circle. */
+/* A diagonal is flipped if the two angles opposite it add up to more than pi. Within this relative error of pi, the
+   four points count as on one circle, and the shorter diagonal wins. */
 #define COCIRCULAR 1e-7
 
 static bool can_flip(const Mesh *mesh, int side) {
@@ -36,16 +39,16 @@ static bool is_better_flipped(const Mesh *mesh, int side) {
   return can_flip(mesh, side);
 }
 
-static void flip(Side *sides, int side) {
+static void flip(HalfEdge *sides, int side) {
   int twin = sides[side].twin;
-  Side near = sides[side], far = sides[twin];
+  HalfEdge near = sides[side], far = sides[twin];
   sides[side].point = sides[far.previous].point;
   sides[twin].point = sides[near.previous].point;
   link_triangle(sides, side, near.previous, far.next);
   link_triangle(sides, twin, far.previous, near.next);
 }
 
-/* Diagonals to look at, each by its lower side, in a ring with a place for every side. */
+/* A ring buffer of the diagonals to test, each named by the lower of its two half-edges. */
 typedef struct Queue {
   SortEntry *places;
   int first, count;
@@ -69,7 +72,7 @@ static int dequeue(Mesh *mesh, Queue *queue) {
 
 /* Returns whether it finished. */
 static bool flip_diagonals(Mesh *mesh, int flips_per_side) {
-  Side *sides = mesh->sides;
+  HalfEdge *sides = mesh->sides;
   Queue queue = {mesh->order, 0, 0};
   for (int i = 0; i < mesh->count; i++) enqueue(mesh, &queue, i);
   int64_t left = (int64_t)flips_per_side * mesh->count;
@@ -84,18 +87,18 @@ static bool flip_diagonals(Mesh *mesh, int flips_per_side) {
   return left > 0;
 }
 
-/* The rim's next side, or NONE if many diagonals lie between. */
-static int next_on_rim(const Side *sides, int side) {
+/* The border's next side, or NONE if many diagonals lie between. */
+static int next_on_border(const HalfEdge *sides, int side) {
   side = sides[side].next;
-  for (int diagonals = 0; !sides[side].is_rim; side = sides[sides[side].twin].next)
-    if (++diagonals > MOST_DIAGONALS_AT_AN_EAR) return NONE;
+  for (int diagonals = 0; !sides[side].is_border; side = sides[sides[side].twin].next)
+    if (++diagonals > MAX_DIAGONALS_AT_AN_EAR) return NONE;
   return side;
 }
 
-/* Flips away the diagonals at the end of a rim side. Returns whether they all went. */
+/* Flips away the diagonals at the end of a border side. Returns whether they all went. */
 static bool clear_corner(Mesh *mesh, int side) {
-  Side *sides = mesh->sides;
-  for (int spoke = sides[side].next; !sides[spoke].is_rim;) {
+  HalfEdge *sides = mesh->sides;
+  for (int spoke = sides[side].next; !sides[spoke].is_border;) {
     if (can_flip(mesh, spoke)) {
       flip(sides, spoke);
       spoke = sides[side].next;
@@ -103,38 +106,40 @@ static bool clear_corner(Mesh *mesh, int side) {
       spoke = sides[sides[spoke].twin].next;
     }
   }
-  return sides[sides[side].next].is_rim;
+  return sides[sides[side].next].is_border;
 }
 
-/* Returns the side that takes the place of this one and the next on the rim, or this one if there is no short ear. */
+/* Returns the side that takes the place of this one and the next on the border, or this one if there is no short ear.
+ */
 static int cut_ear(Mesh *mesh, int side, double longest_squared) {
-  Side *sides = mesh->sides;
-  int next = next_on_rim(sides, side);
+  HalfEdge *sides = mesh->sides;
+  int next = next_on_border(sides, side);
   if (next == NONE) return side;
   Vec from = start_of(mesh, side), to = end_of(mesh, next);
   if (distance_squared(from, to) > longest_squared || orientation(from, start_of(mesh, next), to) <= 0) return side;
-  if (!clear_corner(mesh, side) || sides[sides[next].next].is_rim) return side;
+  if (!clear_corner(mesh, side) || sides[sides[next].next].is_border) return side;
   int base = sides[sides[next].next].twin;
-  sides[side].is_rim = sides[next].is_rim = false;
-  sides[base].is_rim = true;
+  sides[side].is_border = sides[next].is_border = false;
+  sides[base].is_border = true;
   return base;
 }
 
 static void cut_ears(Mesh *mesh) {
-  SortEntry *rim = mesh->order;
+  SortEntry *border = mesh->order;
   int count = 0;
   double length = 0;
   for (int i = 0; i < mesh->count; i++) {
     if (mesh->sides[i].twin != NONE) continue;
-    mesh->sides[i].is_rim = true;
-    rim[count++].index = i;
+    mesh->sides[i].is_border = true;
+    border[count++].index = i;
     length += sqrt(distance_squared(start_of(mesh, i), end_of(mesh, i)));
   }
   double longest = 2 * length / count;
-  while (longest < length / FEWEST_EARS_AROUND) {
+  while (longest < length / MIN_EARS_AROUND) {
     int kept = 0;
     for (int i = 0; i < count; i++)
-      if (mesh->sides[rim[i].index].is_rim) rim[kept++].index = cut_ear(mesh, rim[i].index, longest * longest);
+      if (mesh->sides[border[i].index].is_border)
+        border[kept++].index = cut_ear(mesh, border[i].index, longest * longest);
     count = kept;
     longest *= EAR_GROWTH;
   }

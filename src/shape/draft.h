@@ -1,5 +1,6 @@
-/* How shapes are made. Each type has a maker, which checks its own fields of a definition, drafts convex pieces from
-   them and has the draft assembled. The definition's transform comes last, so it cannot change how a shape is cut. */
+/* How shapes are made. Each type has a maker, which checks its own fields of a definition, lists the corners of its
+   convex pieces in a Draft, and passes that to r2i_assemble. The definition's transform is applied last, so moving a
+   shape never changes how it is divided into pieces. */
 #pragma once
 
 #include "base/error.h"

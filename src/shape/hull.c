@@ -7,15 +7,15 @@
 
 /* A corner is noise if it turns by less than this many radians and adds less than this share of the area. Keeping it
    would split a face in two, and a body would then rest on half of that face. */
-#define FAINT_TURN 1e-5
-#define FAINT_AREA 1e-6
+#define FLAT_TURN 1e-5
+#define FLAT_AREA 1e-6
 
 static int precedes(const void *context, const void *a, const void *b) {
   (void)context;
   return point_precedes(*(const Vec *)a, *(const Vec *)b);
 }
 
-/* Adds a point, after taking back those above `floor` that it leaves inside. Returns the new count. */
+/* Pushes a point, after popping each corner that it makes concave, down to `floor` corners. Returns the new count. */
 static int extend(Vec *hull, int count, int floor, Vec point) {
   while (count > floor && orientation(hull[count - 2], hull[count - 1], point) <= 0) count--;
   hull[count] = point;
@@ -32,27 +32,27 @@ static int exact_hull(const Vec *sorted, int count, Vec *hull) {
   return size - 1;
 }
 
-static bool is_faint(Vec before, Vec corner, Vec after, double size, double doubled_area) {
+static bool is_nearly_flat(Vec before, Vec corner, Vec after, double size, double doubled_area) {
   Vec in = vec_sub(corner, before), out = vec_sub(after, corner);
   double turn = vec_cross(in, out);
-  if (turn > FAINT_AREA * doubled_area) return false;
-  return turn < FAINT_TURN * vec_dot(in, out) || points_within(before, corner, size * NEGLIGIBLE);
+  if (turn > FLAT_AREA * doubled_area) return false;
+  return turn < FLAT_TURN * vec_dot(in, out) || points_within(before, corner, size * NEGLIGIBLE);
 }
 
-static int without_faint_corners(Vec *hull, int count, double size, double doubled_area) {
+static int without_flat_corners(Vec *hull, int count, double size, double doubled_area) {
   int kept = 0;
   for (int i = 0; i < count; i++) {
     Vec before = hull[kept > 0 ? kept - 1 : count - 1], after = hull[i + 1 < count ? i + 1 : 0];
-    if (!is_faint(before, hull[i], after, size, doubled_area)) hull[kept++] = hull[i];
+    if (!is_nearly_flat(before, hull[i], after, size, doubled_area)) hull[kept++] = hull[i];
   }
   return kept;
 }
 
 int r2i_convex_hull(Vec *points, int count, Vec *hull) {
-  for (int i = 0; i < count; i++) points[i] = without_dust(points[i]);
+  for (int i = 0; i < count; i++) points[i] = flushed_to_zero(points[i]);
   r2i_sort(points, count, sizeof *points, precedes, NULL);
   int corners = exact_hull(points, count, hull);
   double size = longer_side(r2i_bounds_of_points(points, count)), doubled_area = r2i_twice_area(hull, corners);
   if (doubled_area <= NEGLIGIBLE * size * size) return 0;
-  return without_faint_corners(hull, corners, size, doubled_area);
+  return without_flat_corners(hull, corners, size, doubled_area);
 }

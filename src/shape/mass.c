@@ -1,18 +1,18 @@
 #include "shape/mass.h"
 
-static Spread rod(Vec start, Vec end) {
+static MassData rod(Vec start, Vec end) {
   double length = vec_length(vec_sub(end, start));
-  return (Spread){0, length, vec_scale(vec_add(start, end), 0.5), length * length * length / 12};
+  return (MassData){0, length, vec_scale(vec_add(start, end), 0.5), length * length * length / 12};
 }
 
 /* A core of full sizes w by h, grown by r: also a circle, a capsule and a plain box. */
-static Spread rounded_rectangle(Vec center, double w, double h, double r) {
+static MassData rounded_rectangle(Vec center, double w, double h, double r) {
   double core = w * h * (w * w + h * h) / 12;
   double strips =
       w * r * ((w * w + r * r) / 6 + (h + r) * (h + r) / 2) + h * r * ((h * h + r * r) / 6 + (w + r) * (w + r) / 2);
   double quarter_discs = r * r * (PI * (r * r / 2 + (w * w + h * h) / 4) + 4 * (w + h) * r / 3);
   double area = w * h + 2 * r * (w + h) + PI * r * r;
-  return (Spread){area, area, center, core + strips + quarter_discs};
+  return (MassData){area, area, center, core + strips + quarter_discs};
 }
 
 static bool is_upright_rectangle(const Vec *corners, int count) {
@@ -62,7 +62,7 @@ static Vec mean_of(const Vec *corners, int count) {
 }
 
 /* About a point inside, so that no term cancels another however far out the polygon is. */
-static Spread polygon(const Vec *corners, int count, double radius) {
+static MassData polygon(const Vec *corners, int count, double radius) {
   Vec inside = mean_of(corners, count);
   Moments sum = {0};
   for (int i = 0; i < count; i++) {
@@ -72,12 +72,13 @@ static Spread polygon(const Vec *corners, int count, double radius) {
     add_part(&sum, vec_lerp(a, b, 0.5), strip(vec_sub(end, start), radius));
     add_part(&sum, b, sector(vec_sub(end, start), vec_sub(corners[(i + 2) % count], end), radius));
   }
-  if (sum.area <= 0) return (Spread){.centroid = inside}; /* a sliver of an outline, thinner than rounding error */
+  if (sum.area <= 0) return (MassData){.centroid = inside}; /* a sliver of an outline, thinner than rounding error */
   Vec shift = vec(sum.first.x / sum.area, sum.first.y / sum.area);
-  return (Spread){sum.area, sum.area, vec_add(inside, shift), max_d(0, sum.second - sum.area * vec_dot(shift, shift))};
+  return (MassData){sum.area, sum.area, vec_add(inside, shift),
+                    max_d(0, sum.second - sum.area * vec_dot(shift, shift))};
 }
 
-Spread r2i_convex_spread(const Vec *corners, int count, double radius) {
+MassData r2i_convex_mass(const Vec *corners, int count, double radius) {
   Vec opposite = corners[count / 2], diagonal = vec_sub(opposite, corners[0]);
   Vec center = vec_scale(vec_add(corners[0], opposite), 0.5);
   if (count == 2 && radius == 0) return rod(corners[0], corners[1]);
@@ -86,10 +87,10 @@ Spread r2i_convex_spread(const Vec *corners, int count, double radius) {
   return rounded_rectangle(center, fabs(diagonal.x), fabs(diagonal.y), radius);
 }
 
-Spread r2i_joint_spread(Spread a, Spread b) {
+MassData r2i_combined_mass(MassData a, MassData b) {
   if (a.weight == 0) return b;
   double weight = a.weight + b.weight, share = b.weight / weight;
   Vec between = vec_sub(b.centroid, a.centroid);
-  return (Spread){a.area + b.area, weight, vec_add_scaled(a.centroid, between, share),
-                  a.moment + b.moment + a.weight * share * vec_dot(between, between)};
+  return (MassData){a.area + b.area, weight, vec_add_scaled(a.centroid, between, share),
+                    a.moment + b.moment + a.weight * share * vec_dot(between, between)};
 }

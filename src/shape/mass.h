@@ -1,16 +1,16 @@
-/* How a shape's material is spread. */
+/* Area, centroid and moment of inertia, at density 1. */
 #pragma once
 
 #include "base/vec.h"
 
-typedef struct Spread {
+typedef struct MassData {
   double area;
   double weight; /* the area; for segments, which count as thin rods, the length */
   Vec centroid;
   double moment; /* the polar second moment of the weight, about the centroid */
-} Spread;
+} MassData;
 
 /* Of a convex core grown by `radius`, exactly. */
-Spread r2i_convex_spread(const Vec *corners, int count, double radius);
-/* All zero is the spread of nothing. */
-Spread r2i_joint_spread(Spread a, Spread b);
+MassData r2i_convex_mass(const Vec *corners, int count, double radius);
+/* Of two pieces together, by the parallel axis theorem. All zero stands for no piece. */
+MassData r2i_combined_mass(MassData a, MassData b);

@@ -1,22 +1,22 @@
-/* Cells that share diagonals, as linked sides. */
+/* A half-edge mesh of polygons, which start as triangles. A diagonal is an edge that two of them share. */
 #pragma once
 
 #include "base/compiler.h"
 #include "base/sort.h"
 #include "base/vec.h"
 
-/* One side of a cell, counter-clockwise from `point`. */
-typedef struct Side {
+/* One side of a polygon, counter-clockwise from `point`. */
+typedef struct HalfEdge {
   int point; /* NONE once the side is gone */
   int next, previous;
-  int twin; /* the same diagonal, in the cell beyond; NONE on the boundary */
+  int twin; /* the same diagonal, in the polygon beyond; NONE on the boundary */
   bool is_queued;
-  bool is_rim; /* while ears are cut: it bounds what is left */
-} Side;
+  bool is_border; /* during cut_ears: it is on the border of the region that has not been cut off */
+} HalfEdge;
 
 typedef struct Mesh {
   const Vec *points;
-  Side *sides;
+  HalfEdge *sides;
   int count;
   SortEntry *order; /* scratch, with room for the sides twice */
 } Mesh;
@@ -24,12 +24,12 @@ typedef struct Mesh {
 static inline Vec start_of(const Mesh *mesh, int side) { return mesh->points[mesh->sides[side].point]; }
 static inline Vec end_of(const Mesh *mesh, int side) { return start_of(mesh, mesh->sides[side].next); }
 
-static inline void link_sides(Side *sides, int first, int second) {
+static inline void link_sides(HalfEdge *sides, int first, int second) {
   sides[first].next = second;
   sides[second].previous = first;
 }
 
-static inline void link_triangle(Side *sides, int a, int b, int c) {
+static inline void link_triangle(HalfEdge *sides, int a, int b, int c) {
   link_sides(sides, a, b);
   link_sides(sides, b, c);
   link_sides(sides, c, a);

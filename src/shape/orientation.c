@@ -1,6 +1,6 @@
 #include "shape/orientation.h"
 
-/* An exact sum, as parts that share no bits, smallest first. */
+/* Shewchuk's expansion: an exact sum of doubles whose bits do not overlap, smallest first. */
 typedef struct Expansion {
   double parts[12];
   int count;
@@ -19,6 +19,7 @@ static void add(Expansion *sum, double value) {
   sum->count = kept;
 }
 
+/* Veltkamp's split: the upper 26 bits. */
 static double upper_half(double value) {
   double spread = value * (0x1p27 + 1);
   return spread - (spread - value);

@@ -1,11 +1,11 @@
-/* Which way three points turn, without rounding error, so that hulls and sweeps never contradict themselves. */
+/* Which way three points turn, without rounding error, so that hulls and triangulations never contradict themselves. */
 #pragma once
 
 #include "base/vec.h"
 
 int r2i_exact_orientation(Vec a, Vec b, Vec c);
 
-/* 1 for counter-clockwise, -1 for clockwise, 0 on one line. Exact for points that went through without_dust. The
+/* 1 for counter-clockwise, -1 for clockwise, 0 on one line. Exact for points that went through flushed_to_zero. The
    filter and its bound are from Shewchuk, "Adaptive precision floating-point arithmetic". */
 static inline int orientation(Vec a, Vec b, Vec c) {
   double left = (b.x - a.x) * (c.y - a.y), right = (b.y - a.y) * (c.x - a.x);
@@ -16,4 +16,4 @@ static inline int orientation(Vec a, Vec b, Vec c) {
 }
 
 /* Zeroes coordinates so small that their products could underflow. */
-static inline Vec without_dust(Vec a) { return vec(fabs(a.x) < 1e-60 ? 0 : a.x, fabs(a.y) < 1e-60 ? 0 : a.y); }
+static inline Vec flushed_to_zero(Vec a) { return vec(fabs(a.x) < 1e-60 ? 0 : a.x, fabs(a.y) < 1e-60 ? 0 : a.y); }

@@ -8,8 +8,8 @@
 /* A point that is off a line by less than this share of its coordinates' size is on it, but for rounding. */
 #define ROUNDING (8 * DBL_EPSILON)
 
-/* Each touch that is mended costs a new sweep, so mending ends after this many points have been swept, or touches. */
-enum { MOST_POINTS_SWEPT_AGAIN = 2000000, MOST_MENDS = 256 };
+/* Each repair by bend_to_touch costs a new triangulation, so both their number and their total work are limited. */
+enum { MAX_POINTS_RESCANNED = 2000000, MAX_REPAIRS = 256 };
 
 typedef struct Outline {
   Memory memory;
@@ -92,7 +92,8 @@ static r2_status add_ring(Outline *outline, int ring, r2_error *error) {
 static Vec edge_start(const Outline *outline, int edge) { return outline->points.items[edge]; }
 static Vec edge_end(const Outline *outline, int edge) { return outline->points.items[outline->next.items[edge]]; }
 
-/* Where an end of `other` touches `edge`, and rounding put it just across, bends the edge through it. */
+/* Repairs a crossing that is only rounding error: if an end of `other` lies on `edge`, it becomes a corner of `edge`.
+ */
 static bool bend_to_touch(Outline *outline, int edge, int other) {
   Vec ends[] = {edge_start(outline, other), edge_end(outline, other)};
   for (int i = 0; i < COUNT_OF(ends); i++) {
@@ -108,10 +109,10 @@ static bool bend_to_touch(Outline *outline, int edge, int other) {
 }
 
 static Flaw triangulate(Outline *outline) {
-  for (int mends_left = min_i(MOST_MENDS, MOST_POINTS_SWEPT_AGAIN / outline->points.count);; mends_left--) {
+  for (int repairs_left = min_i(MAX_REPAIRS, MAX_POINTS_RESCANNED / outline->points.count);; repairs_left--) {
     Rings rings = {outline->points.items, outline->next.items, outline->points.count};
     Flaw flaw = r2i_triangulate(&outline->memory, rings, &outline->triangles);
-    if (flaw.kind != FLAW_CROSSING || mends_left == 0) return flaw;
+    if (flaw.kind != FLAW_CROSSING || repairs_left == 0) return flaw;
     if (!bend_to_touch(outline, flaw.edge, flaw.other_edge) && !bend_to_touch(outline, flaw.other_edge, flaw.edge))
       return flaw;
   }
@@ -161,7 +162,7 @@ static r2_status check_area(const Outline *outline, r2_error *error) {
 static r2_status build(Outline *outline, int point_count, r2_shape **shape, r2_error *error) {
   Memory *memory = &outline->memory;
   Partition *partition = &outline->partition;
-  int room = point_count + MOST_MENDS;
+  int room = point_count + MAX_REPAIRS;
   if (!array_reserve(memory, outline->vertices, outline->def->point_count) ||
       !array_reserve(memory, outline->points, room) || !array_reserve(memory, outline->next, room) ||
       !array_reserve(memory, outline->rings, room))

@@ -1,5 +1,5 @@
-/* The triangles are made compact, and then each diagonal goes whose two sides are convex together (Hertel and
-   Mehlhorn). */
+/* Hertel and Mehlhorn's convex decomposition: after the triangles are made compact, each diagonal is removed if the two
+   polygons beside it make one convex polygon. */
 #include "shape/partition.h"
 
 #include "shape/mesh.h"
@@ -8,9 +8,9 @@
 #include <string.h>
 
 static void build_sides(Mesh *mesh, const int *triangles) {
-  Side *sides = mesh->sides;
+  HalfEdge *sides = mesh->sides;
   SortEntry *order = mesh->order;
-  for (int i = 0; i < mesh->count; i++) sides[i] = (Side){.point = triangles[i], .twin = NONE};
+  for (int i = 0; i < mesh->count; i++) sides[i] = (HalfEdge){.point = triangles[i], .twin = NONE};
   for (int i = 0; i < mesh->count; i += 3) link_triangle(sides, i, i + 1, i + 2);
   for (int i = 0; i < mesh->count; i++) {
     int start = sides[i].point, end = sides[sides[i].next].point;
@@ -37,29 +37,30 @@ static bool starts_at_corner(const Mesh *mesh, int side) {
   return bend_between(mesh, mesh->sides[side].previous, side) == BEND_CONVEX;
 }
 
-/* The corners of a side's cell, apart from the side's own ends. Too many, where the cell has too many sides to count.
- */
+/* Counts the corners of a half-edge's polygon, apart from its own two ends. It gives up on a polygon with very many
+   collinear edges, and returns a count that forbids merging. */
 static int far_corners(const Mesh *mesh, int side) {
-  enum { MOST_SIDES = 4 * MOST_CORNERS_OF_A_PART };
+  enum { MAX_SIDES = 4 * MOST_CORNERS_OF_A_PART };
   int corners = 0, walked = 0;
   for (int at = mesh->sides[mesh->sides[side].next].next; at != side; at = mesh->sides[at].next) {
-    if (++walked > MOST_SIDES) return MOST_SIDES;
+    if (++walked > MAX_SIDES) return MAX_SIDES;
     corners += starts_at_corner(mesh, at);
   }
   return corners;
 }
 
-/* Two diagonals in one face would hide the point between them, where the boundary touches: a ray could hit it there. */
-static bool may_join(const Mesh *mesh, int before, int after, Bend bend) {
+/* Two collinear diagonals must not become one face. The outline touches the point between them, and a ray could hit
+   the face there, since only a face's ends can be marked as internal. */
+static bool may_merge(const Mesh *mesh, int before, int after, Bend bend) {
   if (bend != BEND_STRAIGHT) return bend == BEND_CONVEX;
   return mesh->sides[before].twin == NONE || mesh->sides[after].twin == NONE;
 }
 
 static void remove_if_inessential(Mesh *mesh, int side) {
-  Side *sides = mesh->sides;
-  Side near = sides[side], far = sides[near.twin];
+  HalfEdge *sides = mesh->sides;
+  HalfEdge near = sides[side], far = sides[near.twin];
   Bend at_start = bend_between(mesh, near.previous, far.next), at_end = bend_between(mesh, far.previous, near.next);
-  if (!may_join(mesh, near.previous, far.next, at_start) || !may_join(mesh, far.previous, near.next, at_end)) return;
+  if (!may_merge(mesh, near.previous, far.next, at_start) || !may_merge(mesh, far.previous, near.next, at_end)) return;
   if (at_start + at_end + far_corners(mesh, side) + far_corners(mesh, near.twin) > MOST_CORNERS_OF_A_PART) return;
   link_sides(sides, near.previous, far.next);
   link_sides(sides, far.previous, near.next);
@@ -80,9 +81,9 @@ static void remove_diagonals(Mesh *mesh) {
   for (int i = 0; i < count; i++) remove_if_inessential(mesh, mesh->order[i].index);
 }
 
-/* Sides in a straight line make one face. */
-static void take_cell(Mesh *mesh, int first, Partition *partition) {
-  Side *sides = mesh->sides;
+/* Moves one polygon from the mesh to the partition. Collinear half-edges become one face. */
+static void take_piece(Mesh *mesh, int first, Partition *partition) {
+  HalfEdge *sides = mesh->sides;
   while (!starts_at_corner(mesh, first)) first = sides[first].next;
   unsigned starts = 0, ends = 0, face = 0;
   int side = first;
@@ -98,26 +99,26 @@ static void take_cell(Mesh *mesh, int first, Partition *partition) {
   for (; sides[side].point != NONE; side = sides[side].next) sides[side].point = NONE;
 }
 
-static bool take_cells(Memory *memory, Mesh *mesh, Partition *partition) {
+static bool take_pieces(Memory *memory, Mesh *mesh, Partition *partition) {
   if (!array_reserve(memory, partition->corners, mesh->count) ||
       !array_reserve(memory, partition->starts, mesh->count / 3 + 1) ||
       !array_reserve(memory, partition->covers, mesh->count / 3))
     return false;
   array_push(partition->starts, 0);
   for (int i = 0; i < mesh->count; i++)
-    if (mesh->sides[i].point != NONE) take_cell(mesh, i, partition);
+    if (mesh->sides[i].point != NONE) take_piece(mesh, i, partition);
   return true;
 }
 
 bool r2i_partition(Memory *memory, const Vec *points, IntArray triangles, Partition *partition) {
   size_t count = (size_t)triangles.count;
-  SortEntry *order = r2i_allocate(memory, count * (2 * sizeof(SortEntry) + sizeof(Side)));
+  SortEntry *order = r2i_allocate(memory, count * (2 * sizeof(SortEntry) + sizeof(HalfEdge)));
   if (!order) return false;
-  Mesh mesh = {points, (Side *)(order + 2 * count), triangles.count, order};
+  Mesh mesh = {points, (HalfEdge *)(order + 2 * count), triangles.count, order};
   build_sides(&mesh, triangles.items);
   r2i_make_delaunay(&mesh);
   remove_diagonals(&mesh);
-  bool taken = take_cells(memory, &mesh, partition);
+  bool taken = take_pieces(memory, &mesh, partition);
   r2i_free(memory, order);
   return taken;
 }

@@ -53,7 +53,7 @@ bool r2i_shape_visit_pieces(const r2_shape *shape, Frame frame, r2_aabb bounds, 
   return CALL_KERNEL(shape->backend, r2i_tree_overlap)(&shape->tree, r2i_local_box(frame, bounds), visit, context);
 }
 
-/* Two pieces that share a face get opposite signs from it, so no point falls between them. */
+/* Two pieces that share a face compute exactly opposite cross products for it, so no point falls in the seam. */
 static bool core_contains(const Piece *piece, Vec point) {
   Vec start = vec_sub(piece->corners[piece->count - 1], point);
   bool has_area = false;

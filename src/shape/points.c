@@ -4,6 +4,7 @@
 #include "shape/orientation.h"
 
 #include <stdio.h>
+#include <string.h>
 
 r2_status r2i_check_points(r2_error *error, const char *name, r2_ring list, int least, int most) {
   if (list.count < least)
@@ -29,7 +30,7 @@ r2_aabb r2i_bounds_of_points(const Vec *points, int count) {
 int r2i_copy_distinct_points(Vec *copy, r2_ring list, double distance, bool is_ring) {
   int count = 0;
   for (int i = 0; i < list.count; i++) {
-    Vec point = without_dust(list.points[i]);
+    Vec point = flushed_to_zero(list.points[i]);
     if (count == 0 || !points_within(copy[count - 1], point, distance)) copy[count++] = point;
   }
   while (is_ring && count > 1 && points_within(copy[count - 1], copy[0], distance)) count--;
@@ -40,6 +41,20 @@ double r2i_twice_area(const Vec *points, int count) {
   double sum = 0;
   for (int i = 2; i < count; i++) sum += vec_cross(vec_sub(points[i - 1], points[0]), vec_sub(points[i], points[0]));
   return sum;
+}
+
+/* Bits that sort as the numbers do. */
+static uint64_t sort_key(double value) {
+  uint64_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  return bits >> 63 ? ~bits : bits | UINT64_C(1) << 63;
+}
+
+void r2i_sort_points(const Vec *points, int count, SortEntry *order) {
+  for (int i = 0; i < count; i++) order[i] = (SortEntry){sort_key(points[i].y), i};
+  r2i_sort_entries(order, order + count, count);
+  for (int i = 0; i < count; i++) order[i].key = sort_key(points[order[i].index].x);
+  r2i_sort_entries(order, order + count, count);
 }
 
 PointText r2i_point_text(Vec point) {

@@ -1,15 +1,16 @@
 /* Lists of points, as definitions give them. Messages count points from 1. */
 #pragma once
 
+#include "base/sort.h"
 #include "base/vec.h"
 
 /* That there are from `least` to `most` points, each within range. */
 r2_status r2i_check_points(r2_error *error, const char *name, r2_ring list, int least, int most);
-/* Needs a point. */
+/* There must be at least one. */
 r2_aabb r2i_bounds_of_points(const Vec *points, int count);
 
-/* Copies a list, less each point within `distance` of the one before it, and of a ring less a closing point. Returns
-   the number copied. */
+/* Copies a list, skipping each point within `distance` of the one before it and, in a ring, a last point that repeats
+   the first. Returns the number copied. */
 int r2i_copy_distinct_points(Vec *copy, r2_ring list, double distance, bool is_ring);
 /* Positive where they run counter-clockwise. */
 double r2i_twice_area(const Vec *points, int count);
@@ -21,6 +22,9 @@ static inline bool points_within(Vec a, Vec b, double distance) {
 
 /* By x, then by y. */
 static inline bool point_precedes(Vec a, Vec b) { return a.x < b.x || (a.x == b.x && a.y < b.y); }
+
+/* Lists their indices in that order; no coordinate may be -0. `order` has room for the points twice. */
+void r2i_sort_points(const Vec *points, int count, SortEntry *order);
 
 typedef struct PointText {
   char text[72];

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* How far inside its hull a polygon's point may lie, as a share of the polygon's size. */
-#define DEEPEST_DENT 0.01
+#define MAX_CONCAVITY 0.01
 
 enum { FEW_POINTS = 16 };
 
@@ -17,7 +17,8 @@ static r2_status refuse_flat(const r2_shape_def *def, r2_error *error) {
   return FAIL(error, R2_INVALID, "points are collinear (all on one line), but a polygon needs an area; use segment");
 }
 
-/* A face within `depth` of the point, or NONE. It looks outward from `guess`, since points mostly come in order. */
+/* A face within `depth` of the point, or NONE. The search spreads both ways from `guess`: points mostly come in order.
+ */
 static int face_near(const Vec *hull, int count, Vec point, double depth, int guess) {
   for (int tried = 0; tried < count; tried++) {
     int face = (guess + (tried % 2 ? count - (tried + 1) / 2 : tried / 2)) % count;
@@ -29,7 +30,7 @@ static int face_near(const Vec *hull, int count, Vec point, double depth, int gu
 }
 
 static r2_status check_convex(const r2_shape_def *def, const Vec *hull, int count, r2_error *error) {
-  double depth = DEEPEST_DENT * longer_side(r2i_bounds_of_points(hull, count));
+  double depth = MAX_CONCAVITY * longer_side(r2i_bounds_of_points(hull, count));
   for (int i = 0, face = 0; i < def->point_count; i++) {
     face = face_near(hull, count, def->points[i], depth, face);
     if (face == NONE)
@@ -42,7 +43,7 @@ static r2_status check_convex(const r2_shape_def *def, const Vec *hull, int coun
 }
 
 /* `scratch` has room for the points twice, and one more. */
-static r2_status wrap_in(Vec *scratch, const r2_shape_def *def, r2_shape **shape, r2_error *error) {
+static r2_status make_hull_in(Vec *scratch, const r2_shape_def *def, r2_shape **shape, r2_error *error) {
   Vec *hull = scratch + def->point_count;
   memcpy(scratch, def->points, (size_t)def->point_count * sizeof *scratch);
   int count = r2i_convex_hull(scratch, def->point_count, hull);
@@ -54,23 +55,23 @@ static r2_status wrap_in(Vec *scratch, const r2_shape_def *def, r2_shape **shape
   return assemble_convex(def, hull, count, def->radius, shape, error);
 }
 
-static r2_status wrap(const r2_shape_def *def, int most_points, r2_shape **shape, r2_error *error) {
-  TRY(r2i_check_points(error, "points", points_of(def), 3, most_points));
+static r2_status make_convex(const r2_shape_def *def, int max_points, r2_shape **shape, r2_error *error) {
+  TRY(r2i_check_points(error, "points", points_of(def), 3, max_points));
   TRY(check_range(error, "rounding", def->radius, 0, R2_MAX_SIZE));
   Vec few[2 * FEW_POINTS + 1];
-  if (def->point_count <= FEW_POINTS) return wrap_in(few, def, shape, error);
+  if (def->point_count <= FEW_POINTS) return make_hull_in(few, def, shape, error);
   Memory memory = {def->allocator, 0};
   Vec *scratch = r2i_allocate(&memory, (2 * (size_t)def->point_count + 1) * sizeof *scratch);
   if (!scratch) return out_of_memory(error);
-  r2_status status = wrap_in(scratch, def, shape, error);
+  r2_status status = make_hull_in(scratch, def, shape, error);
   r2i_free(&memory, scratch);
   return status;
 }
 
 r2_status r2i_make_polygon(const r2_shape_def *def, r2_shape **shape, r2_error *error) {
-  return wrap(def, R2_MAX_CORNERS, shape, error);
+  return make_convex(def, R2_MAX_CORNERS, shape, error);
 }
 
 r2_status r2i_make_hull(const r2_shape_def *def, r2_shape **shape, r2_error *error) {
-  return wrap(def, R2_MAX_POINTS, shape, error);
+  return make_convex(def, R2_MAX_POINTS, shape, error);
 }

@@ -13,19 +13,20 @@ typedef struct Face {
   float x, y, normal_x, normal_y;
 } Face;
 
-/* A convex core, grown by a radius: one corner is a circle, two are a capsule or segment, more run counter-clockwise.
-   Kernels read `faces`; exact tests read `corners`. */
+/* A convex polygon (the core), grown by a radius: what Box2D calls a shape. One corner is a circle, two are a capsule
+   or a segment, and more run counter-clockwise. SIMD kernels read `faces`, in floats; exact tests read `corners`. */
 typedef struct Piece {
   Vec origin;        /* in the shape's frame, inside the core: the centroid, where the shape has one piece */
   const Face *faces; /* relative to `origin`, so that floats serve far out in a large shape; faces[count] repeats
                         faces[0]; a circle's one face is (0, 0, 1, 0) */
   int count;
   float radius;
-  const Vec *corners; /* in the shape's frame */
-  double exact_radius;
-  float thickness; /* the least distance from `origin` to the surface; 0 for a segment */
-  float reach;     /* the greatest distance from `origin` to a corner */
-  /* In an outline or tiles: bit n is set where another piece lies against face n at its start, or at its end. */
+  const Vec *corners;  /* in the shape's frame */
+  double exact_radius; /* `radius`, before it was rounded to a float */
+  float thickness;     /* the least distance from `origin` to the surface; 0 for a segment */
+  float reach;         /* the greatest distance from `origin` to a corner */
+  /* In an outline or tiles: bit n is set where face n is an internal edge, shared with another piece, at its start or
+     at its end. A ray that hits that very corner takes its normal from the other piece. */
   uint8_t covered_starts, covered_ends;
 } Piece;
 
@@ -46,7 +47,7 @@ struct r2_shape {
   _Atomic uint64_t digest; /* of the definition; 0 until a world's hash has needed it */
 };
 
-/* Exact, for a piece of a shape that stands at `frame`. */
+/* The tight bounds of a piece whose shape is placed at `frame`. */
 static inline r2_aabb piece_bounds(const Piece *piece, Frame frame) {
   Vec first = rotate(frame.rotation, piece->corners[0]), low = first, high = first;
   for (int i = 1; i < piece->count; i++) {
@@ -62,10 +63,11 @@ static inline double piece_extent(const Piece *piece) { return piece->reach + pi
 
 static inline int next_corner(const Piece *piece, int corner) { return corner + 1 < piece->count ? corner + 1 : 0; }
 
-/* At least the length, and cheaper. */
+/* A cheap upper bound on a vector's length. */
 static inline double taxicab_length(Vec a) { return fabs(a.x) + fabs(a.y); }
 
-/* The way from `point` to the nearest place on a segment. Square to it, however long it is, where that is no end. */
+/* The vector from `point` to the closest point of a segment. Between the ends it is built from the segment's normal, so
+   it stays perpendicular however long the segment is. */
 static inline Vec way_to_segment(Vec point, Vec start, Vec end) {
   Vec edge = vec_sub(end, start), to_start = vec_sub(start, point), to_end = vec_sub(end, point);
   if (vec_dot(to_start, edge) >= 0) return to_start;
@@ -91,14 +93,14 @@ r2_status r2i_placement(r2_error *error, const r2_transform *transform, Placemen
 /* Returns whether to go on. */
 typedef bool PieceVisitor(void *context, int piece);
 
-/* Around what `bounds` covers of a frame, with room for the rounding of the way there and back. */
+/* A box in the frame's own coordinates around the world-space `bounds`, padded for rounding error. */
 Box r2i_local_box(Frame frame, r2_aabb bounds);
 /* Visits at least the pieces that reach into `bounds`, in no particular order: of several, exactly those whose boxes in
    the shape's frame overlap r2i_local_box. Returns false if stopped. */
 bool r2i_shape_visit_pieces(const r2_shape *shape, Frame frame, r2_aabb bounds, PieceVisitor *visit, void *context);
 /* Whether their definitions are the same, bit for bit. */
 bool r2i_same_shape(const r2_shape *a, const r2_shape *b);
-/* Exact. */
+/* Tight, in world space. */
 r2_aabb r2i_shape_bounds(const r2_shape *shape, Frame frame);
 /* The shape's copy at another size, made with `allocator`: what a scaled body collides with. */
 r2_status r2i_shape_scaled(const r2_shape *shape, double scale, r2_allocator allocator, r2_shape **copy,
@@ -107,7 +109,7 @@ r2_status r2i_shape_scaled(const r2_shape *shape, double scale, r2_allocator all
 /* These take a point in the shape's frame. The boundary counts. */
 bool r2i_piece_contains(const Piece *piece, Vec point);
 bool r2i_shape_contains(const r2_shape *shape, Vec point);
-/* Here it does not, though a join between pieces does. */
+/* Strictly inside: the outer boundary does not count, but a seam between two pieces does. */
 bool r2i_shape_encloses(const r2_shape *shape, Vec point);
 
 /* How a piece is to be drawn. */

@@ -1,5 +1,5 @@
 /* A grid of cells, merged into rectangles: each run of solid cells in a row, with the same run in the rows after it. So
-   a floor or a ceiling has no join along it. */
+   a floor or a ceiling has no seam along it. */
 #include "shape/draft.h"
 
 /* The columns from `start` up to, but not including, `end`. */

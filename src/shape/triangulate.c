@@ -1,267 +1,193 @@
-/* The sweep stops at each point, by x and then by y. Crossings are found between neighbours (Shamos and Hoey), and
+/* A scan line stops at each point, by x and then by y. Crossings are found between neighbours (Shamos and Hoey), and
    the winding number above each edge tells solid from empty. */
 #include "shape/triangulate.h"
 
 #include "base/compiler.h"
 #include "base/sort.h"
 #include "shape/front.h"
-#include "shape/orientation.h"
 #include "shape/points.h"
+#include "shape/scan_line.h"
 
-#include <string.h>
+/* Overlapping collinear edges are each handled at every other's end, so without a limit the work would be quadratic. */
+enum { MAX_EDGES_ON_ONE_LINE = 8 };
 
-/* Each edge of such a bundle is cut at every other's end, so without a limit the work would be quadratic. */
-enum { MOST_EDGES_ON_ONE_LINE = 8 };
-
-/* The edges that the sweep line crosses form a treap, from bottom to top. */
+/* What the scan knows of an edge, beside its ScanEdge. */
 typedef struct Edge {
-  int left, right; /* points */
-  int children[2];
   int step;    /* in the winding number, going up through it */
   int winding; /* above it */
-  Front front; /* of the gap above it, where the winding is 1 */
+  Front front; /* of the interval above it, where the winding is 1 */
 } Edge;
 
-typedef struct Sweep {
+typedef struct Scan {
   Memory *memory;
   Rings rings;
   Edge *edges;
   int *previous;
-  int root;
+  ScanLine line;
   IntArray arriving, leaving; /* the edges at the present point, from bottom to top */
   int point;
   Fronts fronts;
-  Flaw winding_flaw; /* held back, since a crossing that causes it makes the better message */
-} Sweep;
+  Flaw winding_flaw; /* reported only if no crossing is found, which would make the clearer message */
+} Scan;
 
-/* The finaliser of MurmurHash3. */
-static uint32_t priority(int edge) {
-  uint32_t bits = (uint32_t)edge;
-  bits = (bits ^ bits >> 16) * 0x85EBCA6BU;
-  bits = (bits ^ bits >> 13) * 0xC2B2AE35U;
-  return bits ^ bits >> 16;
-}
+static Vec here(const Scan *scan) { return scan->rings.points[scan->point]; }
 
-/* 1 where the point is above the edge. */
-static int side_of(const Sweep *sweep, int edge, int point) {
-  const Vec *points = sweep->rings.points;
-  Vec right = points[sweep->edges[edge].right];
-  if (vec_equal(right, points[point])) return 0;
-  return orientation(points[sweep->edges[edge].left], right, points[point]);
-}
-
-/* Takes out of `tree`, and returns, the edges for which the present point's side is at least `least_side`. */
-static int split_off_lower(Sweep *sweep, int *tree, int least_side) {
-  int lower = NONE, edge = *tree, *ends[2] = {tree, &lower};
-  while (edge != NONE) {
-    int is_lower = side_of(sweep, edge, sweep->point) >= least_side;
-    *ends[is_lower] = edge;
-    ends[is_lower] = &sweep->edges[edge].children[is_lower];
-    edge = *ends[is_lower];
-  }
-  *ends[0] = *ends[1] = NONE;
-  return lower;
-}
-
-static int join(Edge *edges, int lower, int upper) {
-  int root = NONE, *end = &root, trees[2] = {upper, lower};
-  while (trees[0] != NONE && trees[1] != NONE) {
-    int is_lower = priority(trees[1]) > priority(trees[0]);
-    *end = trees[is_lower];
-    end = &edges[*end].children[is_lower];
-    trees[is_lower] = *end;
-  }
-  *end = trees[trees[0] == NONE];
-  return root;
-}
-
-static int outermost(const Edge *edges, int tree, int upward) {
-  while (tree != NONE && edges[tree].children[upward] != NONE) tree = edges[tree].children[upward];
-  return tree;
-}
-
-static int take_lowest(Edge *edges, int *tree) {
-  while (edges[*tree].children[0] != NONE) tree = &edges[*tree].children[0];
-  int lowest = *tree;
-  *tree = edges[lowest].children[1];
-  return lowest;
-}
-
-static Vec here(const Sweep *sweep) { return sweep->rings.points[sweep->point]; }
-
-static bool push_edge(Sweep *sweep, IntArray *list, int edge) {
-  if (!array_reserve_more(sweep->memory, *list, 1)) return false;
+static bool push_edge(Scan *scan, IntArray *list, int edge) {
+  if (!array_reserve_more(scan->memory, *list, 1)) return false;
   array_push(*list, edge);
   return true;
 }
 
-static bool leave_if_it_goes_on(Sweep *sweep, int edge) {
-  return vec_equal(sweep->rings.points[sweep->edges[edge].right], here(sweep)) ||
-         push_edge(sweep, &sweep->leaving, edge);
+static bool leave_if_it_goes_on(Scan *scan, int edge) {
+  return vec_equal(scan->rings.points[scan->line.edges[edge].right], here(scan)) ||
+         push_edge(scan, &scan->leaving, edge);
 }
 
 /* 1 where the second leaves above the first. */
-static int turn_between(const Sweep *sweep, int first, int second) {
-  return side_of(sweep, first, sweep->edges[second].right);
+static int turn_between(const Scan *scan, int first, int second) {
+  return side_of_edge(&scan->line, first, scan->line.edges[second].right);
 }
 
-/* Edges on one line step down before they step up, so that the gap between them is never solid. */
+/* Edges on one line step down before they step up, so that the interval between them is never solid. */
 static int leaves_below(const void *context, const void *a, const void *b) {
-  const Sweep *sweep = context;
-  int first = *(const int *)a, second = *(const int *)b, turn = turn_between(sweep, first, second);
+  const Scan *scan = context;
+  int first = *(const int *)a, second = *(const int *)b, turn = turn_between(scan, first, second);
   if (turn != 0) return turn > 0;
-  int step_first = sweep->edges[first].step, step_second = sweep->edges[second].step;
+  int step_first = scan->edges[first].step, step_second = scan->edges[second].step;
   return step_first != step_second ? step_first < step_second : first < second;
 }
 
-/* `through` holds the edges that reach the point; one that goes on both arrives and leaves. */
-static bool gather_edges(Sweep *sweep, int through, const SortEntry *points, int count) {
-  sweep->arriving.count = sweep->leaving.count = 0;
-  while (through != NONE) {
-    int edge = take_lowest(sweep->edges, &through);
-    if (!push_edge(sweep, &sweep->arriving, edge) || !leave_if_it_goes_on(sweep, edge)) return false;
+/* An edge that passes through the point is listed both as arriving and as leaving. */
+static bool gather_edges(Scan *scan, const SortEntry *points, int count) {
+  scan->arriving.count = scan->leaving.count = 0;
+  for (int edge = r2i_scan_take(&scan->line); edge != NONE; edge = r2i_scan_take(&scan->line)) {
+    if (!push_edge(scan, &scan->arriving, edge) || !leave_if_it_goes_on(scan, edge)) return false;
   }
   for (int i = 0; i < count; i++) {
     int point = points[i].index;
-    if (!leave_if_it_goes_on(sweep, point) || !leave_if_it_goes_on(sweep, sweep->previous[point])) return false;
+    if (!leave_if_it_goes_on(scan, point) || !leave_if_it_goes_on(scan, scan->previous[point])) return false;
   }
-  r2i_sort(sweep->leaving.items, sweep->leaving.count, sizeof(int), leaves_below, sweep);
-  return r2i_reserve_fronts(sweep->memory, &sweep->fronts, sweep->arriving.count + sweep->leaving.count + 3);
+  r2i_sort(scan->leaving.items, scan->leaving.count, sizeof(int), leaves_below, scan);
+  return r2i_reserve_fronts(scan->memory, &scan->fronts, scan->arriving.count + scan->leaving.count + 3);
 }
 
-static bool is_solid_above(const Sweep *sweep, int edge) {
-  return edge != NONE && sweep->edges[edge].winding == 1 && sweep->winding_flaw.kind == FLAW_NONE;
+static bool is_solid_above(const Scan *scan, int edge) {
+  return edge != NONE && scan->edges[edge].winding == 1 && scan->winding_flaw.kind == FLAW_NONE;
 }
 
 /* Brings the fronts around the arriving edges up to the point. Returns the one above the point, if that is solid. */
-static Front close_gaps(Sweep *sweep, int below) {
-  Edge *edges = sweep->edges;
+static Front close_intervals(Scan *scan, int below) {
+  Edge *edges = scan->edges;
   Front above = {NONE, NONE, NONE};
-  if (sweep->arriving.count == 0)
-    return is_solid_above(sweep, below) ? r2i_split_front(&sweep->fronts, &edges[below].front, sweep->point) : above;
-  for (int i = 0; i < sweep->arriving.count; below = sweep->arriving.items[i++])
-    if (is_solid_above(sweep, below)) r2i_extend_front_up(&sweep->fronts, &edges[below].front, sweep->point);
-  if (!is_solid_above(sweep, below)) return above;
+  if (scan->arriving.count == 0)
+    return is_solid_above(scan, below) ? r2i_split_front(&scan->fronts, &edges[below].front, scan->point) : above;
+  for (int i = 0; i < scan->arriving.count; below = scan->arriving.items[i++])
+    if (is_solid_above(scan, below)) r2i_extend_front_up(&scan->fronts, &edges[below].front, scan->point);
+  if (!is_solid_above(scan, below)) return above;
   above = edges[below].front;
-  r2i_extend_front_down(&sweep->fronts, &above, sweep->point);
+  r2i_extend_front_down(&scan->fronts, &above, scan->point);
   return above;
 }
 
-static Flaw wind_leaving_edges(Sweep *sweep, int below) {
-  const int *leaving = sweep->leaving.items;
-  int winding = below == NONE ? 0 : sweep->edges[below].winding;
-  for (int i = 0, bundle = 1; i < sweep->leaving.count; i++) {
-    winding += sweep->edges[leaving[i]].step;
-    sweep->edges[leaving[i]].winding = winding;
-    bool has_width = i + 1 == sweep->leaving.count || turn_between(sweep, leaving[i], leaving[i + 1]) != 0;
-    if (bundle > MOST_EDGES_ON_ONE_LINE) return (Flaw){FLAW_RETRACED, leaving[i], NONE, here(sweep)};
-    if (has_width && winding != 0 && winding != 1 && sweep->winding_flaw.kind == FLAW_NONE)
-      sweep->winding_flaw = (Flaw){FLAW_WINDING, leaving[i], NONE, here(sweep)};
+static Flaw wind_leaving_edges(Scan *scan, int below) {
+  const int *leaving = scan->leaving.items;
+  int winding = below == NONE ? 0 : scan->edges[below].winding;
+  for (int i = 0, bundle = 1; i < scan->leaving.count; i++) {
+    winding += scan->edges[leaving[i]].step;
+    scan->edges[leaving[i]].winding = winding;
+    bool has_width = i + 1 == scan->leaving.count || turn_between(scan, leaving[i], leaving[i + 1]) != 0;
+    if (bundle > MAX_EDGES_ON_ONE_LINE) return (Flaw){FLAW_RETRACED, leaving[i], NONE, here(scan)};
+    if (has_width && winding != 0 && winding != 1 && scan->winding_flaw.kind == FLAW_NONE)
+      scan->winding_flaw = (Flaw){FLAW_WINDING, leaving[i], NONE, here(scan)};
     bundle = has_width ? 1 : bundle + 1;
   }
   return (Flaw){0};
 }
 
-static void open_gaps(Sweep *sweep, int below, Front above) {
-  Edge *edges = sweep->edges;
-  if (sweep->leaving.count == 0 && is_solid_above(sweep, below))
-    edges[below].front = r2i_join_fronts(&sweep->fronts, edges[below].front, above);
-  for (int i = 0; i < sweep->leaving.count; i++) {
-    int edge = sweep->leaving.items[i];
-    if (is_solid_above(sweep, edge))
-      edges[edge].front = i + 1 < sweep->leaving.count ? r2i_start_front(&sweep->fronts, sweep->point) : above;
+static void open_intervals(Scan *scan, int below, Front above) {
+  Edge *edges = scan->edges;
+  if (scan->leaving.count == 0 && is_solid_above(scan, below))
+    edges[below].front = r2i_join_fronts(&scan->fronts, edges[below].front, above);
+  for (int i = 0; i < scan->leaving.count; i++) {
+    int edge = scan->leaving.items[i];
+    if (is_solid_above(scan, edge))
+      edges[edge].front = i + 1 < scan->leaving.count ? r2i_start_front(&scan->fronts, scan->point) : above;
   }
 }
 
-static bool straddles(const Sweep *sweep, int edge, int other) {
-  return side_of(sweep, other, sweep->edges[edge].left) * side_of(sweep, other, sweep->edges[edge].right) < 0;
+static bool straddles(const Scan *scan, int edge, int other) {
+  return side_of_edge(&scan->line, other, scan->line.edges[edge].left) *
+             side_of_edge(&scan->line, other, scan->line.edges[edge].right) <
+         0;
 }
 
-static Flaw find_crossing(const Sweep *sweep, int lower, int upper) {
-  if (lower == NONE || upper == NONE || !straddles(sweep, lower, upper) || !straddles(sweep, upper, lower))
+static Flaw find_crossing(const Scan *scan, int lower, int upper) {
+  if (lower == NONE || upper == NONE || !straddles(scan, lower, upper) || !straddles(scan, upper, lower))
     return (Flaw){0};
-  return (Flaw){FLAW_CROSSING, min_i(lower, upper), max_i(lower, upper), here(sweep)};
+  return (Flaw){FLAW_CROSSING, min_i(lower, upper), max_i(lower, upper), here(scan)};
 }
 
-static Flaw check_new_neighbours(const Sweep *sweep, int below, int above) {
-  if (sweep->leaving.count == 0) return find_crossing(sweep, below, above);
-  Flaw flaw = find_crossing(sweep, below, sweep->leaving.items[0]);
-  return flaw.kind != FLAW_NONE ? flaw : find_crossing(sweep, sweep->leaving.items[sweep->leaving.count - 1], above);
+static Flaw check_new_neighbours(const Scan *scan, int below, int above) {
+  if (scan->leaving.count == 0) return find_crossing(scan, below, above);
+  Flaw flaw = find_crossing(scan, below, scan->leaving.items[0]);
+  return flaw.kind != FLAW_NONE ? flaw : find_crossing(scan, scan->leaving.items[scan->leaving.count - 1], above);
 }
 
-/* For the rings' points that are at one place. */
-static Flaw stop_at(Sweep *sweep, const SortEntry *points, int count) {
-  Edge *edges = sweep->edges;
-  sweep->point = points[0].index;
-  int upper = sweep->root, lower = split_off_lower(sweep, &upper, 1), through = split_off_lower(sweep, &upper, 0);
-  int below = outermost(edges, lower, 1), above = outermost(edges, upper, 0);
-  if (!gather_edges(sweep, through, points, count)) return (Flaw){.kind = FLAW_NO_MEMORY};
-  Front front_above = close_gaps(sweep, below);
-  Flaw flaw = wind_leaving_edges(sweep, below);
+/* Handles the next position: `points` are all the rings' points that are there. */
+static Flaw stop_at(Scan *scan, const SortEntry *points, int count) {
+  scan->point = points[0].index;
+  r2i_scan_move_to(&scan->line, scan->point);
+  int below = scan->line.below, above = scan->line.above;
+  if (!gather_edges(scan, points, count)) return (Flaw){.kind = FLAW_NO_MEMORY};
+  Front front_above = close_intervals(scan, below);
+  Flaw flaw = wind_leaving_edges(scan, below);
   if (flaw.kind != FLAW_NONE) return flaw;
-  open_gaps(sweep, below, front_above);
-  for (int i = 0; i < sweep->leaving.count; i++) {
-    int edge = sweep->leaving.items[i];
-    edges[edge].children[0] = edges[edge].children[1] = NONE;
-    lower = join(edges, lower, edge);
-  }
-  sweep->root = join(edges, lower, upper);
-  return check_new_neighbours(sweep, below, above);
+  open_intervals(scan, below, front_above);
+  for (int i = 0; i < scan->leaving.count; i++) r2i_scan_put(&scan->line, scan->leaving.items[i]);
+  return check_new_neighbours(scan, below, above);
 }
 
-/* Bits that sort as the numbers do. */
-static uint64_t sort_key(double value) {
-  uint64_t bits;
-  memcpy(&bits, &value, sizeof bits);
-  return bits >> 63 ? ~bits : bits | UINT64_C(1) << 63;
-}
-
-/* `order` has room for the points twice. */
-static void sort_points(Rings rings, SortEntry *order) {
-  for (int i = 0; i < rings.count; i++) order[i] = (SortEntry){sort_key(rings.points[i].y), i};
-  r2i_sort_entries(order, order + rings.count, rings.count);
-  for (int i = 0; i < rings.count; i++) order[i].key = sort_key(rings.points[order[i].index].x);
-  r2i_sort_entries(order, order + rings.count, rings.count);
-}
-
-static void make_edges(Sweep *sweep) {
-  Rings rings = sweep->rings;
+static void make_edges(Scan *scan) {
+  Rings rings = scan->rings;
   for (int i = 0; i < rings.count; i++) {
     int next = rings.next[i];
     bool rightward = point_precedes(rings.points[i], rings.points[next]);
-    sweep->edges[i] = (Edge){.left = rightward ? i : next, .right = rightward ? next : i, .step = rightward ? 1 : -1};
-    sweep->previous[next] = i;
+    scan->line.edges[i] = (ScanEdge){.left = rightward ? i : next, .right = rightward ? next : i};
+    scan->edges[i] = (Edge){.step = rightward ? 1 : -1};
+    scan->previous[next] = i;
   }
 }
 
-static Flaw run(Sweep *sweep, SortEntry *order) {
-  const Vec *points = sweep->rings.points;
-  int count = sweep->rings.count;
-  sort_points(sweep->rings, order);
-  make_edges(sweep);
+static Flaw run(Scan *scan, SortEntry *order) {
+  const Vec *points = scan->rings.points;
+  int count = scan->rings.count;
+  r2i_sort_points(points, count, order);
+  make_edges(scan);
   for (int first = 0, end = 0; first < count; first = end) {
     while (end < count && vec_equal(points[order[end].index], points[order[first].index])) end++;
-    Flaw flaw = stop_at(sweep, order + first, end - first);
+    Flaw flaw = stop_at(scan, order + first, end - first);
     if (flaw.kind != FLAW_NONE) return flaw;
   }
-  return sweep->winding_flaw;
+  return scan->winding_flaw;
 }
 
 Flaw r2i_triangulate(Memory *memory, Rings rings, IntArray *triangles) {
   size_t count = (size_t)rings.count;
-  SortEntry *order = r2i_allocate(memory, count * (2 * sizeof(SortEntry) + sizeof(Edge) + sizeof(int)));
+  SortEntry *order =
+      r2i_allocate(memory, count * (2 * sizeof(SortEntry) + sizeof(Edge) + sizeof(ScanEdge) + sizeof(int)));
   if (!order) return (Flaw){.kind = FLAW_NO_MEMORY};
-  Sweep sweep = {memory, rings, (Edge *)(order + 2 * count), .root = NONE, .fronts.points = rings.points};
-  sweep.previous = (int *)(sweep.edges + count);
-  bool has_room = r2i_reserve_fronts(memory, &sweep.fronts, 2 * rings.count);
-  Flaw flaw = has_room ? run(&sweep, order) : (Flaw){.kind = FLAW_NO_MEMORY};
+  Scan scan = {memory, rings, (Edge *)(order + 2 * count), .fronts.points = rings.points};
+  scan.line = empty_scan_line(rings.points, (ScanEdge *)(scan.edges + count));
+  scan.previous = (int *)(scan.line.edges + count);
+  bool has_room = r2i_reserve_fronts(memory, &scan.fronts, 2 * rings.count);
+  Flaw flaw = has_room ? run(&scan, order) : (Flaw){.kind = FLAW_NO_MEMORY};
   if (flaw.kind == FLAW_NONE)
-    *triangles = sweep.fronts.triangles;
+    *triangles = scan.fronts.triangles;
   else
-    array_free(memory, sweep.fronts.triangles);
-  array_free(memory, sweep.fronts.nodes);
-  array_free(memory, sweep.arriving);
-  array_free(memory, sweep.leaving);
+    array_free(memory, scan.fronts.triangles);
+  array_free(memory, scan.fronts.nodes);
+  array_free(memory, scan.arriving);
+  array_free(memory, scan.leaving);
   r2i_free(memory, order);
   return flaw;
 }

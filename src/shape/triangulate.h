@@ -1,4 +1,4 @@
-/* Checks a set of rings and cuts what they enclose into triangles, in one sweep of O(n log n). Rings may touch, at a
+/* Checks a set of rings and cuts what they enclose into triangles, in one pass of O(n log n). Rings may touch, at a
    point or along an edge, but may not cross. */
 #pragma once
 
@@ -7,7 +7,7 @@
 
 /* Edge n runs from point n to point next[n], with the solid on its left. It has a length. */
 typedef struct Rings {
-  const Vec *points; /* without dust */
+  const Vec *points; /* as flushed_to_zero leaves them */
   const int *next;
   int count;
 } Rings;
