@@ -85,7 +85,7 @@ static void a_cast_stops_at_its_target_and_no_sooner(void **state) {
         assert_near(distance_of(shifted(a, motion, impact.fraction), b), target, 1e-10);
         assert_true(distance_of(shifted(a, motion, impact.fraction + 1e-6), b) <= target + 1e-5);
         assert_true(vec_dot(impact.separation.normal, motion) > 0);
-        assert_near(height_above(&shape_b->pieces[impact.piece_b], to_local(b.frame, impact.separation.point_b)), 0,
+        assert_near(height_above(shape_piece(shape_b, impact.piece_b), to_local(b.frame, impact.separation.point_b)), 0,
                     1e-9);
       }
       for (int i = 1; i <= 30; i++)
@@ -124,8 +124,8 @@ static void parallel_segments_meet(void **state) {
   (void)state;
   r2_shape *line = made(POINTS_DEF(R2_CHAIN, {-1, 0}, {1, 0}));
   Impact impact;
-  assert_true(
-      r2i_cast_piece(line->pieces, frame_at(vec(0.5, 1), 0), vec(0, -4), line->pieces, IDENTITY_FRAME, 0, 1, &impact));
+  assert_true(r2i_cast_piece(shape_piece(line, 0), frame_at(vec(0.5, 1), 0), vec(0, -4), shape_piece(line, 0),
+                             IDENTITY_FRAME, 0, 1, &impact));
   assert_near(impact.fraction, 0.25, 1e-14);
   assert_true(vec_equal(impact.separation.normal, vec(0, -1)));
   r2_shape_release(line);
@@ -175,9 +175,11 @@ static void sliding_and_rolling_just_clear_of_the_target_is_no_impact(void **sta
     r2_shape *shape = made(sized_def(R2_BOX, 1, 1, round * 0.5));
     Path path = {.center = {1e7, 0.5002}, .delta_position = {100, 0}, .turn = round * -200};
     Impact impact;
-    assert_false(r2i_sweep_pieces(shape->pieces, &path, ground->pieces, &still, (Approach){0, 1e-4}, 1, &impact));
+    assert_false(r2i_sweep_pieces(shape_piece(shape, 0), &path, shape_piece(ground, 0), &still, (Approach){0, 1e-4}, 1,
+                                  &impact));
     path = (Path){.center = {1e7, sqrt(0.5) + 0.0002}, .delta_position = {100, 0}, .turn = 5000};
-    assert_false(r2i_sweep_pieces(ground->pieces, &still, shape->pieces, &path, (Approach){0, 1e-4}, 1, &impact));
+    assert_false(r2i_sweep_pieces(shape_piece(ground, 0), &still, shape_piece(shape, 0), &path, (Approach){0, 1e-4}, 1,
+                                  &impact));
     r2_shape_release(shape);
   }
   r2_shape_release(ground);

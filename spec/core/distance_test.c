@@ -25,7 +25,7 @@ static void a_separation_proves_itself(void **state) {
   (void)state;
   for (uint64_t round = 0, seed = 1; round < 20000; round++) {
     r2_shape *shape_a = next_convex_shape(&seed), *shape_b = next_convex_shape(&seed);
-    const Piece *a = shape_a->pieces, *b = shape_b->pieces;
+    const Piece *a = shape_piece(shape_a, 0), *b = shape_piece(shape_b, 0);
     Frame frame_a = next_frame(&seed, 1.5), frame_b = next_frame(&seed, 1.5);
     Separation separation = piece_separation(a, frame_a, b, frame_b);
     assert_near(vec_length(separation.normal), 1, 1e-14);
@@ -55,7 +55,7 @@ static void large_polygons_have_the_separation_of_their_circles(void **state) {
   r2_shape *disc = made(points_def(R2_POLYGON, points, CORNERS));
   for (int round = 0; round < 200; round++) {
     Frame frame_a = next_frame(&seed, 1.5), frame_b = next_frame(&seed, 1.5);
-    Separation separation = piece_separation(disc->pieces, frame_a, disc->pieces, frame_b);
+    Separation separation = piece_separation(shape_piece(disc, 0), frame_a, shape_piece(disc, 0), frame_b);
     assert_near(separation.distance, distance_between(frame_a.origin, frame_b.origin) - 2,
                 2 * (1 - cos(PI / CORNERS)) + 1e-12);
   }
@@ -69,7 +69,7 @@ static void a_speck_above_a_long_face_gets_its_normal(void **state) {
     Frame base = frame_at(vec(0, 0), next_between(&seed, 0, 7));
     double height = next_between(&seed, -1e-4, 1e-4);
     Frame above = {to_world(base, vec(next_between(&seed, -1e6, 1e6), 0.5005 + height)), base.rotation};
-    Separation separation = piece_separation(ground->pieces, base, speck->pieces, above);
+    Separation separation = piece_separation(shape_piece(ground, 0), base, shape_piece(speck, 0), above);
     assert_near(separation.distance, height, 2e-9);
     assert_near(unrotate(base.rotation, separation.normal).x, 0, 1e-9);
   }
@@ -102,7 +102,8 @@ static void whole_shapes_agree_with_every_pair_of_pieces(void **state) {
     double least = DBL_MAX;
     for (int i = 0; i < shape_a->piece_count; i++)
       for (int j = 0; j < shape_b->piece_count; j++)
-        least = min_d(least, piece_separation(&shape_a->pieces[i], a.frame, &shape_b->pieces[j], b.frame).distance);
+        least =
+            min_d(least, piece_separation(shape_piece(shape_a, i), a.frame, shape_piece(shape_b, j), b.frame).distance);
     Separation separation;
     assert_true(r2i_shapes_separation(a, b, DBL_MAX, &separation));
     assert_near(separation.distance, least, 0);

@@ -148,6 +148,6 @@ static inline double height_above(const Piece *piece, Vec point) {
 static inline double height_above_shape(const r2_shape *shape, Frame frame, Vec point) {
   double least = DBL_MAX;
   for (int i = 0; i < shape->piece_count; i++)
-    least = min_d(least, height_above(&shape->pieces[i], to_local(frame, point)));
+    least = min_d(least, height_above(shape_piece(shape, i), to_local(frame, point)));
   return least;
 }

@@ -100,7 +100,7 @@ static void mass_matches_numerical_integration(void **state) {
   (void)state;
   for (uint64_t round = 0, seed = 1; round < 80; round++) {
     r2_shape *shape = next_convex_shape(&seed);
-    if (shape->area > 0) assert_mass(shape->def, 1, integrated(shape->pieces), 5e-4);
+    if (shape->area > 0) assert_mass(shape->def, 1, integrated(shape_piece(shape, 0)), 5e-4);
     r2_shape_release(shape);
   }
 }
@@ -146,7 +146,7 @@ static void a_hull_is_convex_and_holds_its_cloud(void **state) {
     const Vec *hull = shape->vertices;
     for (int i = 0, corners = shape->vertex_count; i < corners; i++)
       assert_int_equal(orientation(hull[i], hull[(i + 1) % corners], hull[(i + 2) % corners]), 1);
-    for (int i = 0; i < count; i++) assert_true(height_above(shape->pieces, points[i]) < 1e-5);
+    for (int i = 0; i < count; i++) assert_true(height_above(shape_piece(shape, 0), points[i]) < 1e-5);
     assert_int_equal(r2_shape_get_type(shape), R2_POLYGON);
     r2_shape_release(shape);
   }
@@ -166,8 +166,9 @@ static void assert_identical(const r2_shape *a, const r2_shape *b) {
   assert_int_equal(a->piece_count, b->piece_count);
   assert_true(a->area == b->area && a->unit_inertia == b->unit_inertia && vec_equal(a->centroid, b->centroid));
   for (int i = 0; i < a->piece_count; i++) {
-    assert_memory_equal(a->pieces[i].corners, b->pieces[i].corners, a->pieces[i].count * sizeof(Vec));
-    assert_memory_equal(a->pieces[i].faces, b->pieces[i].faces, (a->pieces[i].count + 1) * sizeof(Face));
+    assert_memory_equal(shape_piece(a, i)->corners, shape_piece(b, i)->corners, shape_piece(a, i)->count * sizeof(Vec));
+    assert_memory_equal(shape_piece(a, i)->faces, shape_piece(b, i)->faces,
+                        (shape_piece(a, i)->count + 1) * sizeof(Face));
   }
 }
 
@@ -208,7 +209,7 @@ static void a_copy_is_the_shape_under_its_transform(void **state) {
     transform.scale = next_between(&seed, 0.2, 3);
     assert_int_equal(r2_shape_transformed(shape, &transform, &copy, NULL), R2_OK);
     assert_placed_alike(shape, &transform, copy, &seed);
-    for (int i = 0; i < copy->piece_count; i++) assert_faces_match_corners(&copy->pieces[i]);
+    for (int i = 0; i < copy->piece_count; i++) assert_faces_match_corners(shape_piece(copy, i));
     r2_shape *again = made(copy->def);
     assert_identical(copy, again);
     assert_int_equal(r2_shape_centered(copy, &centered, NULL), R2_OK);

@@ -8,7 +8,8 @@ static double ring_area(r2_ring ring) {
 }
 
 static void assert_convex_parts(const r2_shape *shape) {
-  for (const Piece *piece = shape->pieces; piece < shape->pieces + shape->piece_count; piece++) {
+  for (int number = 0; number < shape->piece_count; number++) {
+    const Piece *piece = shape_piece(shape, number);
     assert_in_range(piece->count, 3, MOST_CORNERS_OF_A_PART);
     for (int i = 0, count = piece->count; i < count; i++)
       assert_int_equal(orientation(piece->corners[i], piece->corners[(i + 1) % count], piece->corners[(i + 2) % count]),
@@ -29,7 +30,7 @@ static void assert_fills_its_rings(r2_shape_def def, uint64_t *seed) {
     int expected = ring_surrounds(def.points, def.point_count, point), found = 0;
     for (int i = 0; i < def.hole_count; i++) expected -= ring_surrounds(def.holes[i].points, def.holes[i].count, point);
     for (int i = 0; i < shape->piece_count; i++)
-      found += ring_surrounds(shape->pieces[i].corners, shape->pieces[i].count, point);
+      found += ring_surrounds(shape_piece(shape, i)->corners, shape_piece(shape, i)->count, point);
     assert_int_equal(found, expected);
     assert_int_equal(r2i_shape_contains(shape, point), expected);
   }

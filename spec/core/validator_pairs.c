@@ -40,7 +40,7 @@ static const char *proxy_fault(const r2_world *world, const Body *body, int inde
   const Collider *collider = collider_at(world, proxy->collider);
   const r2_shape *shape = collider->shape;
   EXPECT(collider->body == proxy->body && proxy->tree == proper_tree(body, collider));
-  EXPECT(proxy->piece >= shape->pieces && proxy->piece < shape->pieces + shape->piece_count);
+  EXPECT(shape_piece(shape, r2i_piece_number(shape, proxy->piece)) == proxy->piece);
   r2_aabb box = aabb_of_box(proxy->box), bounds = proxy->flags & PROXY_WHOLE
                                                       ? r2i_shape_bounds(shape, body_frame(body))
                                                       : piece_bounds(proxy->piece, body_frame(body));

@@ -71,11 +71,11 @@ static void check_outline(const r2_shape *shape, const Input *input) {
     size = max_d(size, taxicab_length(r2i_bounds_of_points(ring.points, ring.count).min));
   }
   REQUIRE(fabs(shape->area - area) <= 1e-6 * size * size);
-  for (int i = 0; i < shape->piece_count; i++) REQUIRE(shape->pieces[i].count <= MOST_CORNERS_OF_A_PART);
+  for (int i = 0; i < shape->piece_count; i++) REQUIRE(shape_piece(shape, i)->count <= MOST_CORNERS_OF_A_PART);
 }
 
 static void check_hull(const r2_shape *shape, r2_ring cloud) {
-  const Piece *piece = shape->pieces;
+  const Piece *piece = shape_piece(shape, 0);
   for (int i = 0; i < cloud.count; i++) {
     double least = r2i_piece_contains(piece, cloud.points[i]) ? 0 : DBL_MAX;
     for (int j = 0; j < piece->count; j++)
@@ -103,7 +103,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     return 0;
   }
   REQUIRE(shape->piece_count > 0 && shape->unit_inertia > 0 && isfinite(shape->unit_inertia + shape->area));
-  for (int i = 0; i < shape->piece_count; i++) check_piece(&shape->pieces[i]);
+  for (int i = 0; i < shape->piece_count; i++) check_piece(shape_piece(shape, i));
   if (def.type == R2_OUTLINE) check_outline(shape, &input);
   if (r2_shape_get_type(shape) == R2_POLYGON) check_hull(shape, input.rings[0]);
   r2_shape_release(shape);

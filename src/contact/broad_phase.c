@@ -26,7 +26,7 @@ static r2_status too_many_pairs(r2_world *world) {
 /* In the terrain's frame, as its tree has it: in the world's, a turned piece has a box that the tree would not find. */
 static bool piece_meets(const r2_world *world, const Proxy *terrain, int piece, Box box) {
   return boxes_overlap(
-      box_around(piece_bounds(terrain->piece + piece, IDENTITY_FRAME)),
+      box_around(piece_bounds(proxy_piece(world, terrain, piece), IDENTITY_FRAME)),
       r2i_local_box(body_frame(body_at(world, terrain->body)), aabb_grown(aabb_of_box(box), box_margin(world))));
 }
 

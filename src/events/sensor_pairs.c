@@ -42,7 +42,8 @@ static bool ends_overlapping(const SensorPair *sensor_pair) {
 
 static Approach crossing_depth(const SensorPair *sensor_pair) {
   double size = sensor_pair->world->settings.tolerances.slop;
-  for (int side = 0; side < 2; side++) size = min_d(size, piece_extent(sensor_pair->colliders[side]->shape->pieces));
+  for (int side = 0; side < 2; side++)
+    size = min_d(size, piece_extent(shape_piece(sensor_pair->colliders[side]->shape, 0)));
   return (Approach){-MIN_DEPTH * size, MIN_DEPTH * size / 2};
 }
 

@@ -149,7 +149,8 @@ static r2_status search_step(r2_world *world) {
   for (int i = 0; i < world->overlaps.edited.count; i++) {
     const Proxy *proxy = proxy_at(world, world->overlaps.edited.items[i]);
     if (proxy->body == NONE || is_awake(body_at(world, proxy->body))) continue;
-    if (proxy->piece == collider_at(world, proxy->collider)->shape->pieces) search_collider(&search, proxy->collider);
+    if (proxy->piece == shape_piece(collider_at(world, proxy->collider)->shape, 0))
+      search_collider(&search, proxy->collider);
   }
   return finish_search(&search, 0);
 }

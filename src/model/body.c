@@ -37,8 +37,8 @@ static void measure_pieces(const r2_world *world, Body *body) {
   double reach = 0, extent = 0, thickness = FLT_MAX;
   FOR_EACH_COLLIDER(world, body, slot) {
     const Collider *collider = collider_at(world, slot);
-    const Piece *pieces = collider->shape->pieces;
-    for (const Piece *piece = pieces; piece < pieces + collider->shape->piece_count; piece++) {
+    for (int i = 0; i < collider->shape->piece_count; i++) {
+      const Piece *piece = shape_piece(collider->shape, i);
       double farthest = vec_length(vec_sub(piece->origin, body->local_center)) + piece->reach;
       reach = max_d(reach, farthest);
       extent = max_d(extent, farthest + piece->radius);

@@ -38,9 +38,9 @@ int r2i_pair_precedes(const void *world, const void *a, const void *b) {
     uint64_t second_id = pair_collider(world, second, side)->identity.id;
     if (first_id != second_id) return first_id < second_id;
   }
-  /* The colliders are the same, so the pieces lie in the same arrays. */
+  /* The colliders are the same, so the pieces belong to the same shapes. */
   int side = pair_piece(world, first, 0) == pair_piece(world, second, 0);
-  return pair_piece(world, first, side) < pair_piece(world, second, side);
+  return piece_precedes(pair_piece(world, first, side), pair_piece(world, second, side));
 }
 
 int r2i_contact_precedes(const void *world, const void *a, const void *b) {

@@ -119,7 +119,7 @@ void r2i_add_proxies(r2_world *world, int collider) {
       body->type == R2_STATIC || shape->piece_count > 1 || shape->area == 0 || (record->flags & COLLIDER_ONE_WAY);
   unsigned flags = (count < shape->piece_count ? PROXY_WHOLE : 0) | (needs_filter ? PROXY_NEEDS_FILTER : 0);
   if (count == 0) r2i_end_overlaps(world, collider);
-  for (int i = 0; i < count; i++) add_proxy(world, collider, &shape->pieces[i], flags);
+  for (int i = 0; i < count; i++) add_proxy(world, collider, shape_piece(shape, i), flags);
 }
 
 void r2i_remove_proxies(r2_world *world, int body, int collider) {

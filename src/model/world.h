@@ -122,9 +122,14 @@ static inline Collider *pair_collider(const r2_world *world, PairKey key, int si
   return collider_at(world, proxy_at(world, key.proxies[side])->collider);
 }
 
+/* `number` says which piece is meant where the proxy stands for a whole shape. */
+static inline const Piece *proxy_piece(const r2_world *world, const Proxy *proxy, int number) {
+  return proxy->flags & PROXY_WHOLE ? shape_piece(collider_at(world, proxy->collider)->shape, number) : proxy->piece;
+}
+
 static inline const Piece *pair_piece(const r2_world *world, PairKey key, int side) {
   const Proxy *proxy = proxy_at(world, key.proxies[side]);
-  return proxy->piece + (proxy->flags & PROXY_WHOLE ? key.piece : 0);
+  return proxy_piece(world, proxy, key.piece);
 }
 
 /* Of two bodies, the one whose contacts are quicker to walk. */

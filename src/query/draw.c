@@ -47,7 +47,7 @@ static bool list_part(Picture *picture, int slot, int piece) {
 static bool list_piece(void *context, int piece) {
   Picture *picture = context;
   const Collider *collider = collider_at(picture->world, picture->collider);
-  r2_aabb bounds = piece_bounds(&collider->shape->pieces[piece], frame_of(picture->world, collider));
+  r2_aabb bounds = piece_bounds(shape_piece(collider->shape, piece), frame_of(picture->world, collider));
   return !in_view(picture, bounds) || list_part(picture, picture->collider, piece);
 }
 
@@ -56,7 +56,7 @@ static bool list_proxy(void *context, int index) {
   const Proxy *proxy = proxy_at(picture->world, index);
   const Collider *collider = collider_at(picture->world, proxy->collider);
   picture->collider = proxy->collider;
-  if (!(proxy->flags & PROXY_WHOLE)) return list_piece(picture, (int)(proxy->piece - collider->shape->pieces));
+  if (!(proxy->flags & PROXY_WHOLE)) return list_piece(picture, r2i_piece_number(collider->shape, proxy->piece));
   return r2i_shape_visit_pieces(collider->shape, frame_of(picture->world, collider), picture->def.view, list_piece,
                                 picture);
 }

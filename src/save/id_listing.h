@@ -17,7 +17,7 @@ typedef struct IdListing {
 
 /* Within its shape. */
 static inline int piece_number(const r2_world *world, PairKey key, int side) {
-  return (int)(pair_piece(world, key, side) - pair_collider(world, key, side)->shape->pieces);
+  return r2i_piece_number(pair_collider(world, key, side)->shape, pair_piece(world, key, side));
 }
 
 /* They return false without memory. Free the listing either way. */

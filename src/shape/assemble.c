@@ -153,7 +153,7 @@ static bool build_tree(r2_shape *shape) {
   TreeItem *items = r2i_allocate(&shape->memory, (size_t)shape->piece_count * sizeof *items);
   if (!items) return false;
   for (int i = 0; i < shape->piece_count; i++)
-    items[i] = (TreeItem){box_around(piece_bounds(&shape->pieces[i], IDENTITY_FRAME)), i};
+    items[i] = (TreeItem){box_around(piece_bounds(shape_piece(shape, i), IDENTITY_FRAME)), i};
   bool built = r2i_tree_build(&shape->memory, &shape->tree, items, shape->piece_count);
   r2i_free(&shape->memory, items);
   return built;

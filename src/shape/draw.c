@@ -2,7 +2,7 @@
 #include "shape/shape.h"
 
 void r2i_draw_piece(const r2_shape *shape, int piece, Placement placement, double angle, const Pen *pen) {
-  const Piece *drawn = &shape->pieces[piece];
+  const Piece *drawn = shape_piece(shape, piece);
   const r2_drawer *drawer = pen->drawer;
   double radius = drawn->exact_radius * placement.scale;
   Vec *points = pen->points;

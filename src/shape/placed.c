@@ -1,7 +1,6 @@
-/* A shape where a transform puts it: its vertices, its bounds, and the pieces and points within it. */
+/* A shape where a transform puts it: its vertices, its bounds, and the points within it. */
 #include "base/error.h"
 #include "shape/vertices.h"
-#include "simd/tree_search.h"
 
 r2_status r2_shape_vertices(const r2_shape *shape, const r2_transform *transform, r2_vec *vertices, r2_error *error) {
   Placement placement;
@@ -16,17 +15,35 @@ static r2_aabb moved(r2_aabb bounds, Vec offset) {
   return (r2_aabb){vec_add(offset, bounds.min), vec_add(offset, bounds.max)};
 }
 
-/* The corners of all pieces lie in one array. */
-static int corner_count(const r2_shape *shape) {
-  const Piece *last = &shape->pieces[shape->piece_count - 1];
-  return (int)(last->corners - shape->pieces[0].corners) + last->count;
+/* The largest dot product of `direction` with a corner, or `known` if that is larger. A child whose bounds cannot beat
+   it is skipped, and the most promising goes first, so a large tile map visits few. */
+static double support_distance(const r2_shape *shape, Vec direction, double known) {
+  double promises[MAX_CHILDREN];
+  for (int i = 0; i < shape->child_count; i++) {
+    r2_aabb bounds = shape->children[i].shape->bounds;
+    promises[i] = vec_dot(
+        direction, vec(direction.x > 0 ? bounds.max.x : bounds.min.x, direction.y > 0 ? bounds.max.y : bounds.min.y));
+  }
+  while (shape->child_count > 0) {
+    int best = 0;
+    for (int i = 1; i < shape->child_count; i++) best = promises[i] > promises[best] ? i : best;
+    if (promises[best] <= known) return known;
+    known = support_distance(shape->children[best].shape, direction, known);
+    promises[best] = -DBL_MAX;
+  }
+  for (const Piece *piece = shape->pieces; piece < shape->pieces + shape->piece_count; piece++)
+    for (int i = 0; i < piece->count; i++) known = max_d(known, vec_dot(direction, piece->corners[i]));
+  return known;
 }
 
 r2_aabb r2i_shape_bounds(const r2_shape *shape, Frame frame) {
-  if (shape->piece_count == 1) return piece_bounds(&shape->pieces[0], frame);
+  if (shape->piece_count == 1) return piece_bounds(shape_piece(shape, 0), frame);
   if (shape->piece_count == 0) return (r2_aabb){to_world(frame, shape->centroid), to_world(frame, shape->centroid)};
   if (frame.rotation.cos == 1 && frame.rotation.sin == 0) return moved(shape->bounds, frame.origin);
-  return piece_bounds(&(Piece){.corners = shape->pieces[0].corners, .count = corner_count(shape)}, frame);
+  Vec x = unrotate(frame.rotation, vec(1, 0)), y = unrotate(frame.rotation, vec(0, 1));
+  Vec low = vec(-support_distance(shape, vec_neg(x), -DBL_MAX), -support_distance(shape, vec_neg(y), -DBL_MAX));
+  return moved((r2_aabb){low, {support_distance(shape, x, -DBL_MAX), support_distance(shape, y, -DBL_MAX)}},
+               frame.origin);
 }
 
 r2_status r2_shape_aabb(const r2_shape *shape, const r2_transform *transform, r2_aabb *bounds, r2_error *error) {
@@ -38,19 +55,6 @@ r2_status r2_shape_aabb(const r2_shape *shape, const r2_transform *transform, r2
   r2_aabb scaled = {vec_scale(turned.min, placement.scale), vec_scale(turned.max, placement.scale)};
   *bounds = moved(scaled, placement.frame.origin);
   return R2_OK;
-}
-
-Box r2i_local_box(Frame frame, r2_aabb bounds) {
-  Vec half = vec_scale(vec_sub(bounds.max, bounds.min), 0.5), center = to_local(frame, vec_add(bounds.min, half));
-  double cosine = fabs(frame.rotation.cos), sine = fabs(frame.rotation.sin);
-  double slack = 8 * DBL_EPSILON * (taxicab_length(frame.origin) + taxicab_length(center) + taxicab_length(half));
-  Vec extent = vec(cosine * half.x + sine * half.y + slack, sine * half.x + cosine * half.y + slack);
-  return box_around((r2_aabb){vec_sub(center, extent), vec_add(center, extent)});
-}
-
-bool r2i_shape_visit_pieces(const r2_shape *shape, Frame frame, r2_aabb bounds, PieceVisitor *visit, void *context) {
-  if (shape->piece_count < 2) return shape->piece_count == 0 || visit(context, 0);
-  return CALL_KERNEL(shape->backend, r2i_tree_overlap)(&shape->tree, r2i_local_box(frame, bounds), visit, context);
 }
 
 /* Two pieces that share a face compute exactly opposite cross products for it, so no point falls in the seam. */
@@ -78,17 +82,17 @@ bool r2i_piece_contains(const Piece *piece, Vec point) {
 }
 
 typedef struct PointSearch {
-  const Piece *pieces;
+  const r2_shape *shape;
   Vec point;
 } PointSearch;
 
 static bool misses_point(void *context, int piece) {
   const PointSearch *search = context;
-  return !r2i_piece_contains(&search->pieces[piece], search->point);
+  return !r2i_piece_contains(shape_piece(search->shape, piece), search->point);
 }
 
 bool r2i_shape_contains(const r2_shape *shape, Vec point) {
-  PointSearch search = {shape->pieces, point};
+  PointSearch search = {shape, point};
   return !r2i_shape_visit_pieces(shape, IDENTITY_FRAME, (r2_aabb){point, point}, misses_point, &search);
 }
 

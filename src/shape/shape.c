@@ -125,6 +125,7 @@ r2_shape *r2_shape_retain(const r2_shape *shape) {
 
 void r2_shape_release(r2_shape *shape) {
   if (!shape || atomic_fetch_sub_explicit(&shape->references, 1, memory_order_acq_rel) > 1) return;
+  for (int i = 0; i < shape->child_count; i++) r2_shape_release(shape->children[i].shape);
   r2i_tree_free(&shape->memory, &shape->tree);
   r2i_free(&shape->memory, shape);
 }

@@ -5,6 +5,7 @@
 #include "base/cpu.h"
 #include "base/tree.h"
 #include "base/vec.h"
+#include "simd/tree_search.h"
 
 #include <stdatomic.h>
 
@@ -28,12 +29,25 @@ typedef struct Piece {
   /* In an outline or tiles: bit n is set where face n is an internal edge, shared with another piece, at its start or
      at its end. A ray that hits that very corner takes its normal from the other piece. */
   uint8_t covered_starts, covered_ends;
+  int block; /* in a tile map, the key of the block that holds it; otherwise 0 */
 } Piece;
 
+/* A tile map does not hold its pieces itself. It is a tree of shapes whose leaves are blocks of cells, so that an
+   edited copy shares all but one path with the original. Pieces are numbered through the children in turn. */
+typedef struct Child {
+  r2_shape *shape; /* a reference; it has pieces */
+  int first_piece; /* the number that its first piece has in the parent */
+  int first_block; /* the lowest key that a block within it can have */
+} Child;
+
+enum { MAX_CHILDREN = 64 };
+
 struct r2_shape {
-  const Piece *pieces;
-  int piece_count; /* 0 for tiles with no solid cell */
-  Tree tree;       /* of the pieces, in the shape's frame; empty where there is one piece */
+  const Piece *pieces; /* NULL where it has children: use shape_piece */
+  int piece_count;     /* 0 for tiles with no solid cell */
+  int child_count;
+  const Child *children;
+  Tree tree; /* of the children or else the pieces, in the shape's frame; empty where there is only one */
   r2_aabb bounds;
   double area;
   Vec centroid;
@@ -46,6 +60,20 @@ struct r2_shape {
   atomic_int references;
   _Atomic uint64_t digest; /* of the definition; 0 until a world's hash has needed it */
 };
+
+const Piece *r2i_piece_in_children(const r2_shape *shape, int number);
+
+static inline const Piece *shape_piece(const r2_shape *shape, int number) {
+  return shape->pieces ? &shape->pieces[number] : r2i_piece_in_children(shape, number);
+}
+
+/* The inverse of shape_piece. */
+int r2i_piece_number(const r2_shape *shape, const Piece *piece);
+
+/* Whether `a` has the lower number, of two pieces of one shape. Their addresses alone do not tell. */
+static inline bool piece_precedes(const Piece *a, const Piece *b) {
+  return a->block != b->block ? a->block < b->block : a < b;
+}
 
 /* The tight bounds of a piece whose shape is placed at `frame`. */
 static inline r2_aabb piece_bounds(const Piece *piece, Frame frame) {
@@ -98,6 +126,10 @@ Box r2i_local_box(Frame frame, r2_aabb bounds);
 /* Visits at least the pieces that reach into `bounds`, in no particular order: of several, exactly those whose boxes in
    the shape's frame overlap r2i_local_box. Returns false if stopped. */
 bool r2i_shape_visit_pieces(const r2_shape *shape, Frame frame, r2_aabb bounds, PieceVisitor *visit, void *context);
+/* As r2i_tree_cast and r2i_tree_near, over the numbers of the pieces, in the shape's frame. */
+double r2i_shape_pieces_along(const r2_shape *shape, const TreeCast *cast, double limit, TreeCastVisitor *visit,
+                              void *context);
+double r2i_shape_pieces_near(const r2_shape *shape, Vec point, double limit, TreeNearVisitor *visit, void *context);
 /* Whether their definitions are the same, bit for bit. */
 bool r2i_same_shape(const r2_shape *a, const r2_shape *b);
 /* Tight, in world space. */
@@ -124,7 +156,7 @@ typedef struct Pen {
 enum { MOST_CORNERS_OF_A_PART = 8 };
 
 static inline int shape_most_corners(const r2_shape *shape) {
-  return shape->piece_count == 1 ? shape->pieces[0].count : MOST_CORNERS_OF_A_PART;
+  return shape->piece_count == 1 ? shape_piece(shape, 0)->count : MOST_CORNERS_OF_A_PART;
 }
 
 /* `angle` is the one that the placement's rotation stands for. */
