@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(rigid2d VERSION 0.1.0 DESCRIPTION "A 2D rigid-body physics engine" LANGUAGES C)
+project(rigid2d VERSION 0.2.0 DESCRIPTION "A 2D rigid-body physics engine" LANGUAGES C)
 
 set(RIGID2D_LUA 5.4 CACHE STRING "The Lua to build for; auto goes by LUA_INCLUDE_DIR, and none leaves the binding out")
 set_property(CACHE RIGID2D_LUA PROPERTY STRINGS 5.1 jit 5.3 5.4 5.5 auto none)

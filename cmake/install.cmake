@@ -39,7 +39,7 @@ endif()
 
 include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/rigid2d)
-write_basic_package_version_file(rigid2d-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(rigid2d-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT rigid2d NAMESPACE rigid2d:: FILE rigid2d-targets.cmake DESTINATION ${package_folder})
 install(FILES cmake/rigid2d-config.cmake ${PROJECT_BINARY_DIR}/rigid2d-config-version.cmake
         DESTINATION ${package_folder})

@@ -37,6 +37,8 @@ int r2i_lua_world(lua_State *L) {
       {FIELD(r2_world_def, can_sleep, FLAG)},
       {OPTIONAL_FIELD(r2_world_def, bounce_threshold, NUMBER)},
       {OPTIONAL_FIELD(r2_world_def, max_speed, NUMBER)},
+      {OPTIONAL_FIELD(r2_world_def, sleep_speed, NUMBER)},
+      {OPTIONAL_FIELD(r2_world_def, push_speed, NUMBER)},
       {FIELD(r2_world_def, fixed_dt, NUMBER)},
       {FIELD(r2_world_def, threads, INT)},
       {.name = "layers"},
@@ -120,6 +122,8 @@ WORLD_PROPERTY(substeps, int, int)
 WORLD_PROPERTY(can_sleep, bool, flag)
 WORLD_PROPERTY(bounce_threshold, double, number)
 WORLD_PROPERTY(max_speed, double, number)
+WORLD_PROPERTY(sleep_speed, double, number)
+WORLD_PROPERTY(push_speed, double, number)
 WORLD_PROPERTY(fixed_dt, double, number)
 WORLD_PROPERTY(threads, int, int)
 
@@ -245,6 +249,8 @@ void r2i_lua_define_world(lua_State *L, Type type) {
       GET_AND_SET(can_sleep),
       GET_AND_SET(bounce_threshold),
       GET_AND_SET(max_speed),
+      GET_AND_SET(sleep_speed),
+      GET_AND_SET(push_speed),
       GET_AND_SET(fixed_dt),
       GET_AND_SET(threads),
       GET(layers),

@@ -7,6 +7,8 @@
 ---@field can_sleep? boolean true
 ---@field bounce_threshold? number slower impacts do not bounce; 1 m/s
 ---@field max_speed? number 1000 m/s
+---@field sleep_speed? number slower bodies may sleep; 0.05 m/s
+---@field push_speed? number the fastest that overlap is undone; 3 m/s
 ---@field layers? string[] fixed, but for `add_layer`; the names besides "default"
 ---@field fixed_dt? number the step that `update` takes; 1/60
 ---@field threads? integer 1
@@ -97,6 +99,18 @@ function World:max_speed() end
 
 ---@param max_speed number
 function World:set_max_speed(max_speed) end
+
+---sleep_speedreturn number
+function World:sleep_speed() end
+
+---sleep_speedparam sleep_speed number
+function World:set_sleep_speed(sleep_speed) end
+
+---push_speedreturn number
+function World:push_speed() end
+
+---push_speedparam push_speed number
+function World:set_push_speed(push_speed) end
 
 ---@return string[]
 function World:layers() end

@@ -20,6 +20,8 @@ describe("r2.world", function()
     can_sleep = false,
     bounce_threshold = 0.5,
     max_speed = 30,
+    sleep_speed = 0.2,
+    push_speed = 1.5,
     fixed_dt = 0.01,
     threads = 2,
     data = "level",
@@ -44,6 +46,7 @@ describe("r2.world", function()
   it("scales those in metres, and no given value", function()
     local world = r2.world { units_per_meter = 32, max_speed = 500 }
     assert.same({ 32, 32, 500 }, { world:units_per_meter(), world:bounce_threshold(), world:max_speed() })
+    assert.same({ 1.6, 96 }, { world:sleep_speed(), world:push_speed() })
     assert.is_nil(world.set_units_per_meter)
   end)
 
@@ -55,12 +58,31 @@ describe("r2.world", function()
     end)
   end
 
+  it("lets a body sleep only under sleep_speed", function()
+    for speed, stays_awake in pairs { [0.45] = false, [0.55] = true } do
+      local world = r2.world { sleep_speed = 0.5 }
+      local body = world:add_body { shape = r2.circle(1), velocity = { speed, 0 } }
+      run(world, 1)
+      assert.equal(stays_awake, body:awake())
+    end
+  end)
+
+  it("undoes overlap no faster than push_speed", function()
+    for _, speed in ipairs { 0, 0.2, 1 } do
+      local world = support.floored { gravity = { 0, 0 }, push_speed = speed }
+      local body = world:add_body { shape = r2.box(2, 2), position = { 0, 0.2 } }
+      run(world, 0.25)
+      near(0.9 * speed, 0.101 * speed + 1e-9, (support.y(body) - 0.2) / 0.25)
+    end
+  end)
+
   it("refuses bad options by name", function()
     fails(function() r2.world { gravty = { 0, 1 } } end, 'r2.world: options has the unknown key "gravty"', '"gravity"')
     fails(function() r2.world { gravity = -10 } end, "gravity is -10, but must be a vector")
     fails(function() r2.world { gravity = { 0, 0 / 0 } } end, "gravity is (0, NaN)")
     fails(function() r2.world { substeps = 2.5 } end, "substeps is 2.5, but must be a whole number")
     fails(function() r2.world { substeps = 0 } end, "substeps is 0", "at least 1")
+    fails(function() r2.world { push_speed = -1 } end, "push_speed is -1", "at least 0")
     fails(function() r2.world { can_sleep = 0 } end, "can_sleep is 0, but must be true or false")
     fails(function() r2.world { layers = { "a", 2 } } end, "layers[2] is 2, but must be a layer's name")
     fails(function() r2.world(0, -10) end, "r2.world: argument 2 is -10")

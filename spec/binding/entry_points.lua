@@ -38,7 +38,7 @@ entry_points.joints = {
 entry_points.options = {
   world = {
     gravity = { 0, -10 }, units_per_meter = 1, substeps = 4, can_sleep = true, bounce_threshold = 1, max_speed = 1000,
-    layers = { "player" }, fixed_dt = 1 / 60, threads = 1, data = "world",
+    sleep_speed = 0.05, push_speed = 3, layers = { "player" }, fixed_dt = 1 / 60, threads = 1, data = "world",
   },
   body = {
     type = "dynamic", position = { 0.5, 0.5 }, angle = 0.1, scale = 1.5, velocity = { 1, -2 }, angular_velocity = 1,

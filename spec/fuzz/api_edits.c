@@ -201,13 +201,15 @@ r2_status edit_world(Run *run) {
   Input *input = &run->input;
   r2_world *world = run->world;
   int choice = read_byte(input);
-  switch (read_below(input, 9)) {
+  switch (read_below(input, 11)) {
   case 0: return r2_world_set_gravity(world, read_vec(input, 16));
   case 1: return r2_world_set_substeps(world, choice == 255 ? R2_MAX_SUBSTEPS : choice % 9);
   case 2: return r2_world_set_can_sleep(world, choice % 4 != 0);
   case 3: return r2_world_set_bounce_threshold(world, read_number(input, 0, 2));
   case 4: return r2_world_set_max_speed(world, read_number(input, 1, 1000));
   case 5: return r2_world_set_fixed_dt(world, read_number(input, 0.005, 0.05));
+  case 6: return r2_world_set_sleep_speed(world, read_number(input, 0, 1));
+  case 7: return r2_world_set_push_speed(world, read_number(input, 0, 10));
   default: return r2_world_set_collides(world, choice % LAYERS, choice / LAYERS % LAYERS, choice >= 160);
   }
 }

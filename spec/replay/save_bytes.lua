@@ -47,9 +47,9 @@ function bytes.crc32(text)
   return 0xFFFFFFFF - sum
 end
 
---- The tags in order, and by tag the contents.
+--- The tags in order, by tag the contents, and the `version`.
 function bytes.split(save)
-  local sections, offset = {}, 16
+  local sections, offset = { version = read_u32(save, 8) }, 16
   while offset < #save - 4 do
     local tag, size = save:sub(offset + 1, offset + 4), read_u32(save, offset + 4)
     sections[#sections + 1], sections[tag] = tag, save:sub(offset + 9, offset + 8 + size)
@@ -59,14 +59,22 @@ function bytes.split(save)
 end
 
 --- A save with the right size and checksum.
-function bytes.join(sections, version)
+function bytes.join(sections)
   local parts = {}
   for i, tag in ipairs(sections) do
     parts[i] = tag .. bytes.u32(#sections[tag]) .. sections[tag]
   end
   local body = table.concat(parts)
-  local checked = "rigid2d\26" .. bytes.u32(version or 1) .. bytes.u32(#body + 20) .. body
+  local checked = "rigid2d\26" .. bytes.u32(sections.version) .. bytes.u32(#body + 20) .. body
   return checked .. bytes.u32(bytes.crc32(checked))
+end
+
+--- The bytes of a file of spec/samples/.
+function bytes.sample(name)
+  local file = assert(io.open("spec/samples/" .. name .. ".save", "rb"))
+  local save = file:read "*a"
+  file:close()
+  return save
 end
 
 --- The offset counts from 0, or if it is negative from the end.

@@ -1,4 +1,5 @@
 -- Every release must load this save whole. spec/samples/make_version_1.lua says what is in it.
+local bytes = require "spec.replay.save_bytes"
 local r2 = require "rigid2d"
 local support = require "spec.support"
 local near = support.near
@@ -26,9 +27,7 @@ describe("the version 1 sample", function()
   end
 
   before_each(function()
-    local file = assert(io.open("spec/samples/version_1.save", "rb"))
-    world, named = r2.load(file:read "*a"), {}
-    file:close()
+    world, named = r2.load(bytes.sample "version_1"), {}
     for _, list in ipairs { world:bodies(), world:joints() } do
       for _, object in ipairs(list) do
         named[object:data() or "other"] = object
@@ -55,6 +54,21 @@ describe("the version 1 sample", function()
     assert.same({ false, true }, { world:collides("ghost", "player"), world:collides("ghost", "coin") })
     assert.same({ 32, 10, 1 }, { #world:bodies(), #world:joints(), #world:characters() })
     assert.same({ 1, 21 }, { named.floor:id(), named.tuned:id() })
+  end)
+
+  it(
+    "has the defaults of later options, in its own units",
+    function() assert.same({ 0.1, 6 }, options_of(world, "sleep_speed", "push_speed")) end
+  )
+
+  it("has its solver's history: contacts, and the forces in them and in joints", function()
+    -- The frame has an area of 14, and stands on the floor under a gravity of 20.
+    local impulse = 0
+    for _, contact in ipairs(support.rows(named.frame:contacts())) do
+      impulse = impulse + contact[6]
+    end
+    near(named.frame:mass() * 20 / 50, 0.05 * impulse, impulse)
+    near({ 0, named.revolute:b():mass() * 20 }, 0.01, named.revolute:reaction())
   end)
 
   it("has every type of shape", function()

@@ -173,7 +173,9 @@ describe("r2.load", function()
   end)
 
   it("refuses a newer save", function()
-    fails(function() r2.load(bytes.join(bytes.split(scene():save()), 2)) end, "version 2", "newer release")
+    local sections = bytes.split(scene():save())
+    sections.version = 99
+    fails(function() r2.load(bytes.join(sections)) end, "version 99", "newer release")
   end)
 
   it("refuses sections that are missing, short, long or extra", function()
@@ -190,6 +192,7 @@ describe("r2.load", function()
     end
   end)
 
+  -- version_1_small.save is scene() as release 0.1.0 saved it, so these offsets hold whatever fields are added.
   local BODY, COLLIDER, CONTACT = 117, 95, 93
   for _, case in ipairs {
     { "WRLD", 0, NAN, "units_per_meter", "finite" },
@@ -233,10 +236,24 @@ describe("r2.load", function()
     { "HIST", -4, "\0\0\128\127", "slack", "finite" },
   } do
     it(("refuses, under a right checksum: %s %s"):format(case[1], case[4]), function()
-      local save = patched(scene():save(), case[1], case[2], case[3])
+      local save = patched(bytes.sample "version_1_small", case[1], case[2], case[3])
       fails(function() r2.load(save) end, "the save is damaged: section " .. case[1], support.unpack(case, 4))
     end)
   end
+
+  it("checks the fields that later versions added", function()
+    local save = patched(scene():save(), "WRLD", 61, MINUS_ONE)
+    fails(function() r2.load(save) end, "section WRLD", "sleep_speed is -1")
+  end)
+
+  it("plays a version 1 save on without a jolt", function()
+    local world = r2.load(bytes.sample "version_1_small")
+    assert.equal(2, world:stats().contacts)
+    run(world, 0.5, function()
+      assert.equal(0, #support.rows(world:events()))
+      near({ 0, 0 }, 0.02, world:body(5):velocity())
+    end)
+  end)
 
   it("does not keep a contact whose pieces are apart", function()
     local world = floored()

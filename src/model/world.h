@@ -23,7 +23,7 @@ typedef struct LayerName {
 
 typedef struct Settings {
   Vec gravity;
-  double units_per_meter, bounce_threshold, max_speed, fixed_dt;
+  double units_per_meter, bounce_threshold, max_speed, sleep_speed, push_speed, fixed_dt;
   int substeps;
   bool can_sleep;
   Tolerances tolerances;                  /* derived */

@@ -10,7 +10,7 @@
 extern "C" {
 #endif
 
-#define R2_VERSION "0.1.0"
+#define R2_VERSION "0.2.0"
 
 /* ---- Limits ---- */
 

@@ -31,6 +31,9 @@ typedef struct r2_world_def {
   r2_scheduler scheduler; /* all zero: the world's own pool */
   r2_allocator allocator;
   void *data;
+  bool has_sleep_speed, has_push_speed; /* otherwise 0.05 m/s and 3 m/s */
+  double sleep_speed;                   /* slower bodies may sleep */
+  double push_speed;                    /* the fastest that overlap is undone */
 } r2_world_def;
 
 #define R2_MAX_PHASES 16
@@ -70,6 +73,8 @@ int r2_world_substeps(const r2_world *world);
 bool r2_world_can_sleep(const r2_world *world);
 double r2_world_bounce_threshold(const r2_world *world);
 double r2_world_max_speed(const r2_world *world);
+double r2_world_sleep_speed(const r2_world *world);
+double r2_world_push_speed(const r2_world *world);
 double r2_world_fixed_dt(const r2_world *world);
 int r2_world_threads(const r2_world *world);
 void *r2_world_data(const r2_world *world);
@@ -82,6 +87,8 @@ r2_status r2_world_set_substeps(r2_world *world, int substeps);
 r2_status r2_world_set_can_sleep(r2_world *world, bool can_sleep);
 r2_status r2_world_set_bounce_threshold(r2_world *world, double speed);
 r2_status r2_world_set_max_speed(r2_world *world, double speed);
+r2_status r2_world_set_sleep_speed(r2_world *world, double speed);
+r2_status r2_world_set_push_speed(r2_world *world, double speed);
 r2_status r2_world_set_fixed_dt(r2_world *world, double dt);
 r2_status r2_world_set_threads(r2_world *world, int threads);
 void r2_world_set_data(r2_world *world, void *data);

@@ -1,14 +1,15 @@
 /* The one description of a world's state, which hashing, saving and loading all follow. docs/save-format.md has the
    same tables in words.
 
-   The lasting tables are the format: a change to one needs a new SAVE_VERSION, and a reader for the old. A change to a
-   history table needs nothing, and one to what its numbers mean needs a new HISTORY_REVISION. Older saves then load
-   without their history. */
+   A table serves every version of the format: rows are added and retired, and never deleted or reordered. See "Changing
+   the format" in that page. */
 #pragma once
 
 #include "model/world.h"
 
-enum { SAVE_VERSION = 1, HISTORY_REVISION = 1 };
+enum { SAVE_VERSION = 2 };
+/* Any number. A solver that cannot use the history in older saves takes a new one, and they then load without it. */
+#define HISTORY_SIGNATURE 0x4FD02486U
 
 #define SAVE_MAGIC "rigid2d\x1a"
 enum { MAGIC_SIZE = 8, HEADER_SIZE = MAGIC_SIZE + 4 + 4, TAG_SIZE = 4, CHECKSUM_SIZE = 4 };
@@ -24,6 +25,7 @@ typedef enum FieldType {
   FIELD_F32,
   FIELD_U64,
   FIELD_F64,
+  FIELD_VEC,      /* two FIELD_F64 */
   FIELD_ID,       /* one that has been given out */
   FIELD_BODY,     /* a slot, saved as the id; NONE is 0, and is allowed if `low` is 0 */
   FIELD_COLLIDER, /* a slot, saved as the id */
@@ -32,10 +34,12 @@ typedef enum FieldType {
 
 #define GONE_ID UINT64_MAX
 
-/* In a save. */
+/* Of one number in a save. */
 static inline int field_size(FieldType type) {
   return type <= FIELD_LAYER ? 1 : type == FIELD_U16 ? 2 : type <= FIELD_F32 ? 4 : 8;
 }
+
+static inline int field_parts(FieldType type) { return type == FIELD_VEC ? 2 : 1; }
 
 /* A table ends with a field that has no name. The range holds all that the engine can come to. */
 typedef struct Field {
@@ -43,7 +47,14 @@ typedef struct Field {
   FieldType type;
   size_t offset;
   double low, high;
+  int added, retired; /* the first version that has it, and the first that no longer does; 0 for always and never */
+  double fallback;    /* its value in saves from before `added` */
+  bool is_in_meters;  /* `fallback` is */
 } Field;
+
+static inline bool is_in_version(const Field *field, int version) {
+  return field->added <= version && (field->retired == 0 || version < field->retired);
+}
 
 /* ---- Records that are described in another form than the world stores them in ---- */
 
@@ -93,9 +104,6 @@ extern const Field r2i_world_fields[], r2i_clock_fields[], r2i_shape_fields[], r
 /* History. */
 extern const Field r2i_world_history[], r2i_body_history[], r2i_joint_history[], r2i_character_history[],
     r2i_contact_history[];
-
-/* Of HISTORY_REVISION and the history tables. */
-uint32_t r2i_history_signature(void);
 
 /* A shape is saved once, but each collider that has it takes memory or time in proportion to it. So that a small
    save cannot demand much, these weights may add up to no more than its size in bytes, plus FREE_WEIGHT. */

@@ -30,10 +30,13 @@ static r2_status skip_padding(Loader *loader) {
 static const struct {
   const char *tag;
   LoadPart *load;
-} sections[] = {{"WRLD", r2i_load_world},        {"SHAP", r2i_load_shapes}, {"BODY", r2i_load_all_bodies},
-                {"COLL", r2i_load_colliders},    {"JOIN", r2i_load_joints}, {"CHAR", r2i_load_characters},
-                {"LOAD", r2i_load_accumulators}, {"PAIR", r2i_load_pairs},  {"FRAM", r2i_load_frame},
-                {"HIST", r2i_load_history},      {"DATA", load_attachment}, {"FILL", skip_padding}};
+  int added; /* the first version that has it */
+} sections[] = {
+    {"WRLD", r2i_load_world, 1},        {"SHAP", r2i_load_shapes, 1}, {"BODY", r2i_load_all_bodies, 1},
+    {"COLL", r2i_load_colliders, 1},    {"JOIN", r2i_load_joints, 1}, {"CHAR", r2i_load_characters, 1},
+    {"LOAD", r2i_load_accumulators, 1}, {"PAIR", r2i_load_pairs, 1},  {"FRAM", r2i_load_frame, 1},
+    {"HIST", r2i_load_history, 1},      {"DATA", load_attachment, 1}, {"FILL", skip_padding, 1},
+};
 
 static r2_status load_section(Loader *loader, Reader *rest, const char *tag, LoadPart *load) {
   const uint8_t *found, *contents;
@@ -42,7 +45,7 @@ static r2_status load_section(Loader *loader, Reader *rest, const char *tag, Loa
   if (memcmp(found, tag, TAG_SIZE) != 0) return REFUSE(rest, "it is missing");
   TRY(r2i_take_number(rest, 4, &size));
   TRY(r2i_take_bytes(rest, size, &contents));
-  loader->reader = (Reader){rest->world, contents, (size_t)size};
+  loader->reader = (Reader){rest->world, contents, (size_t)size, rest->version};
   TRY(load(loader));
   return loader->reader.left == 0 ? R2_OK : REFUSE(rest, "it has bytes left over");
 }
@@ -57,8 +60,11 @@ static r2_status blame(const Loader *loader, r2_world *world, const char *tag, r
 }
 
 static r2_status load_sections(Loader *loader, r2_world *world, r2_bytes save) {
-  Reader rest = {world, (const uint8_t *)save.data + HEADER_SIZE, save.size - HEADER_SIZE - CHECKSUM_SIZE};
+  const uint8_t *bytes = save.data;
+  Reader rest = {world, bytes + HEADER_SIZE, save.size - HEADER_SIZE - CHECKSUM_SIZE,
+                 (int)little_endian(bytes + MAGIC_SIZE, 4)};
   for (int i = 0; i < COUNT_OF(sections); i++) {
+    if (sections[i].added > rest.version) continue;
     r2_status status = load_section(loader, &rest, sections[i].tag, sections[i].load);
     if (status != R2_OK) return blame(loader, world, sections[i].tag, status);
   }

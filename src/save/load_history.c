@@ -151,7 +151,7 @@ r2_status r2i_load_history(Loader *loader) {
   Reader *reader = &loader->reader;
   uint64_t signature;
   TRY(r2i_take_number(reader, 4, &signature));
-  loader->has_history = signature == r2i_history_signature();
+  loader->has_history = signature == HISTORY_SIGNATURE;
   if (!loader->has_history) {
     reader->left = 0;
     return R2_OK;

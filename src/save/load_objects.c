@@ -42,6 +42,8 @@ r2_status r2i_load_world(Loader *loader) {
   TRY(r2_world_set_substeps(world, settings->substeps));
   TRY(r2_world_set_bounce_threshold(world, settings->bounce_threshold));
   TRY(r2_world_set_max_speed(world, settings->max_speed));
+  TRY(r2_world_set_sleep_speed(world, settings->sleep_speed));
+  TRY(r2_world_set_push_speed(world, settings->push_speed));
   TRY(r2_world_set_fixed_dt(world, settings->fixed_dt));
   TRY(r2i_load_list(loader, "layer", load_layer));
   return check_ignored_layers(&loader->reader);

@@ -1,5 +1,6 @@
 #include "save/reader.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* Far above any stamp. */
@@ -56,18 +57,22 @@ static const char *name_of(const Field *field) {
   return field->name;
 }
 
-static r2_status check_value(r2_world *world, const Field *field, uint64_t bits) {
+static r2_status check_value(r2_world *world, const Field *field, int part, uint64_t bits) {
   double value = (double)bits, low = field->low, high = field->high;
   switch (field->type) {
   case FIELD_BIT: high = 1; break;
   case FIELD_I8: value -= bits > INT8_MAX ? 256 : 0; break;
   case FIELD_LAYER: high = world->layer_names.count - 1; break;
   case FIELD_F32: value = float_of((uint32_t)bits); break;
-  case FIELD_F64: value = double_of(bits); break;
+  case FIELD_F64:
+  case FIELD_VEC: value = double_of(bits); break;
   case FIELD_ID: low = 1, high = (double)world->last_id; break;
   default: break;
   }
-  return value >= low && value <= high ? R2_OK : check_range(&world->error, name_of(field), value, low, high);
+  if (value >= low && value <= high) return R2_OK;
+  char name[80];
+  (void)snprintf(name, sizeof name, "%s%s", name_of(field), field->type != FIELD_VEC ? "" : part ? ".y" : ".x");
+  return check_range(&world->error, name, value, low, high);
 }
 
 static r2_status store_reference(Reader *reader, const Field *field, uint64_t id, void *member) {
@@ -98,18 +103,40 @@ static void store_value(const Field *field, uint64_t bits, void *member) {
   }
 }
 
-r2_status r2i_take_fields(Reader *reader, const Field *fields, void *record) {
-  for (const Field *field = fields; field->name; field++) {
-    uint64_t bits;
-    void *member = (char *)record + field->offset;
+/* The default, as a save would hold it. */
+static uint64_t fallback_bits(const r2_world *world, const Field *field) {
+  double value = field->fallback * (field->is_in_meters ? world->settings.units_per_meter : 1);
+  union {
+    float f32;
+    double f64;
+    uint32_t u32;
+    uint64_t u64;
+  } bits = {.f64 = value};
+  if (field->type == FIELD_F64 || field->type == FIELD_VEC) return bits.u64;
+  if (field->type != FIELD_F32) return (uint64_t)(int64_t)value;
+  bits.f32 = (float)value;
+  return bits.u32;
+}
+
+/* One number: a whole field, or a part of a vector. */
+static r2_status take_part(Reader *reader, const Field *field, int part, void *record) {
+  bool is_saved = is_in_version(field, reader->version);
+  uint64_t bits;
+  if (is_saved)
     TRY(r2i_take_number(reader, field_size(field->type), &bits));
-    if (field->type >= FIELD_BODY) {
-      TRY(store_reference(reader, field, bits, member));
-    } else {
-      TRY(check_value(reader->world, field, bits));
-      store_value(field, bits, member);
-    }
-  }
+  else
+    bits = fallback_bits(reader->world, field);
+  if (field->retired) return R2_OK;
+  void *member = (char *)record + field->offset + part * sizeof(double);
+  if (field->type >= FIELD_BODY) return store_reference(reader, field, bits, member);
+  if (is_saved) TRY(check_value(reader->world, field, part, bits));
+  store_value(field, bits, member);
+  return R2_OK;
+}
+
+r2_status r2i_take_fields(Reader *reader, const Field *fields, void *record) {
+  for (const Field *field = fields; field->name; field++)
+    for (int part = 0; part < field_parts(field->type); part++) TRY(take_part(reader, field, part, record));
   return R2_OK;
 }
 

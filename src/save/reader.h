@@ -8,6 +8,7 @@ typedef struct Reader {
   r2_world *world;
   const uint8_t *next;
   size_t left;
+  int version; /* of the save */
 } Reader;
 
 #define REFUSE(reader, ...) FAIL(&(reader)->world->error, R2_BAD_SAVE, __VA_ARGS__)
@@ -22,7 +23,8 @@ static inline uint64_t little_endian(const uint8_t *bytes, int size) {
 r2_status r2i_take_bytes(Reader *reader, uint64_t size, const uint8_t **bytes);
 r2_status r2i_take_number(Reader *reader, int size, uint64_t *value);
 r2_status r2i_take_count(Reader *reader, int *count);
-/* Checks each field, and leaves the record's other members alone. */
+/* Checks each field, gives its default to one that the save is too old to have, and leaves the record's other members
+   alone. */
 r2_status r2i_take_fields(Reader *reader, const Field *fields, void *record);
 r2_status r2i_take_shape(Reader *reader, r2_shape **shape);
 

@@ -113,7 +113,7 @@ static void put_contact(Writer *writer, int contact) {
 
 static void put_history(Writer *writer, const IdListing *listing) {
   const r2_world *world = writer->world;
-  r2i_put_number(writer, r2i_history_signature(), 4);
+  r2i_put_number(writer, HISTORY_SIGNATURE, 4);
   r2i_put_fields(writer, r2i_world_history, world);
   for (int i = 0; i < world->bodies.live; i++)
     r2i_put_fields(writer, r2i_body_history, body_at(world, listing->bodies[i].slot));

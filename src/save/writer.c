@@ -58,10 +58,12 @@ static uint64_t value_of(const Field *field, const void *member) {
 
 void r2i_put_fields(Writer *writer, const Field *fields, const void *record) {
   for (const Field *field = fields; field->name; field++) {
-    const void *member = (const char *)record + field->offset;
+    if (field->retired) continue;
+    const char *member = (const char *)record + field->offset;
     bool is_reference = field->type >= FIELD_BODY && writer->world;
     r2i_put_number(writer, is_reference ? id_of(writer->world, field->type, member) : value_of(field, member),
                    field_size(field->type));
+    if (field->type == FIELD_VEC) r2i_put_number(writer, bits_of_64(member + offsetof(Vec, y)), 8);
   }
 }
 

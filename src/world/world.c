@@ -11,17 +11,11 @@ r2_world_def r2_default_world_def(void) {
   return (r2_world_def){.units_per_meter = 1, .substeps = 4, .can_sleep = true, .fixed_dt = 1 / 60.0, .threads = 1};
 }
 
-static Tolerances tolerances_for(double meter) {
-  return (Tolerances){.slop = (float)(0.005 * meter),
-                      .margin = (float)(0.02 * meter),
-                      .push_speed = (float)(3 * meter),
-                      .sleep_speed = (float)(0.05 * meter)};
-}
-
 r2_status r2i_set_units_per_meter(r2_world *world, double meter) {
   TRY(check_range(&world->error, "units_per_meter", meter, MIN_UNITS_PER_METER, MAX_UNITS_PER_METER));
   world->settings.units_per_meter = meter;
-  world->settings.tolerances = tolerances_for(meter);
+  world->settings.tolerances.slop = (float)(0.005 * meter);
+  world->settings.tolerances.margin = (float)(0.02 * meter);
   return R2_OK;
 }
 
@@ -33,6 +27,8 @@ static r2_status set_up(r2_world *world, const r2_world_def *def) {
   TRY(r2_world_set_substeps(world, def->substeps));
   TRY(r2_world_set_bounce_threshold(world, def->has_bounce_threshold ? def->bounce_threshold : meter));
   TRY(r2_world_set_max_speed(world, def->has_max_speed ? def->max_speed : 1000 * meter));
+  TRY(r2_world_set_sleep_speed(world, def->has_sleep_speed ? def->sleep_speed : DEFAULT_SLEEP_SPEED * meter));
+  TRY(r2_world_set_push_speed(world, def->has_push_speed ? def->push_speed : DEFAULT_PUSH_SPEED * meter));
   TRY(r2_world_set_fixed_dt(world, def->fixed_dt));
   if (!def->scheduler.start != !def->scheduler.finish)
     return FAIL(&world->error, R2_INVALID,

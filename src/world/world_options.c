@@ -10,6 +10,8 @@ int r2_world_substeps(const r2_world *world) { return world->settings.substeps; 
 bool r2_world_can_sleep(const r2_world *world) { return world->settings.can_sleep; }
 double r2_world_bounce_threshold(const r2_world *world) { return world->settings.bounce_threshold; }
 double r2_world_max_speed(const r2_world *world) { return world->settings.max_speed; }
+double r2_world_sleep_speed(const r2_world *world) { return world->settings.sleep_speed; }
+double r2_world_push_speed(const r2_world *world) { return world->settings.push_speed; }
 double r2_world_fixed_dt(const r2_world *world) { return world->settings.fixed_dt; }
 int r2_world_threads(const r2_world *world) { return world->threads; }
 
@@ -47,6 +49,20 @@ r2_status r2_world_set_max_speed(r2_world *world, double speed) {
     if (!body->identity.key || !is_moving(body)) continue;
     body->velocity = limited_velocity(world, vec(body->velocity.x, body->velocity.y), body->velocity.angular);
   }
+  return R2_OK;
+}
+
+r2_status r2_world_set_sleep_speed(r2_world *world, double speed) {
+  TRY(check_range(&world->error, "sleep_speed", speed, 0, HIGHEST_MAX_SPEED));
+  world->settings.sleep_speed = speed;
+  world->settings.tolerances.sleep_speed = (float)speed;
+  return R2_OK;
+}
+
+r2_status r2_world_set_push_speed(r2_world *world, double speed) {
+  TRY(check_range(&world->error, "push_speed", speed, 0, HIGHEST_MAX_SPEED));
+  world->settings.push_speed = speed;
+  world->settings.tolerances.push_speed = (float)speed;
   return R2_OK;
 }
 
