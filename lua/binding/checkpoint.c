@@ -42,8 +42,10 @@ int r2i_lua_checkpoint(lua_State *L) {
   live_world(L, world);
   fix_arguments(L, CHECKPOINT);
   r2i_lua_tidy(L, WORLD);
-  Checkpoint *checkpoint = lua_isnil(L, CHECKPOINT) ? new_checkpoint(L) : read_checkpoint(L, "old");
+  bool is_new = lua_isnil(L, CHECKPOINT);
+  Checkpoint *checkpoint = is_new ? new_checkpoint(L) : read_checkpoint(L, "old");
   check_world(L, world, r2_world_checkpoint(live_world(L, world), &checkpoint->core));
+  if (is_new) r2i_lua_own(L, CHECKPOINT, TYPE_CHECKPOINT);
   checkpoint->version = world->version;
   share_slots(L, world, WORLD, CHECKPOINT);
   return 1;
@@ -61,10 +63,8 @@ int r2i_lua_restore(lua_State *L) {
 }
 
 static int collect(lua_State *L) {
-  Checkpoint *self = check_self(L);
-  r2i_lua_heap(L);
-  r2_checkpoint_destroy(self->core);
-  self->core = NULL;
+  check_self(L);
+  r2i_lua_free_core(L, TYPE_CHECKPOINT);
   return 0;
 }
 

@@ -161,6 +161,7 @@ int r2i_lua_load(lua_State *L) {
   def.allocator = r2i_lua_allocator(world->heap);
   r2_error error;
   check_error(L, r2_world_load(save, &def, &world->core, &attachment, &error), &error);
+  r2i_lua_own(L, WORLD, TYPE_WORLD);
   world->version.steps = r2_world_step_count(world->core);
   make_all_handles(L, world);
   if (attachment.size > 0) read_attachment(L, (Reader){attachment.data, attachment.size}, world->core);

@@ -52,6 +52,7 @@ typedef struct Heap {
   void *context;
   size_t untold; /* bytes allocated that the collector has not heard of */
   bool closed;
+  struct Receipt *receipts; /* a list; see heap.c */
 } Heap;
 
 void r2i_lua_open_heap(lua_State *L);
@@ -60,6 +61,11 @@ r2_allocator r2i_lua_allocator(Heap *heap);
 /* As r2i_lua_new, for a type whose __gc frees C memory. Make the owner first, so that the memory is never without one.
  */
 void *r2i_lua_new_owner(lua_State *L, Type type, size_t size, int slots);
+/* Call this once the owner at `index` has its core, which must be its first member. Without memory it frees the core,
+   and raises an error. */
+void r2i_lua_own(lua_State *L, int index, Type type);
+/* Frees the core of the owner at index 1, if it still has one. */
+void r2i_lua_free_core(lua_State *L, Type type);
 /* Finalizers may run. */
 void r2i_lua_tell_collector(lua_State *L, Heap *heap);
 /* Pushes a table with weak values, from the address of a shape to its Lua value. */

@@ -59,14 +59,13 @@ int r2i_lua_world(lua_State *L) {
   def.allocator = r2i_lua_allocator(world->heap);
   r2_error error;
   check_error(L, r2_world_create(&def, &world->core, &error), &error);
+  r2i_lua_own(L, -1, TYPE_WORLD);
   return 1;
 }
 
 static int destroy(lua_State *L) {
   World *self = check_self(L);
-  r2i_lua_heap(L);
-  r2_world_destroy(self->core);
-  self->core = NULL;
+  r2i_lua_free_core(L, TYPE_WORLD);
   for (int slot = WORLD_SPARE_NODES; slot <= WORLD_SLOTS; slot++) {
     lua_pushnil(L);
     set_slot(L, 1, slot);

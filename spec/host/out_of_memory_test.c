@@ -56,6 +56,34 @@ static void each_allocation_can_fail(void **state) {
   assert_int_equal(budget.bytes_held, 0);
 }
 
+static void count_warning(void *count, const char *message, int goes_on) {
+  (void)message;
+  *(int *)count += !goes_on;
+}
+
+/* A new coroutine has no call frame to spare, so without memory Lua cannot call a finalizer on it, and only warns. */
+static void memory_comes_back_though_finalizers_cannot_be_called(void **state) {
+  (void)state;
+  Budget budget = {.allocations_left = UNLIMITED};
+  int skipped = 0;
+  lua_State *L = lua_newstate(allocate, &budget), *coroutine = lua_newthread(L);
+  lua_setwarnf(L, count_warning, &skipped);
+  lua_gc(L, LUA_GCSTOP);
+  luaL_requiref(L, "rigid2d", luaopen_rigid2d, 1);
+  assert_int_equal(luaL_dostring(L, "local world = rigid2d.world { threads = 2 }\n"
+                                    "world:add_body {}\n"
+                                    "world:checkpoint()\n"
+                                    "rigid2d.load(world:save())"),
+                   LUA_OK);
+  budget.allocations_left = 0;
+  lua_gc(coroutine, LUA_GCCOLLECT);
+  budget.allocations_left = UNLIMITED;
+  assert_int_equal(skipped, 3);
+  lua_gc(L, LUA_GCCOLLECT);
+  lua_close(L);
+  assert_int_equal(budget.bytes_held, 0);
+}
+
 static int open_module(lua_State *L) {
   luaL_requiref(L, "rigid2d", luaopen_rigid2d, 1);
   return 0;
@@ -82,6 +110,7 @@ static void opening_the_module_can_fail_and_be_tried_again(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(each_allocation_can_fail),
+      cmocka_unit_test(memory_comes_back_though_finalizers_cannot_be_called),
       cmocka_unit_test(opening_the_module_can_fail_and_be_tried_again),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
