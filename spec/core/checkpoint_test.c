@@ -1,5 +1,6 @@
 /* What only a C host can see of checkpoints and saves: keys, data pointers, allocators and lifetimes. */
 #include "box_layouts.h"
+#include "model/world.h"
 #include "scenario.h"
 
 #include <string.h>
@@ -222,11 +223,42 @@ static void a_failed_hash_save_or_load_leaks_nothing(void **state) {
   expect_all_returned(&heap);
 }
 
+static uint64_t first_hit_ignoring(r2_world *world, r2_body ignored) {
+  r2_filter filter = r2_default_filter();
+  filter.ignore = &ignored;
+  filter.ignore_count = 1;
+  r2_hit hit;
+  assert_int_equal(r2_world_raycast(world, (r2_vec){-5, 0}, (r2_vec){5, 0}, &filter, &hit), R2_OK);
+  return hit.collider.key;
+}
+
+/* A query marks what it ignores with a visit stamp. Some of the counts start just before the stamps start over. */
+static void a_query_is_blind_to_nothing_that_an_abandoned_one_ignored(void **state) {
+  (void)state;
+  for (uint32_t trial = 0; trial < 64; trial++) {
+    r2_world *world;
+    assert_int_equal(r2_world_create(NULL, &world, NULL), R2_OK);
+    r2_body wall = add_box(world, R2_STATIC, 0, 0), ball = add_box(world, R2_DYNAMIC, 0, 9);
+    assert_int_equal(r2_world_step(world, 0.01), R2_OK);
+    if (trial & 1) world->last_visit_stamp = UINT32_MAX - 2 * R2_MAX_OBJECTS - trial / 8;
+    assert_int_equal(first_hit_ignoring(world, wall), 0);
+    r2_checkpoint *checkpoint = checkpoint_of(world);
+    for (int i = 0; i < 4; i++) assert_int_equal(first_hit_ignoring(world, wall), 0);
+    if (trial & 2) assert_int_equal(r2_world_checkpoint(world, &checkpoint), R2_OK);
+    if (trial & 4) assert_int_equal(r2_body_set_position(wall, (r2_vec){1, 0}), R2_OK);
+    assert_int_equal(r2_world_restore(world, checkpoint), R2_OK);
+    for (int i = 0; i < 12; i++) assert_int_not_equal(first_hit_ignoring(world, ball), 0);
+    r2_checkpoint_destroy(checkpoint);
+    r2_world_destroy(world);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(a_key_from_an_abandoned_timeline_stays_dead),
                                      cmocka_unit_test(data_comes_back_on_a_static_body),
                                      cmocka_unit_test(a_world_reborn_at_the_same_address_refuses_it),
                                      cmocka_unit_test(checkpoints_share_an_unchanged_level),
+                                     cmocka_unit_test(a_query_is_blind_to_nothing_that_an_abandoned_one_ignored),
                                      cmocka_unit_test(a_failed_checkpoint_or_restore_changes_nothing),
                                      cmocka_unit_test(a_failed_hash_save_or_load_leaks_nothing)};
   return cmocka_run_group_tests(tests, NULL, NULL);

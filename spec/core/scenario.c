@@ -159,9 +159,27 @@ static void see_world(Play *play) {
   for (int i = 0; i < r2_world_event_count(play->world); i++) see_event(play, i);
 }
 
-static void see_queries(Play *play) {
+enum { MAX_IGNORED = 4 };
+
+/* Half of what it ignores is of the level, which a restore treats apart from the rest. */
+static r2_filter any_filter(Play *play, r2_body ignored[MAX_IGNORED]) {
+  enum { LEVEL_BODIES = 7 };
   r2_filter filter = r2_default_filter();
   filter.sensors = one_in(play, 2);
+  filter.inside = one_in(play, 4);
+  if (one_in(play, 4)) filter.layers = roll(play);
+  filter.ignore = ignored;
+  for (int left = below(play, MAX_IGNORED + 1); left > 0; left--) {
+    /* Each has one collider, which took the id after its own. */
+    r2_body body = one_in(play, 2) ? any_body(play) : r2_world_body(play->world, 1 + 2 * below(play, LEVEL_BODIES));
+    if (r2_body_valid(body)) ignored[filter.ignore_count++] = body;
+  }
+  return filter;
+}
+
+static void see_queries(Play *play) {
+  r2_body ignored[MAX_IGNORED];
+  r2_filter filter = any_filter(play, ignored);
   r2_vec from = any_place(play), to = any_place(play);
   r2_hit hit;
   MUST(r2_world_raycast(play->world, from, to, &filter, &hit));
@@ -170,6 +188,8 @@ static void see_queries(Play *play) {
   const r2_collider *found;
   int count;
   MUST(r2_world_query_box(play->world, (r2_aabb){from, to}, &filter, &found, &count));
+  for (int i = 0; i < count; i++) see_collider(play, found[i]);
+  MUST(r2_world_query_box(play->world, (r2_aabb){place(play, -15, -1), place(play, 15, 0.2)}, &filter, &found, &count));
   for (int i = 0; i < count; i++) see_collider(play, found[i]);
   const r2_contact *contacts;
   if (r2_body_contacts(any_body(play), &filter, &contacts, &count) != R2_OK) return;
@@ -211,7 +231,7 @@ uint64_t scenario_edit(Scenario scenario, r2_world *world, int turn) {
   Play play = start_play(world, scenario.seed << 32 | (uint64_t)turn << 1);
   for (int left = below(&play, scenario.edits + 1); left > 0; left--) make_any_edit(&play);
   walk_characters(&play, turn);
-  if (one_in(&play, 4)) see_queries(&play);
+  if (one_in(&play, 2)) see_queries(&play);
   see_world(&play);
   return play.digest;
 }

@@ -85,7 +85,8 @@ static void copy_counters(r2_world *to, const r2_world *from) {
   to->events.is_unsorted = from->events.is_unsorted;
   to->movable_count = from->movable_count;
   to->broad_pairs_void = from->broad_pairs_void;
-  to->last_visit_stamp = from->last_visit_stamp;
+  /* No body's stamp may lie ahead of the counter. An unedited level is not copied back, and keeps its later stamps. */
+  if (to->last_visit_stamp < from->last_visit_stamp) to->last_visit_stamp = from->last_visit_stamp;
 }
 
 /* All but the bodies, colliders, proxies and static tree. last_stamp stays, so that no key is ever given twice. */
@@ -144,8 +145,15 @@ static void adopt_level(r2_world *world, Level *level) {
   world->level_edited = !level->is_settled;
 }
 
+/* Whether the world's latest copy of its level is still good. */
+static bool is_level_unedited(const r2_world *world) {
+  if (!world->lineage->level || world->level_edited) return false;
+  R2_ASSERT(r2i_level_matches(world->lineage->level, world)); /* or something changed it without note_edit */
+  return true;
+}
+
 static bool update_level(r2_world *world) {
-  if (world->lineage->level && !world->level_edited) return true;
+  if (is_level_unedited(world)) return true;
   Level *level = r2i_copy_level(world);
   if (!level) return false;
   adopt_level(world, level);
@@ -205,7 +213,7 @@ static bool reserve_restore(r2_world *world, const r2_checkpoint *checkpoint) {
 
 /* Leaves the lists of its records empty. */
 static void restore_level(r2_world *world, Level *level) {
-  if (level == world->lineage->level && !world->level_edited) {
+  if (level == world->lineage->level && is_level_unedited(world)) {
     r2i_detach_level(world);
     return;
   }

@@ -1,5 +1,7 @@
 #include "checkpoint/level.h"
 
+#include <string.h>
+
 typedef bool SlotTest(const r2_world *world, int slot);
 
 static bool is_static_body(const r2_world *world, int slot) {
@@ -42,12 +44,15 @@ static bool reserve_level(Level *level, const r2_world *world) {
          r2i_tree_reserve_copy(memory, &level->tree, &world->proxies.trees[TREE_STATIC].tree);
 }
 
-static void empty_lists(Packed *records) {
-  for (int i = 0; i < records->bodies.count; i++) {
-    Body *body = &records->bodies.items[i];
-    body->first_contact = body->first_joint = NONE;
-    body->contact_count = 0;
-  }
+/* What comes and goes on a static body without an edit is no part of the level. */
+static void strip_body(Body *body) {
+  body->first_contact = body->first_joint = NONE;
+  body->contact_count = 0;
+  body->visit_stamp = 0;
+}
+
+static void strip_records(Packed *records) {
+  for (int i = 0; i < records->bodies.count; i++) strip_body(&records->bodies.items[i]);
   for (int i = 0; i < records->colliders.count; i++) records->colliders.items[i].first_overlap = NONE;
 }
 
@@ -70,7 +75,7 @@ Level *r2i_copy_level(const r2_world *world) {
   }
   r2i_pack(&level->records, world, &level->own);
   r2i_tree_copy(&level->tree, &world->proxies.trees[TREE_STATIC].tree);
-  empty_lists(&level->records);
+  strip_records(&level->records);
   level->is_settled = are_settled(&level->records);
   return level;
 }
@@ -93,6 +98,49 @@ void r2i_release_level(Level *level) {
   r2i_free_packed(&level->memory, &level->records);
   r2i_tree_free(&level->memory, &level->tree);
   r2i_free(&level->memory, level);
+}
+
+/* ---- Checking a copy ---- */
+
+/* Whether a record of the world has the bytes of its copy. Copies are made by memcpy, so even the padding agrees. */
+typedef bool CopyTest(const r2_world *world, int slot, const void *copy);
+
+static bool body_matches(const r2_world *world, int slot, const void *copy) {
+  Body body;
+  strip_body(memcpy(&body, body_at(world, slot), sizeof body));
+  return memcmp((const void *)&body, copy, sizeof body) == 0;
+}
+
+static bool collider_matches(const r2_world *world, int slot, const void *copy) {
+  Collider collider;
+  memcpy(&collider, collider_at(world, slot), sizeof collider);
+  collider.first_overlap = NONE;
+  return memcmp((const void *)&collider, copy, sizeof collider) == 0;
+}
+
+static bool proxy_matches(const r2_world *world, int index, const void *copy) {
+  return memcmp((const void *)proxy_at(world, index), copy, sizeof(Proxy)) == 0;
+}
+
+static bool all_match(const r2_world *world, int slots, SlotTest *is_own, CopyTest *matches, const void *copies,
+                      int count, size_t size) {
+  int found = 0;
+  for (int slot = 0; slot < slots; slot++) {
+    if (!is_own(world, slot)) continue;
+    if (found == count || !matches(world, slot, (const char *)copies + (size_t)found * size)) return false;
+    found++;
+  }
+  return found == count;
+}
+
+bool r2i_level_matches(const Level *level, const r2_world *world) {
+  const Packed *copy = &level->records;
+  return all_match(world, world->bodies.count, is_static_body, body_matches, copy->bodies.items, copy->bodies.count,
+                   sizeof(Body)) &&
+         all_match(world, world->colliders.count, is_static_collider, collider_matches, copy->colliders.items,
+                   copy->colliders.count, sizeof(Collider)) &&
+         all_match(world, world->proxies.all.count, is_static_proxy, proxy_matches, copy->proxies.items,
+                   copy->proxies.count, sizeof(Proxy));
 }
 
 /* ---- The heads of lists ---- */

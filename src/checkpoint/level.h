@@ -37,7 +37,7 @@ typedef struct Level {
   atomic_int references;
   Memory memory;
   Selection own, others; /* the others include free slots */
-  Packed records;        /* with empty lists of contacts, joints and overlaps */
+  Packed records;        /* with empty lists of contacts, joints and overlaps, and no visit stamps */
   Tree tree;
   bool is_settled; /* no step or query will change these records: nothing about an edit is left to do */
 } Level;
@@ -46,6 +46,8 @@ typedef struct Level {
 Level *r2i_copy_level(const r2_world *world);
 Level *r2i_retain_level(Level *level);
 void r2i_release_level(Level *level); /* NULL is harmless */
+/* Whether a new copy would hold the same records. It visits them all, so it is for assertions. */
+bool r2i_level_matches(const Level *level, const r2_world *world);
 
 /* Contacts, joints and overlaps come and go on a level that is not edited. These empty its records' lists, and find
    their heads again, at a cost that follows the number of those. */
