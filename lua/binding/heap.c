@@ -74,6 +74,7 @@ typedef struct Receipt {
 static void free_core(Type type, void *core) {
   if (type == TYPE_WORLD) r2_world_destroy(core);
   if (type == TYPE_SHAPE) r2_shape_release(core);
+  if (type == TYPE_SHAPE_LIST) r2_shape_list_destroy(core);
   if (type == TYPE_CHECKPOINT) r2_checkpoint_destroy(core);
 }
 

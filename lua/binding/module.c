@@ -31,6 +31,7 @@ static void define_types(lua_State *L) {
   r2i_lua_define_type(L, TYPE_CHARACTER, r2i_lua_define_character);
   r2i_lua_define_type(L, TYPE_WORLD, r2i_lua_define_world);
   r2i_lua_define_type(L, TYPE_SHAPE, r2i_lua_define_shape);
+  r2i_lua_define_type(L, TYPE_SHAPE_LIST, r2i_lua_define_shape_list);
   r2i_lua_define_type(L, TYPE_CHECKPOINT, r2i_lua_define_checkpoint);
   r2i_lua_define_type(L, TYPE_BUFFER, r2i_lua_define_buffer);
 }

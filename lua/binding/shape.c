@@ -11,6 +11,7 @@ const Shape *r2i_lua_read_shape(lua_State *L, int index, const char *name) {
 Shape *r2i_lua_new_shape(lua_State *L) { return r2i_lua_new_owner(L, TYPE_SHAPE, sizeof(Shape), 0); }
 
 int r2i_lua_index_shape(lua_State *L) {
+  r2i_lua_own(L, -1, TYPE_SHAPE);
   const Shape *shape = lua_touserdata(L, -1);
   r2i_lua_push_shape_index(L);
   lua_pushlightuserdata(L, shape->core);
@@ -39,10 +40,8 @@ int r2i_lua_push_shape(lua_State *L, const r2_shape *(*find)(lua_State *L, const
 }
 
 static int collect(lua_State *L) {
-  Shape *self = check_self(L);
-  r2i_lua_heap(L);
-  r2_shape_release(self->core);
-  self->core = NULL;
+  check_self(L);
+  r2i_lua_free_core(L, TYPE_SHAPE);
   return 0;
 }
 
@@ -92,13 +91,39 @@ static int centered(lua_State *L) {
   return 1 + push_vec(L, centroid);
 }
 
+/* Unlike any other transform, this one's scale may be two factors. Returns whether it is. */
+static bool read_stretching_transform(lua_State *L, int index, r2_transform *transform, r2_vec *factors) {
+  static const Option options[] = {
+      {FIELD(r2_transform, position, VEC)},
+      {FIELD(r2_transform, angle, NUMBER)},
+      {.name = "scale"},
+      {0},
+  };
+  read_options(L, index, &(Schema){.name = "transform", .options = options}, transform);
+  int type = get_field(L, index, "scale");
+  bool is_vector = type == LUA_TTABLE || type == LUA_TUSERDATA || type == TYPE_CDATA;
+  Name name = {"transform", "scale", 0};
+  if (is_vector)
+    *factors = r2i_lua_read_vec(L, -1, name);
+  else if (type != LUA_TNIL)
+    transform->scale = read_number(L, -1, name);
+  return is_vector;
+}
+
 static int transformed(lua_State *L) {
   const Shape *self = check_self(L);
   if (lua_isnone(L, 2)) r2i_lua_fail_value(L, 2, named("transform"), "a table");
-  r2_transform transform = last_transform(L, 2);
+  no_more_arguments(L, 2);
+  r2_transform transform = {.scale = 1};
+  r2_vec factors = {1, 1};
+  bool stretches = !lua_isnil(L, 2) && read_stretching_transform(L, 2, &transform, &factors);
   Shape *copy = r2i_lua_new_shape(L);
+  const r2_shape *shape = live_shape(L, self);
   r2_error error;
-  check_error(L, r2_shape_transformed(live_shape(L, self), &transform, &copy->core, &error), &error);
+  check_error(L,
+              stretches ? r2_shape_stretched(shape, factors, &transform, &copy->core, &error)
+                        : r2_shape_transformed(shape, &transform, &copy->core, &error),
+              &error);
   return r2i_lua_index_shape(L);
 }
 
@@ -159,6 +184,7 @@ void r2i_lua_define_shape(lua_State *L, Type type) {
       {0},
   };
   r2i_lua_add_methods(L, type, methods);
+  r2i_lua_add_cutting_methods(L, type);
 }
 
 /* ---- Two shapes, without a world ---- */

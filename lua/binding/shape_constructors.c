@@ -6,6 +6,8 @@
 #define POINTS_RULE "a list of points: { x1, y1, x2, y2, ... }, or a list of vectors"
 
 enum { MAX_PARAMETERS = 5 };
+/* A type of the factory's that follows those of r2_shape_type. */
+enum { ELLIPSE = R2_TILES + 1 };
 
 /* By r2_shape_type. Each list starts with the factory's own key. */
 static const Option parameters[][MAX_PARAMETERS + 2] = {
@@ -19,11 +21,12 @@ static const Option parameters[][MAX_PARAMETERS + 2] = {
     [R2_OUTLINE] = {{.name = "type"}, {.name = "points"}, {.name = "holes"}},
     [R2_CHAIN] = {{.name = "type"}, {.name = "points"}, {.name = "loop"}},
     [R2_TILES] = {{.name = "type"}, {.name = "rows"}, {.name = "width"}, {.name = "height"}, {.name = "solid"}},
+    [ELLIPSE] = {{.name = "type"}, {.name = "width"}, {.name = "height"}},
 };
 
 const char *const *r2i_lua_shape_type_names(void) {
-  static const char *const names[] = {"circle",  "box",     "polygon", "hull",  "capsule",
-                                      "segment", "outline", "chain",   "tiles", NULL};
+  static const char *const names[] = {"circle",  "box",   "polygon", "hull",    "capsule", "segment",
+                                      "outline", "chain", "tiles",   "ellipse", NULL};
   return names;
 }
 
@@ -62,23 +65,24 @@ static r2_ring read_points(lua_State *L, int list, Name name) {
   return (r2_ring){points, count};
 }
 
-/* Pushes the memory that holds the holes. */
-static void read_holes(lua_State *L, int list, r2_shape_def *def) {
-  def->hole_count = r2i_lua_read_length(L, list, named("holes"), "a list of point lists");
-  r2_ring *holes = new_userdata(L, (size_t)def->hole_count * sizeof *holes, 0);
-  lua_createtable(L, def->hole_count, 0);
-  for (int i = 0; i < def->hole_count; i++) {
-    char name[32];
-    (void)snprintf(name, sizeof name, "holes[%d]", i + 1);
+const r2_ring *r2i_lua_read_rings(lua_State *L, int list, const char *name, int *count) {
+  *count = r2i_lua_read_length(L, list, named(name), "a list of point lists");
+  r2_ring *rings = new_userdata(L, (size_t)*count * sizeof *rings, 0);
+  lua_createtable(L, *count, 0);
+  /* Counted as they are read: one long list, repeated, can stand for any number of points. */
+  for (int i = 0, total = 0; i < *count; total += rings[i++].count) {
+    if (total > R2_MAX_CUT_EDGES) r2i_lua_fail(L, "%s has over %d points, but must have fewer", name, R2_MAX_CUT_EDGES);
+    char ring_name[32];
+    (void)snprintf(ring_name, sizeof ring_name, "%s[%d]", name, i + 1);
     lua_rawgeti(L, list, i + 1);
-    holes[i] = read_points(L, lua_gettop(L), named(name));
+    rings[i] = read_points(L, lua_gettop(L), named(ring_name));
     lua_rawseti(L, -3, i + 1);
     lua_pop(L, 1);
   }
-  def->holes = holes;
+  return rings;
 }
 
-static r2_vec next_end(lua_State *L, int *next, const char *x, const char *y, const char *name) {
+r2_vec r2i_lua_next_end(lua_State *L, int *next, const char *x, const char *y, const char *name) {
   int type = lua_type(L, *next);
   if (type == LUA_TTABLE || type == LUA_TUSERDATA || type == TYPE_CDATA) return next_vec(L, next, name);
   double first = read_number(L, (*next)++, named(x));
@@ -87,8 +91,8 @@ static r2_vec next_end(lua_State *L, int *next, const char *x, const char *y, co
 
 static void read_segment(lua_State *L, r2_shape_def *def) {
   int next = 1;
-  def->start = next_end(L, &next, "x1", "y1", "start");
-  def->end = next_end(L, &next, "x2", "y2", "end");
+  def->start = r2i_lua_next_end(L, &next, "x1", "y1", "start");
+  def->end = r2i_lua_next_end(L, &next, "x2", "y2", "end");
   if (def->type == R2_CAPSULE) def->radius = read_number(L, next++, named("radius"));
   no_more_arguments(L, next - 1);
 }
@@ -116,7 +120,7 @@ static void read_point_shape(lua_State *L, r2_shape_def *def) {
   def->point_count = ring.count;
   if (lua_isnil(L, 2)) return;
   if (def->type == R2_POLYGON) def->radius = read_number(L, 2, named("rounding"));
-  if (def->type == R2_OUTLINE) read_holes(L, 2, def);
+  if (def->type == R2_OUTLINE) def->holes = r2i_lua_read_rings(L, 2, "holes", &def->hole_count);
   if (def->type == R2_CHAIN) def->loop = read_flag(L, 2, named("loop"));
 }
 
@@ -139,6 +143,15 @@ static int construct(lua_State *L, r2_shape_type type) {
 
 static int constructor(lua_State *L) { return construct(L, (r2_shape_type)lua_tointeger(L, OWN_VARIANT)); }
 
+static int ellipse(lua_State *L) {
+  double width = read_number(L, 1, named("width")), height = last_number(L, 2, "height");
+  Shape *shape = r2i_lua_new_shape(L);
+  r2_allocator allocator = r2i_lua_allocator(r2i_lua_heap(L));
+  r2_error error;
+  check_error(L, r2_shape_ellipse(width, height, &allocator, &shape->core, &error), &error);
+  return r2i_lua_index_shape(L);
+}
+
 static int factory(lua_State *L) {
   if (!lua_istable(L, 1)) r2i_lua_fail_value(L, 1, named("options"), "a table");
   fix_arguments(L, 1);
@@ -149,11 +162,13 @@ static int factory(lua_State *L) {
   for (const Option *parameter = parameters[type] + 1; parameter->name; parameter++)
     lua_getfield(L, 1, parameter->name);
   lua_remove(L, 1);
-  return construct(L, (r2_shape_type)type);
+  return type == ELLIPSE ? ellipse(L) : construct(L, (r2_shape_type)type);
 }
 
 void r2i_lua_add_shape_constructors(lua_State *L) {
   const char *const *names = r2i_lua_shape_type_names();
-  for (int type = 0; names[type]; type++) r2i_lua_add_function(L, names[type], constructor, type);
+  for (int type = 0; type < ELLIPSE; type++) r2i_lua_add_function(L, names[type], constructor, type);
+  r2i_lua_add_function(L, "ellipse", ellipse, 0);
+  r2i_lua_add_function(L, "outlines", r2i_lua_outlines, 0);
   r2i_lua_add_function(L, "shape", factory, 0);
 }

@@ -16,6 +16,7 @@ static const struct {
     [TYPE_CHARACTER] = TYPE_NAMED("character"),
     [TYPE_WORLD] = TYPE_NAMED("world"),
     [TYPE_SHAPE] = TYPE_NAMED("shape"),
+    [TYPE_SHAPE_LIST] = TYPE_NAMED("shape list"),
     [TYPE_CHECKPOINT] = TYPE_NAMED("checkpoint"),
     [TYPE_BUFFER] = TYPE_NAMED("buffer"),
 };

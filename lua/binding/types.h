@@ -1,4 +1,4 @@
-/* The Lua types, their metatables, and the C memory that three of them own. */
+/* The Lua types, their metatables, and the C memory that some of them own. */
 #pragma once
 
 #include "arguments.h"
@@ -10,6 +10,7 @@ typedef enum Type {
   TYPE_CHARACTER,
   TYPE_WORLD,
   TYPE_SHAPE,
+  TYPE_SHAPE_LIST, /* never given to a script */
   TYPE_CHECKPOINT,
   TYPE_BUFFER,
   TYPE_COUNT
@@ -41,6 +42,7 @@ void r2i_lua_define_joint(lua_State *L, Type type);
 void r2i_lua_define_character(lua_State *L, Type type);
 void r2i_lua_define_world(lua_State *L, Type type);
 void r2i_lua_define_shape(lua_State *L, Type type);
+void r2i_lua_define_shape_list(lua_State *L, Type type);
 void r2i_lua_define_checkpoint(lua_State *L, Type type);
 void r2i_lua_define_buffer(lua_State *L, Type type);
 

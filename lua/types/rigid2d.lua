@@ -60,6 +60,17 @@ function r2.hull(points) end
 ---@return rigid2d.Shape
 function r2.outline(points, holes) end
 
+---The connected parts of what an odd number of the rings enclose. They may cross, touch or have no area.
+---@param rings rigid2d.Points[]
+---@return rigid2d.Shape[]
+function r2.outlines(rings) end
+
+---A polygon around the origin, from the ellipse's full sizes.
+---@param width number
+---@param height number
+---@return rigid2d.Shape
+function r2.ellipse(width, height) end
+
 ---@param x1 number
 ---@param y1 number
 ---@param x2 number

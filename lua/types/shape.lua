@@ -3,10 +3,10 @@
 ---@alias rigid2d.ShapeType "circle"|"box"|"polygon"|"outline"|"capsule"|"segment"|"chain"|"tiles"
 
 ---@class rigid2d.ShapeOptions
----@field type rigid2d.ShapeType|"hull"
+---@field type rigid2d.ShapeType|"hull"|"ellipse"
 ---@field radius? number circle, capsule
----@field width? number box, tiles
----@field height? number box, tiles
+---@field width? number box, ellipse, tiles
+---@field height? number box, ellipse, tiles
 ---@field rounding? number box, polygon
 ---@field points? rigid2d.Points polygon, hull, outline, chain
 ---@field holes? rigid2d.Points[] outline
@@ -17,6 +17,11 @@
 ---@field loop? boolean chain
 ---@field rows? (string|any[])[] tiles
 ---@field solid? string|any[] tiles
+
+---@class rigid2d.StretchingTransform
+---@field position? rigid2d.Vector
+---@field angle? number
+---@field scale? number|rigid2d.Vector two factors stretch, and a negative one mirrors
 
 ---An immutable value, shared freely between bodies and worlds.
 ---@class rigid2d.Shape
@@ -50,9 +55,45 @@ function Shape:mass_properties(density) end
 ---@return number cy
 function Shape:centered() end
 
----@param transform rigid2d.Transform
+---@param transform rigid2d.Transform|rigid2d.StretchingTransform
 ---@return rigid2d.Shape
 function Shape:transformed(transform) end
+
+---The connected parts on each side of an endless line.
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@return rigid2d.Shape[] left
+---@return rigid2d.Shape[] right
+---@overload fun(self, start: rigid2d.Vector, finish: rigid2d.Vector): rigid2d.Shape[], rigid2d.Shape[]
+function Shape:split(x1, y1, x2, y2) end
+
+---The connected parts of what is not in `other`.
+---@param other rigid2d.Shape
+---@param transform? rigid2d.Transform places `other`
+---@return rigid2d.Shape[]
+function Shape:subtract(other, transform) end
+
+---The connected parts of what is in either shape.
+---@param other rigid2d.Shape
+---@param transform? rigid2d.Transform places `other`
+---@return rigid2d.Shape[]
+function Shape:union(other, transform) end
+
+---The connected parts of what is in both shapes.
+---@param other rigid2d.Shape
+---@param transform? rigid2d.Transform places `other`
+---@return rigid2d.Shape[]
+function Shape:intersect(other, transform) end
+
+---Its convex pieces.
+---@return rigid2d.Shape[]
+function Shape:pieces() end
+
+---An outline's holes, as flat lists.
+---@return number[][]
+function Shape:holes() end
 
 ---A flat list; corners run counter-clockwise.
 ---@param transform? rigid2d.Transform

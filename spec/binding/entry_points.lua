@@ -86,6 +86,7 @@ local triangle = { 0, 0, 4, 0, 0, 4 }
 local ray = { "from", -3, "from", 1.5, "to", 3, "to", 1, "filter", filter }
 local two_shapes = { "a", box, "transform_a", transform, "b", r2.circle(1), "transform_b", transform }
 local ends = { "x1 start", 0, "y1 start", 0, "x2 end", 1, "y2 end", 1 }
+local cutter = { "other", box, "transform", transform }
 local point = { "point", 0.2, "point", 1.4 }
 local pair_of_layers = { "layer_a", "default", "layer_b", "player" }
 
@@ -102,6 +103,8 @@ entry_points.calls = {
     polygon = { "points", triangle, "rounding", 0.1 },
     hull = { "points", { { 0, 0 }, { x = 4, y = 0 }, { 0, 4 } } },
     outline = { "points", triangle, "holes", { { 1, 1, 2, 1, 1, 2 } } },
+    outlines = { "rings ring", { triangle, { 1, -1, 2, 1, 1, 2 } } },
+    ellipse = { "width", 1, "height", 2 },
     capsule = with(ends, { [9] = "radius", [10] = 0.5 }),
     segment = ends,
     chain = { "points", triangle, "loop", true },
@@ -113,7 +116,11 @@ entry_points.calls = {
   shape = {
     inertia = { "mass", 2 },
     mass_properties = { "density", 2 },
-    transformed = { "transform", transform },
+    transformed = { "transform", with(transform, { scale = { 2, -1 } }) },
+    split = ends,
+    subtract = cutter,
+    union = cutter,
+    intersect = cutter,
     vertices = { "transform", transform },
     aabb = { "transform", transform },
     contains = with(point, { [5] = "transform", [6] = transform }),

@@ -125,6 +125,7 @@ local SHARED_RULES = {
   ["r2.collide"] = "size",
   ["r2.distance"] = "size",
   ["shape:transformed"] = "size",
+  ["shape:union"] = "other",
   ["world:query_shape"] = "size",
   ["world:shapecast"] = "size",
 }

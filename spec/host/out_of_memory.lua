@@ -34,6 +34,11 @@ local calls = {
   world = function() r2.world { layers = { "a" }, threads = 2 } end,
   outline = function() r2.outline({ 0, 0, 9, 0, 9, 9, 4, 6, 0, 9 }, { { 1, 1, 2, 1, 2, 2 } }):centered():vertices() end,
   tiles = function() r2.tiles({ "█#", { 1 } }, 1, 1, "█#"):draw(DRAWER) end,
+  cut = function() r2.ellipse(4, 3):subtract(box)[1]:union(r2.circle(1), { position = { 2, 0 } })[1]:holes() end,
+  split = function() r2.outlines({ { 0, 0, 2, 2, 2, 0, 0, 2, 0.5, 1 } })[1]:split(0, 1, 1, 1)[1]:pieces() end,
+  stretch = function()
+    r2.hull({ 0, 0, 1, 0, 0, 1 }):transformed({ scale = { -1, 2 }, angle = 1 }):transformed { scale = { 1, 2 } }
+  end,
   load = function() r2.load(SAVE) end,
   add_body = function(s) s.world:add_body { shape = r2.hull { 0, 0, 1, 0, 0, 1 }, data = "new" } end,
   add_collider = function(s) s.crate:add_collider { shape = box, data = "new" } end,

@@ -26,6 +26,10 @@ typedef r2_status ShapeMaker(const r2_shape_def *def, r2_shape **shape, r2_error
 ShapeMaker r2i_make_circle, r2i_make_box, r2i_make_polygon, r2i_make_hull, r2i_make_capsule, r2i_make_segment,
     r2i_make_outline, r2i_make_chain, r2i_make_tiles;
 
+/* An outline's ring, placed and counter-clockwise, without repeated points. `points` has room for all that the
+   definition has. Returns their number. */
+int r2i_copy_outline_ring(const r2_shape *shape, int ring, Vec *points);
+
 /* Copies the draft, and all that `def` points to. */
 r2_status r2i_assemble(const r2_shape_def *def, const Draft *draft, r2_shape **shape, r2_error *error);
 

@@ -37,11 +37,12 @@ static void add_cross(Expansion *sum, Vec a, Vec b) {
   add_product(sum, -a.y, b.x);
 }
 
-int r2i_exact_orientation(Vec a, Vec b, Vec c) {
+double r2i_accurate_cross(Vec a, Vec b, Vec c) {
   Expansion sum = {{0}, 0};
   add_cross(&sum, a, b);
   add_cross(&sum, b, c);
   add_cross(&sum, c, a);
-  if (sum.count == 0) return 0;
-  return sum.parts[sum.count - 1] > 0 ? 1 : -1;
+  double total = 0;
+  for (int i = 0; i < sum.count; i++) total += sum.parts[i];
+  return total;
 }

@@ -3,7 +3,8 @@
 
 #include "base/vec.h"
 
-int r2i_exact_orientation(Vec a, Vec b, Vec c);
+/* cross(b - a, c - a), summed exactly and then rounded: its sign is right however much cancels. */
+double r2i_accurate_cross(Vec a, Vec b, Vec c);
 
 /* 1 for counter-clockwise, -1 for clockwise, 0 on one line. Exact for points that went through flushed_to_zero. The
    filter and its bound are from Shewchuk, "Adaptive precision floating-point arithmetic". */
@@ -12,7 +13,8 @@ static inline int orientation(Vec a, Vec b, Vec c) {
   double doubt = 2 * DBL_EPSILON * (fabs(left) + fabs(right));
   if (left - right > doubt) return 1;
   if (right - left > doubt) return -1;
-  return doubt == 0 ? 0 : r2i_exact_orientation(a, b, c);
+  double cross = doubt == 0 ? 0 : r2i_accurate_cross(a, b, c);
+  return (cross > 0) - (cross < 0);
 }
 
 /* Zeroes coordinates so small that their products could underflow. */

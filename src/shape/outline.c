@@ -15,6 +15,7 @@ typedef struct Outline {
   Memory memory;
   const r2_shape_def *def;
   double size, tolerance;
+  bool is_verbatim;    /* points are not dropped for being near their neighbours, or nearly in line with them */
   ARRAY(Vec) vertices; /* the outer ring, with the points that lie along its edges */
   ARRAY(Vec) points;
   IntArray next, rings; /* for each point; ring 0 is the outer one, and the holes count from 1 */
@@ -32,27 +33,18 @@ static RingName ring_name(int ring) {
   return name;
 }
 
-static r2_ring ring_of(const r2_shape_def *def, int ring) { return ring == 0 ? points_of(def) : def->holes[ring - 1]; }
-
 static r2_status check_rings(const r2_shape_def *def, int *total, r2_error *error) {
   TRY(check_not_negative(error, "hole_count", def->hole_count));
   if (def->hole_count > 0) TRY(check_given(error, "holes", def->holes));
   *total = 0;
   for (int ring = 0; ring <= def->hole_count; ring++) {
-    TRY(r2i_check_points(error, ring == 0 ? "points" : ring_name(ring).text, ring_of(def, ring), 3, R2_MAX_POINTS));
-    *total += ring_of(def, ring).count;
+    TRY(r2i_check_points(error, ring == 0 ? "points" : ring_name(ring).text, outline_ring(def, ring), 3,
+                         R2_MAX_POINTS));
+    *total += outline_ring(def, ring).count;
     if (*total > R2_MAX_POINTS)
       return FAIL(error, R2_LIMIT, "the outline and its holes have over %d points, which is the limit", R2_MAX_POINTS);
   }
   return R2_OK;
-}
-
-static void reverse(Vec *points, int count) {
-  for (int low = 0, high = count - 1; low < high; low++, high--) {
-    Vec point = points[low];
-    points[low] = points[high];
-    points[high] = point;
-  }
 }
 
 static bool lies_on(Vec point, Vec start, Vec end, double tolerance) {
@@ -74,10 +66,11 @@ static int without_straight_points(Vec *points, int count) {
 static r2_status add_ring(Outline *outline, int ring, r2_error *error) {
   int first = outline->points.count;
   Vec *points = outline->points.items + first;
-  int count = r2i_copy_distinct_points(points, ring_of(outline->def, ring), outline->tolerance, true);
-  if ((r2i_twice_area(points, count) < 0) == (ring == 0)) reverse(points, count);
+  int count = r2i_copy_distinct_points(points, outline_ring(outline->def, ring),
+                                       outline->is_verbatim ? 0 : outline->tolerance, true);
+  if ((r2i_twice_area(points, count) < 0) == (ring == 0)) r2i_reverse_points(points, count);
   for (int i = 0; ring == 0 && i < count; i++) array_push(outline->vertices, points[i]);
-  if (count >= 3) count = without_straight_points(points, count);
+  if (count >= 3 && !outline->is_verbatim) count = without_straight_points(points, count);
   if (count < 3)
     return FAIL(error, R2_INVALID, "the points of %s are collinear or all the same, but must enclose an area",
                 ring_name(ring).text);
@@ -109,7 +102,8 @@ static bool bend_to_touch(Outline *outline, int edge, int other) {
 }
 
 static Flaw triangulate(Outline *outline) {
-  for (int repairs_left = min_i(MAX_REPAIRS, MAX_POINTS_RESCANNED / outline->points.count);; repairs_left--) {
+  for (int repairs_left = outline->is_verbatim ? 0 : min_i(MAX_REPAIRS, MAX_POINTS_RESCANNED / outline->points.count);;
+       repairs_left--) {
     Rings rings = {outline->points.items, outline->next.items, outline->points.count};
     Flaw flaw = r2i_triangulate(&outline->memory, rings, &outline->triangles);
     if (flaw.kind != FLAW_CROSSING || repairs_left == 0) return flaw;
@@ -133,8 +127,8 @@ static EdgeText edge_text(const Outline *outline, int edge) {
 static r2_status refuse(const Outline *outline, Flaw flaw, r2_error *error) {
   if (flaw.kind == FLAW_NO_MEMORY) return out_of_memory(error);
   if (flaw.kind == FLAW_CROSSING)
-    return FAIL(error, R2_INVALID, "%s crosses %s, but edges may only touch", edge_text(outline, flaw.edge).text,
-                edge_text(outline, flaw.other_edge).text);
+    return FAIL(error, R2_INVALID, "%s crosses %s, but edges may only touch; r2.outlines takes any rings",
+                edge_text(outline, flaw.edge).text, edge_text(outline, flaw.other_edge).text);
   if (flaw.kind == FLAW_RETRACED)
     return FAIL(error, R2_INVALID, "%s is retraced again and again, but edges must not pile up on one line",
                 edge_text(outline, flaw.edge).text);
@@ -144,7 +138,8 @@ static r2_status refuse(const Outline *outline, Flaw flaw, r2_error *error) {
     return FAIL(error, R2_INVALID,
                 "hole %d is outside the outline, within another hole or crossed at %s, but holes must lie in the solid",
                 ring, where.text);
-  return FAIL(error, R2_INVALID, "the outline crosses %s near %s, but edges may only touch",
+  return FAIL(error, R2_INVALID,
+              "the outline crosses %s near %s, but edges may only touch; r2.outlines takes any rings",
               outline->def->hole_count > 0 ? "itself or a hole" : "itself", where.text);
 }
 
@@ -159,6 +154,26 @@ static r2_status check_area(const Outline *outline, r2_error *error) {
               outline->def->hole_count > 0 ? " outside its holes" : ": its points are collinear or retraced");
 }
 
+static r2_status add_rings(Outline *outline, r2_error *error) {
+  outline->vertices.count = outline->points.count = outline->next.count = outline->rings.count = 0;
+  for (int ring = 0; ring <= outline->def->hole_count; ring++) TRY(add_ring(outline, ring, error));
+  return R2_OK;
+}
+
+/* Tidying moves edges by a hair, which can make sound rings cross where they come that close. So rings that fail get a
+   second try just as they were given. Cutting relies on this. */
+static r2_status make_triangles(Outline *outline, r2_error *error) {
+  TRY(add_rings(outline, error));
+  Flaw flaw = triangulate(outline);
+  if (flaw.kind == FLAW_NONE) return R2_OK;
+  r2_status status = refuse(outline, flaw, error);
+  if (flaw.kind == FLAW_NO_MEMORY) return status;
+  outline->is_verbatim = true;
+  TRY(add_rings(outline, error));
+  flaw = triangulate(outline);
+  return flaw.kind == FLAW_NONE ? R2_OK : flaw.kind == FLAW_NO_MEMORY ? out_of_memory(error) : status;
+}
+
 static r2_status build(Outline *outline, int point_count, r2_shape **shape, r2_error *error) {
   Memory *memory = &outline->memory;
   Partition *partition = &outline->partition;
@@ -167,9 +182,7 @@ static r2_status build(Outline *outline, int point_count, r2_shape **shape, r2_e
       !array_reserve(memory, outline->points, room) || !array_reserve(memory, outline->next, room) ||
       !array_reserve(memory, outline->rings, room))
     return out_of_memory(error);
-  for (int ring = 0; ring <= outline->def->hole_count; ring++) TRY(add_ring(outline, ring, error));
-  Flaw flaw = triangulate(outline);
-  if (flaw.kind != FLAW_NONE) return refuse(outline, flaw, error);
+  TRY(make_triangles(outline, error));
   TRY(check_area(outline, error));
   if (!r2i_partition(memory, outline->points.items, outline->triangles, partition)) return out_of_memory(error);
   TRY(check_piece_count(error, partition->covers.count));
@@ -195,4 +208,25 @@ r2_status r2i_make_outline(const r2_shape_def *def, r2_shape **shape, r2_error *
   array_free(&outline.memory, outline.triangles);
   r2i_free_partition(&outline.memory, &outline.partition);
   return status;
+}
+
+int r2i_copy_outline_ring(const r2_shape *shape, int ring, Vec *points) {
+  Placement placement;
+  (void)r2i_placement(NULL, &shape->def.transform, &placement);
+  double size = longer_side(shape->bounds) / placement.scale;
+  int count = r2i_copy_distinct_points(points, outline_ring(&shape->def, ring), ROUNDING * size, true);
+  if (r2i_twice_area(points, count) < 0) r2i_reverse_points(points, count);
+  for (int i = 0; i < count; i++) points[i] = placed(placement, points[i]);
+  return count;
+}
+
+int r2_shape_hole_count(const r2_shape *shape) { return shape->def.hole_count; }
+
+r2_status r2_shape_hole(const r2_shape *shape, int hole, r2_vec *points, int *count, r2_error *error) {
+  TRY(check_given(error, "shape", shape));
+  if (hole < 0 || hole >= shape->def.hole_count)
+    return FAIL(error, R2_INVALID, "hole is %d, but the shape has %d, counted from 0", hole, shape->def.hole_count);
+  TRY(check_given(error, "count", count));
+  *count = points ? r2i_copy_outline_ring(shape, hole + 1, points) : shape->def.holes[hole].count;
+  return R2_OK;
 }

@@ -37,6 +37,14 @@ int r2i_copy_distinct_points(Vec *copy, r2_ring list, double distance, bool is_r
   return count;
 }
 
+void r2i_reverse_points(Vec *points, int count) {
+  for (int low = 0, high = count - 1; low < high; low++, high--) {
+    Vec point = points[low];
+    points[low] = points[high];
+    points[high] = point;
+  }
+}
+
 double r2i_twice_area(const Vec *points, int count) {
   double sum = 0;
   for (int i = 2; i < count; i++) sum += vec_cross(vec_sub(points[i - 1], points[0]), vec_sub(points[i], points[0]));

@@ -12,10 +12,15 @@ r2_aabb r2i_bounds_of_points(const Vec *points, int count);
 /* Copies a list, skipping each point within `distance` of the one before it and, in a ring, a last point that repeats
    the first. Returns the number copied. */
 int r2i_copy_distinct_points(Vec *copy, r2_ring list, double distance, bool is_ring);
+void r2i_reverse_points(Vec *points, int count);
 /* Positive where they run counter-clockwise. */
 double r2i_twice_area(const Vec *points, int count);
 
 static inline r2_ring points_of(const r2_shape_def *def) { return (r2_ring){def->points, def->point_count}; }
+/* Ring 0 is the outer one, and the holes count from 1. */
+static inline r2_ring outline_ring(const r2_shape_def *def, int ring) {
+  return ring == 0 ? points_of(def) : def->holes[ring - 1];
+}
 static inline bool points_within(Vec a, Vec b, double distance) {
   return fabs(a.x - b.x) <= distance && fabs(a.y - b.y) <= distance;
 }
