@@ -95,7 +95,7 @@ r2_status r2_character_drop_through(r2_character character) {
   r2i_mover_go_to(&mover, vec_add(mover_position(&mover), down));
   TRY(follow_trail(&mover, down));
   record->dropped = collider_key(ground.obstacle.collider);
-  record->dropped_piece = (int)(ground.obstacle.piece - ground.obstacle.collider->shape->pieces);
+  record->dropped_piece = r2i_piece_number(ground.obstacle.collider->shape, ground.obstacle.piece);
   record->surfaces[SURFACE_GROUND] = (Surface){0};
   return R2_OK;
 }

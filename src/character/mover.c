@@ -31,7 +31,7 @@ Mover r2i_mover_of(r2_world *world, const Character *character) {
   mover.slope = rotation_of(character->max_slope);
   mover.foot = -DBL_MAX;
   for (int i = 0; i < shape->piece_count; i++)
-    mover.foot = max_d(mover.foot, reach_along(&shape->pieces[i], mover.solid.frame.rotation, vec_neg(mover.up)));
+    mover.foot = max_d(mover.foot, reach_along(shape_piece(shape, i), mover.solid.frame.rotation, vec_neg(mover.up)));
   mover.skin = min_d(SKIN * world->settings.tolerances.slop, MAX_SKIN * min_d(size.x, size.y));
   mover.lip = LIP * mover.skin;
   return mover;
@@ -65,14 +65,14 @@ static void visit_with_own_pieces(ObstacleSearch *search, const Piece *piece) {
   const r2_shape *shape = search->mover->solid.shape;
   search->obstacle.piece = piece;
   for (int i = 0; i < shape->piece_count; i++) {
-    search->obstacle.own = &shape->pieces[i];
+    search->obstacle.own = shape_piece(shape, i);
     search->visit(search->context, &search->obstacle);
   }
 }
 
 static bool visit_piece(void *context, int piece) {
   ObstacleSearch *search = context;
-  visit_with_own_pieces(search, &search->obstacle.collider->shape->pieces[piece]);
+  visit_with_own_pieces(search, shape_piece(search->obstacle.collider->shape, piece));
   return true;
 }
 
@@ -107,7 +107,7 @@ void r2i_visit_obstacles(const Mover *mover, unsigned trees, Vec motion, double 
 void r2i_keep_first(MoverHit *best, MoverHit hit) {
   const Obstacle *a = &hit.obstacle, *b = &best->obstacle;
   bool is_first = a->collider == b->collider && hit.measure == best->measure
-                      ? a->piece < b->piece || (a->piece == b->piece && a->own < b->own)
+                      ? (a->piece != b->piece ? piece_precedes(a->piece, b->piece) : piece_precedes(a->own, b->own))
                       : ranks_before(a->collider, hit.measure, b->collider, best->measure);
   if (is_first) *best = hit;
 }
@@ -119,7 +119,7 @@ bool r2i_is_solid_across(const Mover *mover, const Obstacle *obstacle, Separatio
   if (!(collider->flags & COLLIDER_ONE_WAY)) return true;
   if (mover->passes_one_ways) return false;
   if (collider->identity.key == mover->character->dropped &&
-      obstacle->piece - collider->shape->pieces == mover->character->dropped_piece)
+      r2i_piece_number(collider->shape, obstacle->piece) == mover->character->dropped_piece)
     return false;
   return separation.distance > -mover->lip &&
          r2i_one_way_stops(collider, obstacle->frame.rotation, obstacle->piece, separation.normal, motion) &&
@@ -230,7 +230,7 @@ static void try_floor(void *context, const Obstacle *obstacle) {
   Probe probe;
   Vec middle = to_world(mover->solid.frame, mover->solid.shape->centroid);
   Solid point = r2i_probe(&probe, (r2_aabb){middle, middle});
-  hit.measure = piece_separation(point.shape->pieces, point.frame, obstacle->piece, obstacle->frame).distance;
+  hit.measure = piece_separation(shape_piece(point.shape, 0), point.frame, obstacle->piece, obstacle->frame).distance;
   hit.kind = SURFACE_GROUND;
   r2i_keep_first(&search->best, hit);
 }

@@ -97,7 +97,7 @@ static bool outranks(const PieceOverlap *overlap, const PieceOverlap *other) {
 
 static bool try_overlap(void *context, int piece_a, int piece_b) {
   OverlapSearch *search = context;
-  const Piece *a = &search->a.shape->pieces[piece_a], *b = &search->b.shape->pieces[piece_b];
+  const Piece *a = shape_piece(search->a.shape, piece_a), *b = shape_piece(search->b.shape, piece_b);
   if (!pieces_overlap(a, search->a.frame, b, search->b.frame)) return true;
   Separation separation = piece_separation(a, search->a.frame, b, search->b.frame);
   bool on_seam = is_seam(search->a, a, separation.point_a, separation.normal) ||
@@ -124,8 +124,8 @@ static r2_collision clip(Backend backend, const Piece *a, Frame frame_a, const P
 
 /* The depth and the normal are exact. Where two faces meet, clipping finds both ends of the contact. */
 static r2_collision describe(const OverlapSearch *search) {
-  const Piece *a = &search->a.shape->pieces[search->deepest.piece_a];
-  const Piece *b = &search->b.shape->pieces[search->deepest.piece_b];
+  const Piece *a = shape_piece(search->a.shape, search->deepest.piece_a);
+  const Piece *b = shape_piece(search->b.shape, search->deepest.piece_b);
   Separation separation = search->deepest.separation;
   r2_collision exact = {
       1, separation.normal, -separation.distance, {vec_lerp(separation.point_a, separation.point_b, 0.5)}};

@@ -30,7 +30,7 @@ bool r2i_ray_hits_rounded(const Piece *piece, Ray ray, double limit, RayHit *hit
 }
 
 typedef struct RaySearch {
-  const Piece *pieces;
+  const r2_shape *shape;
   Ray ray;
   RayHit hit;
   int piece;
@@ -39,7 +39,7 @@ typedef struct RaySearch {
 static double try_piece(void *context, int piece, double limit) {
   RaySearch *search = context;
   RayHit hit;
-  if (!ray_hits_core(&search->pieces[piece], search->ray, limit, &hit)) return limit;
+  if (!ray_hits_core(shape_piece(search->shape, piece), search->ray, limit, &hit)) return limit;
   if (search->piece == NONE || hit.fraction < search->hit.fraction || piece < search->piece) {
     search->hit = hit;
     search->piece = piece;
@@ -49,9 +49,9 @@ static double try_piece(void *context, int piece, double limit) {
 
 bool r2i_ray_hits_pieces(const r2_shape *shape, Ray ray, double limit, RayHit *hit) {
   if (shape->piece_count == 0) return false;
-  RaySearch search = {.pieces = shape->pieces, .ray = ray, .piece = NONE};
+  RaySearch search = {.shape = shape, .ray = ray, .piece = NONE};
   TreeCast cast = {ray.origin, ray.motion, {0, 0}};
-  CALL_KERNEL(shape->backend, r2i_tree_cast)(&shape->tree, &cast, limit, try_piece, &search);
+  r2i_shape_pieces_along(shape, &cast, limit, try_piece, &search);
   if (search.piece == NONE || (shape->area > 0 && r2i_shape_encloses(shape, ray.origin))) return false;
   *hit = search.hit;
   return true;

@@ -82,7 +82,7 @@ bool r2i_ray_hits_pieces(const r2_shape *shape, Ray ray, double limit, RayHit *h
 /* The ray and the hit are in world space. r2i_shape_encloses tells whether a miss started inside. */
 ALWAYS_INLINE bool ray_hits_shape(const r2_shape *shape, Frame frame, Ray ray, double limit, RayHit *hit) {
   Ray local = {to_local(frame, ray.origin), unrotate(frame.rotation, ray.motion)};
-  bool hits = shape->piece_count == 1 ? ray_hits_piece(shape->pieces, local, limit, hit)
+  bool hits = shape->piece_count == 1 ? ray_hits_piece(shape_piece(shape, 0), local, limit, hit)
                                       : r2i_ray_hits_pieces(shape, local, limit, hit);
   if (hits) hit->normal = rotate(frame.rotation, hit->normal);
   return hits;

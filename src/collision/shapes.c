@@ -56,7 +56,7 @@ bool r2i_visit_piece_pairs(Solid a, Solid b, double margin, PairVisitor *visit, 
   lookup.visit = visit;
   Frame frame = lesser_in_greater(&lookup, a.frame, b.frame);
   for (; lookup.piece < lookup.lesser->piece_count; lookup.piece++) {
-    const Piece *piece = &lookup.lesser->pieces[lookup.piece];
+    const Piece *piece = shape_piece(lookup.lesser, lookup.piece);
     r2_aabb bounds = aabb_grown(piece_bounds(piece, frame), margin + slack(piece, a.frame, b.frame));
     if (!r2i_shape_visit_pieces(lookup.greater, IDENTITY_FRAME, bounds, pass_pair, &lookup)) return false;
   }
@@ -65,14 +65,14 @@ bool r2i_visit_piece_pairs(Solid a, Solid b, double margin, PairVisitor *visit, 
 
 static bool keeps_clear(void *context, int piece_a, int piece_b) {
   const Solid *solids = context;
-  return !pieces_overlap(&solids[0].shape->pieces[piece_a], solids[0].frame, &solids[1].shape->pieces[piece_b],
+  return !pieces_overlap(shape_piece(solids[0].shape, piece_a), solids[0].frame, shape_piece(solids[1].shape, piece_b),
                          solids[1].frame);
 }
 
 /* A segment or point that lies along a seam only touches the pieces on either side. */
 static bool lies_in_seam(Solid thin, Solid thick) {
   if (thin.shape->piece_count != 1 || thick.shape->piece_count < 2 || thick.shape->area == 0) return false;
-  const Piece *piece = thin.shape->pieces;
+  const Piece *piece = shape_piece(thin.shape, 0);
   if (piece->count > 2 || piece->exact_radius > 0) return false;
   return r2i_shape_encloses(thick.shape, to_world(relative_frame(thick.frame, thin.frame), piece->origin));
 }
@@ -105,17 +105,15 @@ static double search_radius(const SeparationSearch *search) { return max_d(searc
 static double try_separation(void *context, int piece_a, int piece_b, double limit) {
   (void)limit;
   SeparationSearch *search = context;
-  Separation separation = piece_separation(&search->a.shape->pieces[piece_a], search->a.frame,
-                                           &search->b.shape->pieces[piece_b], search->b.frame);
+  Separation separation = piece_separation(shape_piece(search->a.shape, piece_a), search->a.frame,
+                                           shape_piece(search->b.shape, piece_b), search->b.frame);
   if (would_win(&search->best, separation.distance, piece_a, piece_b))
     search->best = (Best){separation.distance, true, {0, separation, piece_a, piece_b}};
   return search_radius(search);
 }
 
 static double near_lookup(Lookup *lookup, Vec point, double limit) {
-  const r2_shape *greater = lookup->greater;
-  if (greater->piece_count == 1) return pass_pair_within(lookup, 0, limit);
-  return CALL_KERNEL(greater->backend, r2i_tree_near)(&greater->tree, point, limit, pass_pair_within, lookup);
+  return r2i_shape_pieces_near(lookup->greater, point, limit, pass_pair_within, lookup);
 }
 
 bool r2i_shapes_separation(Solid a, Solid b, double limit, Separation *separation) {
@@ -124,7 +122,7 @@ bool r2i_shapes_separation(Solid a, Solid b, double limit, Separation *separatio
   lookup.visit_within = try_separation;
   Frame frame = lesser_in_greater(&lookup, a.frame, b.frame);
   for (; lookup.piece < lookup.lesser->piece_count; lookup.piece++) {
-    const Piece *piece = &lookup.lesser->pieces[lookup.piece];
+    const Piece *piece = shape_piece(lookup.lesser, lookup.piece);
     search.extent = piece_extent(piece) + slack(piece, a.frame, b.frame);
     near_lookup(&lookup, to_world(frame, piece->origin), search_radius(&search));
   }
@@ -133,8 +131,7 @@ bool r2i_shapes_separation(Solid a, Solid b, double limit, Separation *separatio
 }
 
 static double cast_lookup(Lookup *lookup, TreeCast cast, double limit) {
-  const r2_shape *greater = lookup->greater;
-  return CALL_KERNEL(greater->backend, r2i_tree_cast)(&greater->tree, &cast, limit, pass_pair_within, lookup);
+  return r2i_shape_pieces_along(lookup->greater, &cast, limit, pass_pair_within, lookup);
 }
 
 static double offer(Best *best, ImpactFilter filter, Impact impact, int piece_a, int piece_b) {
@@ -157,8 +154,8 @@ typedef struct CastSearch {
 static double try_cast(void *context, int piece_a, int piece_b, double limit) {
   CastSearch *search = context;
   Impact impact;
-  if (!r2i_cast_piece(&search->a.shape->pieces[piece_a], search->a.frame, search->motion,
-                      &search->b.shape->pieces[piece_b], search->b.frame, search->target, limit, &impact))
+  if (!r2i_cast_piece(shape_piece(search->a.shape, piece_a), search->a.frame, search->motion,
+                      shape_piece(search->b.shape, piece_b), search->b.frame, search->target, limit, &impact))
     return limit;
   return offer(&search->best, search->filter, impact, piece_a, piece_b);
 }
@@ -171,7 +168,7 @@ static void cast_through_tree(CastSearch *search) {
   Vec motion = lookup.a_is_lesser ? unrotate(b.frame.rotation, search->motion)
                                   : unrotate(a.frame.rotation, vec_neg(search->motion));
   for (; lookup.piece < lookup.lesser->piece_count; lookup.piece++) {
-    const Piece *piece = &lookup.lesser->pieces[lookup.piece];
+    const Piece *piece = shape_piece(lookup.lesser, lookup.piece);
     r2_aabb bounds = aabb_grown(piece_bounds(piece, frame), max_d(search->target, 0) + slack(piece, a.frame, b.frame));
     cast_lookup(&lookup, tree_cast_of(bounds, motion), search->best.measure);
   }
@@ -209,7 +206,7 @@ void r2i_visit_swept_pairs(const r2_shape *a, const Path *path_a, const r2_shape
   Frame start = lesser_in_greater(&lookup, start_a, start_b);
   Frame end = lesser_in_greater(&lookup, path_frame(path_a, 1), path_frame(path_b, 1));
   for (; lookup.piece < lookup.lesser->piece_count && limit >= 0; lookup.piece++) {
-    const Piece *piece = &lookup.lesser->pieces[lookup.piece];
+    const Piece *piece = shape_piece(lookup.lesser, lookup.piece);
     Vec from = to_world(start, piece->origin), motion = vec_sub(to_world(end, piece->origin), from);
     double extent = piece_extent(piece) + greatest_stray(base, other, piece->origin) + max_d(margin, 0) +
                     slack(piece, start_a, start_b);
@@ -228,8 +225,8 @@ typedef struct SweepSearch {
 static double try_sweep(void *context, int piece_a, int piece_b, double limit) {
   SweepSearch *search = context;
   Impact impact;
-  if (!r2i_sweep_pieces(&search->a->pieces[piece_a], search->path_a, &search->b->pieces[piece_b], search->path_b,
-                        search->approach, limit, &impact))
+  if (!r2i_sweep_pieces(shape_piece(search->a, piece_a), search->path_a, shape_piece(search->b, piece_b),
+                        search->path_b, search->approach, limit, &impact))
     return limit;
   return offer(&search->best, search->filter, impact, piece_a, piece_b);
 }

@@ -32,7 +32,7 @@ static bool try_piece(void *context, int piece) {
   const NeighbourSearch *search = context;
   const Terrain *terrain = search->terrain;
   ColliderPiece neighbour =
-      collider_piece_of(terrain->world, search->collider, &search->collider->shape->pieces[piece]);
+      collider_piece_of(terrain->world, search->collider, shape_piece(search->collider->shape, piece));
   if (same_place(neighbour.placed, search->ground)) return true;
   if (is_one_way(neighbour.collider) && !r2i_one_way_is_solid(terrain->world, neighbour, terrain->visitor)) return true;
   return !search->test(search->context, neighbour.placed);

@@ -98,13 +98,13 @@ static bool comes_first(const Hit *a, const Hit *b) {
     if (a->pair.colliders[side] != b->pair.colliders[side])
       return a->pair.colliders[side]->identity.id < b->pair.colliders[side]->identity.id;
   int side = a->pair.pieces[0] == b->pair.pieces[0];
-  return a->pair.pieces[side] < b->pair.pieces[side];
+  return piece_precedes(a->pair.pieces[side], b->pair.pieces[side]);
 }
 
 static bool try_piece(void *context, int index) {
   SweepHitSearch *search = context;
   const r2_world *world = search->sweep->world;
-  const Piece *piece = search->other->piece + index;
+  const Piece *piece = proxy_piece(world, search->other, index);
   if (stays_clear(search, piece)) return true;
   Hit hit = {.pair = {{collider_at(world, search->own->collider), collider_at(world, search->other->collider)},
                       {search->own->piece, piece},

@@ -58,7 +58,7 @@ typedef struct OneWayRay {
 static double try_one_way_piece(void *context, int piece, double limit) {
   OneWayRay *search = context;
   RayHit hit;
-  if (!ray_hits_piece(&search->solid.shape->pieces[piece], search->local, limit, &hit)) return limit;
+  if (!ray_hits_piece(shape_piece(search->solid.shape, piece), search->local, limit, &hit)) return limit;
   hit.normal = rotate(search->solid.frame.rotation, hit.normal);
   if (!faces_solid_side(search->collider, search->solid, ray_point(search->ray, hit.fraction), hit.normal))
     return limit;
@@ -75,10 +75,7 @@ static bool ray_hits_one_way(const Collider *collider, Solid solid, Ray ray, dou
   OneWayRay search = {collider, solid, ray, local, .piece = NONE};
   const r2_shape *shape = solid.shape;
   TreeCast line = {local.origin, local.motion, {0, 0}};
-  if (shape->piece_count == 1)
-    try_one_way_piece(&search, 0, limit);
-  else
-    CALL_KERNEL(shape->backend, r2i_tree_cast)(&shape->tree, &line, limit, try_one_way_piece, &search);
+  r2i_shape_pieces_along(shape, &line, limit, try_one_way_piece, &search);
   *hit = search.hit;
   return search.piece != NONE && !(has_seams(shape) && r2i_shape_encloses(shape, local.origin));
 }
