@@ -96,6 +96,19 @@ static void run_with_loads(const Record *record, r2_world *world) {
   r2_world_destroy(world);
 }
 
+/* A restore skips a level that has not been edited, so whatever queries leave on it must not matter. */
+static void run_with_abandoned_queries(const Record *record, r2_world *world) {
+  r2_checkpoint *checkpoint = NULL;
+  for (int move = 0; move < record->moves; move++) {
+    assert_int_equal(r2_world_checkpoint(world, &checkpoint), R2_OK);
+    scenario_pry(world, (uint64_t)move);
+    assert_int_equal(r2_world_restore(world, checkpoint), R2_OK);
+    expect_move(record, world, move);
+  }
+  r2_checkpoint_destroy(checkpoint);
+  r2_world_destroy(world);
+}
+
 static void run_with_queries(const Record *record, r2_world *world) {
   for (int move = 0; move < record->moves; move++) {
     scenario_pry(world, (uint64_t)move);
@@ -119,6 +132,7 @@ static void runs_agree_on_every_back_end(void **state) {
     record_straight_run(&record);
     run_with_rollbacks(&record, world_for(&record, r2i_backend(), 1));
     run_with_loads(&record, world_for(&record, r2i_backend(), 1));
+    run_with_abandoned_queries(&record, world_for(&record, r2i_backend(), 1));
     FOR_EACH_BACKEND(backend) run_with_queries(&record, world_for(&record, backend, 1));
   }
 }

@@ -71,14 +71,14 @@ static void memory_comes_back_though_finalizers_cannot_be_called(void **state) {
   lua_gc(L, LUA_GCSTOP);
   luaL_requiref(L, "rigid2d", luaopen_rigid2d, 1);
   assert_int_equal(luaL_dostring(L, "local world = rigid2d.world { threads = 2 }\n"
-                                    "world:add_body {}\n"
+                                    "world:add_body { shape = rigid2d.box(2, 3) }\n"
                                     "world:checkpoint()\n"
                                     "rigid2d.load(world:save())"),
                    LUA_OK);
   budget.allocations_left = 0;
   lua_gc(coroutine, LUA_GCCOLLECT);
   budget.allocations_left = UNLIMITED;
-  assert_int_equal(skipped, 3);
+  assert_int_equal(skipped, 4);
   lua_gc(L, LUA_GCCOLLECT);
   lua_close(L);
   assert_int_equal(budget.bytes_held, 0);
