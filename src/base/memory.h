@@ -48,7 +48,9 @@ void r2i_shrink(Memory *memory, void *items, int count, int *capacity, int neede
 #define array_reserve_more(memory, array, more) array_reserve(memory, array, (int64_t)(array).count + (more))
 #define array_shrink(memory, array, needed) \
   r2i_shrink(memory, &(array).items, (array).count, &(array).capacity, needed, sizeof *(array).items)
-#define array_push(array, ...) \
-  (R2_ASSERT((array).count < (array).capacity), (array).items[(array).count++] = (__VA_ARGS__))
+/* Adds an item in reserved room, for the caller to fill, and gives its index. */
+#define array_extend(array) (R2_ASSERT((array).count < (array).capacity), (array).count++)
+#define array_push(array, ...) ((array).items[array_extend(array)] = (__VA_ARGS__))
+#define array_set_count(array, wanted) (R2_ASSERT((wanted) <= (array).capacity), (array).count = (wanted))
 #define array_free(memory, array) \
   (r2i_free(memory, (array).items), (array).items = NULL, (array).count = (array).capacity = 0)

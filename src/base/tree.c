@@ -19,7 +19,7 @@ static int lane_of(const TreeNode *node, int child) {
 
 /* Room must have been reserved. */
 static int take_node(Tree *tree, int level) {
-  int index = tree->free_count > 0 ? tree->first_free : tree->nodes.count++;
+  int index = tree->free_count > 0 ? tree->first_free : array_extend(tree->nodes);
   if (tree->free_count > 0) {
     tree->first_free = node_at(tree, index)->parent;
     tree->free_count--;

@@ -87,8 +87,9 @@ static int next_node_size(int remaining) {
 }
 
 static int push_node(Tree *tree, int level) {
-  empty_node(&tree->nodes.items[tree->nodes.count], level);
-  return tree->nodes.count++;
+  int index = array_extend(tree->nodes);
+  empty_node(&tree->nodes.items[index], level);
+  return index;
 }
 
 static void pack_leaves(Tree *tree, const TreeItem *items, const Keyed *order, int count) {

@@ -38,7 +38,9 @@ static bool reserve_candidates(r2_world *world, ContactEvents *work, int first) 
 r2_status r2i_prepare_contact_events(r2_world *world, ContactEvents *work, double dt) {
   work->dt = dt;
   int room = world->contacts.data.count - world->contacts.live;
-  work->candidates.count = 0;
+  work->candidates.count = work->ended.count = 0;
+  if (!array_reserve(&world->memory, work->ended, room)) return out_of_memory(&world->error);
+  work->ended.count = room;
   for (int contact = 0; contact < world->contacts.awake; contact++) {
     unsigned flags = tag_at(world, contact)->flags;
     if (!is_event_candidate(flags)) continue;
@@ -97,57 +99,56 @@ static void begin_all(r2_world *world, const uint64_t keys[2], const uint8_t lay
   }
 }
 
-/* The ended contacts are hashed by their colliders, in links that they no longer use: next[0] is the first of a bucket,
-   next[1] the next in its own, and previous[0] whether the pair touches again. */
-static int *bucket_of(const r2_world *world, uint64_t key_a, uint64_t key_b) {
-  const uint64_t golden = 0x9E3779B97F4A7C15;
+static int *bucket_of(const ContactEvents *work, uint64_t key_a, uint64_t key_b) {
+  const uint64_t golden = 0x9E3779B97F4A7C15; /* 2^64 over the golden ratio: Fibonacci hashing */
   uint64_t mixed = (key_a < key_b ? key_a * golden + key_b : key_b * golden + key_a) * golden >> 32;
-  uint64_t count = (uint64_t)(world->contacts.data.count - world->contacts.live);
-  return &link_at(world, world->contacts.live + (int)(mixed * count >> 32))->next[0];
+  return &work->ended.items[mixed * (uint64_t)work->ended.count >> 32].first_in_bucket;
 }
 
-static void hash_ended(const r2_world *world) {
-  const Contacts *contacts = &world->contacts;
-  for (int i = contacts->live; i < contacts->data.count; i++) link_at(world, i)->next[0] = NONE;
-  for (int i = contacts->live; i < contacts->data.count; i++) {
-    const uint64_t *keys = contacts->data.items[i].ended.keys;
-    int *first = bucket_of(world, keys[0], keys[1]);
-    link_at(world, i)->next[1] = *first;
-    link_at(world, i)->previous[0] = false;
-    *first = i;
+static void hash_ended(const r2_world *world, const ContactEvents *work) {
+  for (int row = 0; row < work->ended.count; row++) work->ended.items[row] = (EndedRow){NONE, NONE, false};
+  for (int row = 0; row < work->ended.count; row++) {
+    const uint64_t *keys = world->contacts.data.items[world->contacts.live + row].ended.keys;
+    int *first = bucket_of(work, keys[0], keys[1]);
+    work->ended.items[row].next_in_bucket = *first;
+    *first = row;
   }
 }
 
-static void resume_if_ended(r2_world *world, int contact) {
+/* If the contact's two colliders are waiting for an end event, cancels that, and marks the contact as begun. */
+static void resume_if_ended(r2_world *world, const ContactEvents *work, int contact) {
   PairKey key = link_at(world, contact)->key;
   uint64_t key_a = pair_collider(world, key, 0)->identity.key, key_b = pair_collider(world, key, 1)->identity.key;
-  for (int i = *bucket_of(world, key_a, key_b); i != NONE; i = link_at(world, i)->next[1]) {
-    const uint64_t *keys = world->contacts.data.items[i].ended.keys;
+  for (int row = *bucket_of(work, key_a, key_b); row != NONE; row = work->ended.items[row].next_in_bucket) {
+    int ended = world->contacts.live + row;
+    const uint64_t *keys = world->contacts.data.items[ended].ended.keys;
     int side = keys[0] != key_a;
     if (keys[side] != key_a || keys[!side] != key_b) continue;
     ContactTag *tag = tag_at(world, contact);
-    const uint8_t *layers = tag_at(world, i)->layers;
+    const uint8_t *layers = tag_at(world, ended)->layers;
     *tag = (ContactTag){tag->flags | CONTACT_BEGUN, tag->color, {layers[side], layers[!side]}};
-    link_at(world, i)->previous[0] = true;
+    work->ended.items[row].touches_again = true;
   }
 }
 
 static void resume_touches(r2_world *world, const ContactEvents *work) {
-  hash_ended(world);
+  hash_ended(world, work);
   for (int i = 0; i < work->candidates.count; i++) {
     int contact = work->candidates.items[i].contact;
-    if (!(tag_at(world, contact)->flags & CONTACT_BEGUN) && touches(world, contact)) resume_if_ended(world, contact);
+    if (!(tag_at(world, contact)->flags & CONTACT_BEGUN) && touches(world, contact))
+      resume_if_ended(world, work, contact);
   }
 }
 
 /* A pair that touches again, on another piece or after an edit, never ended. */
 static void report_ends(r2_world *world, const ContactEvents *work) {
   Contacts *contacts = &world->contacts;
-  if (contacts->data.count > contacts->live) resume_touches(world, work);
+  R2_ASSERT(work->ended.count == contacts->data.count - contacts->live);
+  if (work->ended.count > 0) resume_touches(world, work);
   for (int i = contacts->live; i < contacts->data.count; i++) {
     EndedContact ended = contacts->data.items[i].ended;
     const uint8_t *layers = tag_at(world, i)->layers;
-    if (link_at(world, i)->previous[0]) continue;
+    if (work->ended.items[i - contacts->live].touches_again) continue;
     r2i_add_event(world, (Event){.ids = {ended.ids[0], ended.ids[1]},
                                  .keys = {ended.keys[0], ended.keys[1]},
                                  .time = -FLT_MAX, /* before the step */
@@ -242,5 +243,6 @@ void r2i_report_contacts(r2_world *world, const ContactEvents *work) {
 
 void r2i_free_contact_events(Memory *memory, ContactEvents *work) {
   array_free(memory, work->candidates);
+  array_free(memory, work->ended);
   array_free(memory, work->blows);
 }

@@ -17,9 +17,17 @@ typedef struct Blow {
   float parting_speed; /* that it leaves them with */
 } Blow;
 
+/* A row of a chained hash table of the ended contacts, keyed by their two colliders. Row i is both the head of bucket i
+   and the entry for the i-th ended contact. */
+typedef struct EndedRow {
+  int first_in_bucket, next_in_bucket; /* rows, or NONE */
+  bool touches_again;
+} EndedRow;
+
 /* Scratch that is kept from step to step. All zero is empty. */
 typedef struct ContactEvents {
   ARRAY(EventCandidate) candidates;
+  ARRAY(EndedRow) ended;
   ARRAY(Blow) blows;
   double dt; /* of this step */
 } ContactEvents;

@@ -21,6 +21,7 @@ void r2i_add_event(r2_world *world, Event event) {
     event.normal_x = 0 - given.normal_x;
     event.normal_y = 0 - given.normal_y;
   }
+  R2_ASSERT(events->all.count < events->reserved);
   event.step = events->step;
   event.serial = (uint32_t)events->all.count;
   array_push(events->all, event);

@@ -18,7 +18,9 @@ r2_status r2i_reserve_ended_contacts(r2_world *world, int more) {
 }
 
 static void set_count(Contacts *contacts, int count) {
-  contacts->data.count = contacts->links.count = contacts->tags.count = count;
+  array_set_count(contacts->data, count);
+  array_set_count(contacts->links, count);
+  array_set_count(contacts->tags, count);
 }
 
 /* The field that leads to an edge from the one before it. */
@@ -91,7 +93,7 @@ int r2i_add_contact(r2_world *world, PairKey key, const ContactRows *rows, unsig
 }
 
 /* Leaves an unused place just after the live contacts. */
-static void close_separation(r2_world *world, int contact) {
+static void vacate(r2_world *world, int contact) {
   Contacts *contacts = &world->contacts;
   give_back_color(world, link_at(world, contact)->bodies, &tag_at(world, contact)->color);
   unlink_edges(world, contact);
@@ -104,7 +106,7 @@ static void close_separation(r2_world *world, int contact) {
 
 void r2i_remove_contact(r2_world *world, int contact) {
   Contacts *contacts = &world->contacts;
-  close_separation(world, contact);
+  vacate(world, contact);
   int last = contacts->data.count - 1;
   if (last > contacts->live) copy_record(contacts, contacts->live, last);
   set_count(contacts, last);

@@ -19,7 +19,7 @@ static bool is_live(const r2_world *world, ObjectKind kind, DirectoryEntry entry
 }
 
 Identity r2i_new_identity(r2_world *world, ObjectKind kind, int slot, void *data) {
-  Identity identity = {++world->last_id, ++world->last_stamp << SLOT_BITS | (unsigned)slot, data};
+  Identity identity = {.id = ++world->last_id, .key = ++world->last_stamp << SLOT_BITS | (unsigned)slot, .data = data};
   Directory *directory = &world->directories[kind];
   if (directory->entries.count == directory->entries.capacity) directory->is_complete = false;
   if (directory->is_complete) array_push(directory->entries, (DirectoryEntry){identity.id, slot});

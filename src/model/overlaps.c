@@ -20,12 +20,15 @@ void r2i_add_overlap(r2_world *world, const int colliders[2], const uint8_t laye
   Overlaps *overlaps = &world->overlaps;
   int index = overlaps->free_plus_one - 1;
   if (index == NONE)
-    index = overlaps->all.count++;
+    index = array_extend(overlaps->all);
   else
-    overlaps->free_plus_one = overlap_at(world, index)->colliders[1];
+    overlaps->free_plus_one = overlap_at(world, index)->next_free_plus_one;
   overlaps->live++;
   Overlap *overlap = overlap_at(world, index);
-  *overlap = (Overlap){{colliders[0], colliders[1]}, {NONE, NONE}, {NONE, NONE}, {layers[0], layers[1]}, is_touch};
+  *overlap = (Overlap){.colliders = {colliders[0], colliders[1]},
+                       .previous = {NONE, NONE},
+                       .layers = {layers[0], layers[1]},
+                       .is_touch = is_touch};
   for (int side = 0; side < 2; side++) {
     Collider *collider = collider_at(world, colliders[side]);
     overlap->next[side] = collider->first_overlap;
@@ -42,7 +45,7 @@ void r2i_remove_overlap(r2_world *world, int overlap) {
                        : &overlap_at(world, edge_owner(previous))->next[edge_side(previous)]) = record->next[side];
     set_previous(world, record->next[side], previous);
   }
-  *record = (Overlap){.colliders = {NONE, world->overlaps.free_plus_one}};
+  *record = (Overlap){.colliders = {NONE, NONE}, .next_free_plus_one = world->overlaps.free_plus_one};
   world->overlaps.free_plus_one = overlap + 1;
   world->overlaps.live--;
 }

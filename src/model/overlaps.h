@@ -6,10 +6,14 @@
 #include "model/records.h"
 
 typedef struct Overlap {
-  int colliders[2];         /* the lower id first; in a free record, NONE and the next free record plus one */
-  int next[2], previous[2]; /* edges */
-  uint8_t layers[2];        /* at the begin */
-  bool is_touch;            /* both were solid at the begin */
+  int colliders[2]; /* the lower id first; NONE in a free record */
+  union {
+    int next[2];            /* edges */
+    int next_free_plus_one; /* in a free record */
+  };
+  int previous[2];   /* edges */
+  uint8_t layers[2]; /* at the begin */
+  bool is_touch;     /* both were solid at the begin */
 } Overlap;
 
 /* All zero is empty. The state is the set of live records, and the waiting events in their order. */

@@ -8,8 +8,11 @@ enum { SLOT_BITS = 22 };
 
 /* The first member of every such record. */
 typedef struct Identity {
-  uint64_t id;  /* the creation serial; in a free slot, the next free slot plus one */
-  uint64_t key; /* a stamp above the slot's number; 0 in a free slot */
+  union {
+    uint64_t id;            /* the creation serial */
+    int next_free_plus_one; /* in a free slot */
+  };
+  uint64_t key; /* what a handle holds: a stamp that is never reused, above the slot's number; 0 in a free slot */
   void *data;
 } Identity;
 
@@ -33,14 +36,14 @@ static inline int slot_of_key(uint64_t key) { return (int)(key & ((1U << SLOT_BI
 #define pool_take(pool) \
   ((pool).live++, (pool).free_plus_one \
                       ? pool_unlink(&(pool).free_plus_one, &(pool).items[(pool).free_plus_one - 1].identity) \
-                      : (pool).count++)
+                      : array_extend(pool))
 
 #define pool_give_back(pool, slot) \
-  ((pool).items[slot].identity = (Identity){.id = (uint64_t)(pool).free_plus_one}, (pool).free_plus_one = (slot) + 1, \
-   (pool).live--)
+  ((pool).items[slot].identity = (Identity){.next_free_plus_one = (pool).free_plus_one}, \
+   (pool).free_plus_one = (slot) + 1, (pool).live--)
 
 static inline int pool_unlink(int *free_plus_one, const Identity *first_free) {
   int slot = *free_plus_one - 1;
-  *free_plus_one = (int)first_free->id;
+  *free_plus_one = first_free->next_free_plus_one;
   return slot;
 }

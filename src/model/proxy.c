@@ -85,7 +85,7 @@ static void add_proxy(r2_world *world, int collider, const Piece *piece, unsigne
   int index = proxies->first_free;
   bool is_edited = index != NONE && proxy_at(world, index)->is_edited;
   if (index == NONE) {
-    index = proxies->all.count++;
+    index = array_extend(proxies->all);
   } else {
     proxies->first_free = proxy_at(world, index)->next;
     flags |= proxy_at(world, index)->flags & PROXY_MOVED;
