@@ -1,9 +1,14 @@
 #include "collider.h"
+#include "tables/body_options.h"
 
 #include <string.h>
 
 static const char *const type_names[] = {"static", "kinematic", "dynamic", NULL};
 
+#define NUMBER_OPTION(name, ...) {FIELD(r2_body_def, name, NUMBER)},
+#define SWITCH_OPTION(name, ...) {FIELD(r2_body_def, name, FLAG)},
+
+// clang-format off
 static const Option options[] = {
     {.name = "type"},
     {FIELD(r2_body_def, position, VEC)},
@@ -14,16 +19,13 @@ static const Option options[] = {
     {OPTIONAL_FIELD(r2_body_def, mass, NUMBER)},
     {OPTIONAL_FIELD(r2_body_def, inertia, NUMBER)},
     {OPTIONAL_FIELD(r2_body_def, local_center, VEC)},
-    {FIELD(r2_body_def, linear_damping, NUMBER)},
-    {FIELD(r2_body_def, angular_damping, NUMBER)},
-    {FIELD(r2_body_def, gravity_scale, NUMBER)},
-    {FIELD(r2_body_def, fixed_rotation, FLAG)},
-    {FIELD(r2_body_def, bullet, FLAG)},
-    {FIELD(r2_body_def, can_sleep, FLAG)},
+    FOR_EACH_BODY_NUMBER(NUMBER_OPTION)
+    FOR_EACH_BODY_SWITCH(SWITCH_OPTION)
     {FIELD(r2_body_def, awake, FLAG)},
     {FIELD(r2_body_def, enabled, FLAG)},
     {0},
 };
+// clang-format on
 
 /* ---- Making one ---- */
 
@@ -87,12 +89,10 @@ PROPERTY(body, angle, double, number)
 PROPERTY(body, scale, double, number)
 PROPERTY(body, velocity, r2_vec, vec)
 PROPERTY(body, angular_velocity, double, number)
-PROPERTY(body, linear_damping, double, number)
-PROPERTY(body, angular_damping, double, number)
-PROPERTY(body, gravity_scale, double, number)
-PROPERTY(body, fixed_rotation, bool, flag)
-PROPERTY(body, bullet, bool, flag)
-PROPERTY(body, can_sleep, bool, flag)
+#define NUMBER_PROPERTY(name, ...) PROPERTY(body, name, double, number)
+#define SWITCH_PROPERTY(name, ...) PROPERTY(body, name, bool, flag)
+FOR_EACH_BODY_NUMBER(NUMBER_PROPERTY)
+FOR_EACH_BODY_SWITCH(SWITCH_PROPERTY)
 PROPERTY(body, awake, bool, flag)
 PROPERTY(body, enabled, bool, flag)
 GETTER(body, mass, double, push_number)
@@ -190,12 +190,6 @@ void r2i_lua_define_body(lua_State *L, Type type) {
       GET_AND_SET(mass),
       GET_AND_SET(inertia),
       GET_AND_SET(local_center),
-      GET_AND_SET(linear_damping),
-      GET_AND_SET(angular_damping),
-      GET_AND_SET(gravity_scale),
-      GET_AND_SET(fixed_rotation),
-      GET_AND_SET(bullet),
-      GET_AND_SET(can_sleep),
       GET_AND_SET(awake),
       GET_AND_SET(enabled),
       METHOD(add_force),
@@ -228,4 +222,8 @@ void r2i_lua_define_body(lua_State *L, Type type) {
   };
   r2i_lua_add_handle_methods(L, type);
   r2i_lua_add_methods(L, type, methods);
+#define ROW(name, ...) r2i_lua_add_property(L, type, #name, get_##name, set_##name, 0);
+  FOR_EACH_BODY_NUMBER(ROW)
+  FOR_EACH_BODY_SWITCH(ROW)
+#undef ROW
 }

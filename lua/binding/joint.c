@@ -1,51 +1,36 @@
 #include "handle.h"
+#include "tables/joint_types.h"
 
-static const char *const type_names[] = {"revolute", "prismatic", "wheel", "distance", "rope", "weld",
-                                         "mouse",    "motor",     "gear",  "pulley",   NULL};
+#define ROW(type, name, traits) #name,
+static const char *const type_names[] = {FOR_EACH_JOINT_TYPE(ROW) NULL};
+#undef ROW
 
-enum {
-  REVOLUTE = 1 << R2_REVOLUTE,
-  PRISMATIC = 1 << R2_PRISMATIC,
-  WHEEL = 1 << R2_WHEEL,
-  DISTANCE = 1 << R2_DISTANCE,
-  ROPE = 1 << R2_ROPE,
-  WELD = 1 << R2_WELD,
-  MOUSE = 1 << R2_MOUSE,
-  MOTOR = 1 << R2_MOTOR,
-  GEAR = 1 << R2_GEAR,
-  PULLEY = 1 << R2_PULLEY,
-  ANY = 2 * PULLEY - 1,
-  WITH_AXIS = PRISMATIC | WHEEL,
-  WITH_MOTOR = REVOLUTE | WITH_AXIS,
-  WITH_ANCHOR = WITH_MOTOR | WELD | MOUSE,
-  WITH_TWO_ANCHORS = DISTANCE | ROPE | PULLEY
-};
-
-#define REQUIRED_BY(types) .only_for = (types), .needed_by = (types)
+/* A Schema's variant is the traits of the joint's type. */
+#define REQUIRED_BY(traits) .only_for = (traits), .needed_by = (traits)
 
 /* The first options are the parts, in the order of their r2_joint_part bits. */
 enum { LIMITS, MOTOR_TABLE, SPRING, PART_COUNT = 9, FIRST_FIXED = 18, AXIS = FIRST_FIXED };
 
 static const Option options[] = {
-    [LIMITS] = {.name = "limits", .only_for = WITH_MOTOR | DISTANCE},
-    [MOTOR_TABLE] = {.name = "motor", .only_for = WITH_MOTOR},
-    [SPRING] = {.name = "spring", .only_for = WITH_ANCHOR | DISTANCE},
-    {FIELD(r2_joint_def, length, NUMBER), .only_for = DISTANCE | ROPE},
-    {FIELD(r2_joint_def, target, VEC), .only_for = MOUSE},
-    {FIELD(r2_joint_def, max_force, NUMBER), .only_for = MOUSE | MOTOR},
-    {FIELD(r2_joint_def, max_torque, NUMBER), .only_for = MOTOR},
+    [LIMITS] = {.name = "limits", .only_for = R2_JOINT_LIMITS},
+    [MOTOR_TABLE] = {.name = "motor", .only_for = R2_JOINT_MOTOR},
+    [SPRING] = {.name = "spring", .only_for = R2_JOINT_SPRING},
+    {FIELD(r2_joint_def, length, NUMBER), .only_for = R2_JOINT_LENGTH},
+    {FIELD(r2_joint_def, target, VEC), .only_for = R2_JOINT_TARGET},
+    {FIELD(r2_joint_def, max_force, NUMBER), .only_for = R2_JOINT_MAX_FORCE},
+    {FIELD(r2_joint_def, max_torque, NUMBER), .only_for = R2_JOINT_MAX_TORQUE},
     {FIELD(r2_joint_def, break_force, NUMBER)},
     {FIELD(r2_joint_def, break_torque, NUMBER)},
-    [PART_COUNT] = {FIELD(r2_joint_def, anchor, VEC), REQUIRED_BY(WITH_ANCHOR)},
-    {FIELD(r2_joint_def, anchor_a, VEC), REQUIRED_BY(WITH_TWO_ANCHORS)},
-    {FIELD(r2_joint_def, anchor_b, VEC), REQUIRED_BY(WITH_TWO_ANCHORS)},
-    {FIELD(r2_joint_def, ground_a, VEC), REQUIRED_BY(PULLEY)},
-    {FIELD(r2_joint_def, ground_b, VEC), REQUIRED_BY(PULLEY)},
-    {FIELD(r2_joint_def, ratio, NUMBER), .only_for = GEAR | PULLEY, .needed_by = GEAR},
-    {FIELD(r2_joint_def, velocity, VEC), .only_for = MOTOR},
-    {FIELD(r2_joint_def, angular_velocity, NUMBER), .only_for = MOTOR},
+    [PART_COUNT] = {FIELD(r2_joint_def, anchor, VEC), REQUIRED_BY(JOINT_ANCHOR)},
+    {FIELD(r2_joint_def, anchor_a, VEC), REQUIRED_BY(JOINT_TWO_ANCHORS)},
+    {FIELD(r2_joint_def, anchor_b, VEC), REQUIRED_BY(JOINT_TWO_ANCHORS)},
+    {FIELD(r2_joint_def, ground_a, VEC), REQUIRED_BY(JOINT_GROUNDS)},
+    {FIELD(r2_joint_def, ground_b, VEC), REQUIRED_BY(JOINT_GROUNDS)},
+    {FIELD(r2_joint_def, ratio, NUMBER), .only_for = JOINT_RATIO, .needed_by = JOINT_NEEDS_RATIO},
+    {FIELD(r2_joint_def, velocity, VEC), .only_for = JOINT_VELOCITY},
+    {FIELD(r2_joint_def, angular_velocity, NUMBER), .only_for = JOINT_VELOCITY},
     {FIELD(r2_joint_def, collide_connected, FLAG)},
-    [AXIS] = {FIELD(r2_joint_def, axis, VEC), REQUIRED_BY(WITH_AXIS)},
+    [AXIS] = {FIELD(r2_joint_def, axis, VEC), REQUIRED_BY(JOINT_AXIS)},
     {.name = "type"},
     {.name = "a"},
     {.name = "b"},
@@ -56,14 +41,6 @@ static const Option options[] = {
 _Static_assert(R2_JOINT_SPRING == 1 << SPRING && R2_JOINT_BREAK_TORQUE == 1 << (PART_COUNT - 1), "parts are in order");
 
 static unsigned part_bit(int option) { return option < PART_COUNT ? 1U << option : 0; }
-
-/* By r2_joint_type, for messages. */
-static const char *title(r2_joint_type type) {
-  static const char *const titles[] = {"a revolute joint", "a prismatic joint", "a wheel joint", "a distance joint",
-                                       "a rope joint",     "a weld joint",      "a mouse joint", "a motor joint",
-                                       "a gear joint",     "a pulley joint"};
-  return titles[type];
-}
 
 /* ---- The options that are tables ---- */
 
@@ -79,15 +56,17 @@ static r2_limits read_limits(lua_State *L, int index) {
 }
 
 static r2_motor read_motor(lua_State *L, int index, r2_joint_type type) {
+  enum { TURNS = 1, SLIDES = 2 };
   static const Option fields[] = {
       {FIELD(r2_motor, speed, NUMBER)},
-      {"max_torque", OPTION_NUMBER, offsetof(r2_motor, max_effort), REQUIRED_BY(REVOLUTE | WHEEL)},
-      {"max_force", OPTION_NUMBER, offsetof(r2_motor, max_effort), REQUIRED_BY(PRISMATIC)},
+      {"max_torque", OPTION_NUMBER, offsetof(r2_motor, max_effort), REQUIRED_BY(TURNS)},
+      {"max_force", OPTION_NUMBER, offsetof(r2_motor, max_effort), REQUIRED_BY(SLIDES)},
       {0},
   };
   r2_motor motor = {0};
-  const char *owner = type == R2_PRISMATIC ? "a sliding motor" : "a turning motor";
-  read_options(L, index, &(Schema){"motor", fields, NULL, 1U << type, owner}, &motor);
+  bool turns = joint_has(type, JOINT_ANGLE);
+  const char *owner = turns ? "a turning motor" : "a sliding motor";
+  read_options(L, index, &(Schema){"motor", fields, NULL, turns ? TURNS : SLIDES, owner}, &motor);
   return motor;
 }
 
@@ -118,7 +97,7 @@ static int push_table_option(lua_State *L, int option, const r2_joint_def *def) 
   lua_createtable(L, 0, 3);
   if (option == MOTOR_TABLE) {
     set_number_field(L, "speed", def->motor.speed);
-    set_number_field(L, def->type == R2_PRISMATIC ? "max_force" : "max_torque", def->motor.max_effort);
+    set_number_field(L, joint_has(def->type, JOINT_ANGLE) ? "max_torque" : "max_force", def->motor.max_effort);
     return 1;
   }
   const r2_spring *spring = &def->spring;
@@ -133,11 +112,11 @@ static int push_table_option(lua_State *L, int option, const r2_joint_def *def) 
 
 static r2_joint_def read_def(lua_State *L, int table) {
   if (get_field(L, table, "type") == LUA_TNIL)
-    r2i_lua_check_keys(L, table, &(Schema){.options = options, .variant = ANY});
+    r2i_lua_check_keys(L, table, &(Schema){.options = options, .variant = ~0U});
   r2_joint_type type = (r2_joint_type)r2i_lua_read_choice(L, -1, named("type"), type_names);
   lua_pop(L, 1);
   r2_joint_def def = r2_default_joint_def(type);
-  Schema schema = {.options = options, .variant = 1U << type, .variant_name = title(type)};
+  Schema schema = {.options = options, .variant = joint_traits(type), .variant_name = joint_title(type)};
   def.parts |= read_options(L, table, &schema, &def) & ((1U << PART_COUNT) - 1);
   for (int option = LIMITS; option <= SPRING; option++) {
     if (get_field(L, table, options[option].name) != LUA_TNIL) {
@@ -191,7 +170,8 @@ static r2_joint_def options_of(lua_State *L, const Handle *self) {
 
 static int own_option(lua_State *L, r2_joint_type type) {
   int option = (int)lua_tointeger(L, OWN_VARIANT);
-  if (!has_option(&options[option], 1U << type)) r2i_lua_fail(L, "%s has no %s", title(type), options[option].name);
+  if (!has_option(&options[option], joint_traits(type)))
+    r2i_lua_fail(L, "%s has no %s", joint_title(type), options[option].name);
   return option;
 }
 

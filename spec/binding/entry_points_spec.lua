@@ -265,8 +265,12 @@ local function walk_method(kind, name, method)
     end
     return
   end
-  local call =
-    assert(call_of(kind, name, entry_points.options[kind]), "add the option to spec/binding/entry_points.lua")
+  local call = call_of(kind, name, entry_points.options[kind])
+  if not call then -- an option without an example is set to its default
+    local option, object = name:match "^set_(.*)", entry_points.scene()[kind]
+    call = { option, object[option](object) }
+    assert(#call == 2, "add the option to spec/binding/entry_points.lua")
+  end
   new_walk(kind .. ":" .. name, method):spoil(call, call.self or kind)
 end
 

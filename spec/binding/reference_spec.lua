@@ -106,7 +106,7 @@ describe("the types and the reference", function()
   -- The binding refuses any key that is not in the `Option` lists of these files.
   local OPTIONS = {
     { "world.c", "WorldOptions", heading = "World option" },
-    { "body.c", "BodyOptions", heading = "Body option" },
+    { "body.c", "BodyOptions", heading = "Body option", table = "body_options.h" },
     { "collider.c", "ColliderOptions", heading = "Collider option" },
     { "character.c", "CharacterOptions", heading = "Character option" },
     { "joint.c", "JointOptions", "MotorOptions", "SpringOptions", heading = "Joint option" },
@@ -126,6 +126,7 @@ describe("the types and the reference", function()
       for list in read("lua/binding/" .. case[1]):gmatch "static const Option .-};" do
         add_keys(real, set_of(list, "FIELD%([%w_]+, ([%w_]+)", '"([%w_]+)"'))
       end
+      if case.table then add_keys(real, set_of(read("src/tables/" .. case.table), "  ROW%(([%w_]+)")) end
       for i = 2, #case do
         add_keys(typed, fields_of(case[i]))
       end

@@ -1,5 +1,5 @@
 /* What only a C caller can get wrong about joints. The physics is in the Lua specs. */
-#include "rigid2d.h"
+#include "tables/joint_types.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -32,7 +32,7 @@ static void refuses_unknown_types_and_parts(void **state) {
   assert_refused(world, r2_world_add_joint(world, &def, &joint), "length is given, but a prismatic joint has none");
   def.parts = 1 << 20;
   assert_refused(world, r2_world_add_joint(world, &def, &joint), "must be r2_joint_part bits");
-  def.type = (r2_joint_type)(R2_PULLEY + 1);
+  def.type = (r2_joint_type)JOINT_TYPE_COUNT;
   assert_refused(world, r2_world_add_joint(world, &def, &joint), "must be an r2_joint_type");
   r2_world_destroy(world);
 }

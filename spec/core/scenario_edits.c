@@ -2,6 +2,8 @@
  */
 #include "scenario_parts.h"
 
+#include "base/compiler.h"
+
 static r2_shape *any_small_shape(Play *play) { return any_shape(play, (r2_shape_type)below(play, SHAPE_TYPES), 0.75); }
 
 static r2_status add_collider(Play *play, r2_body body) {
@@ -30,6 +32,11 @@ static r2_status push_body(Play *play, r2_body body) {
   }
 }
 
+#define ROW(name, ...) r2_body_set_##name,
+static r2_status (*const number_setters[])(r2_body, double) = {FOR_EACH_BODY_NUMBER(ROW)};
+static r2_status (*const switch_setters[])(r2_body, bool) = {FOR_EACH_BODY_SWITCH(ROW)};
+#undef ROW
+
 static r2_status change_body(Play *play, r2_body body) {
   bool on = one_in(play, 2);
   double amount = between(play, 0.6, 1.6), mass = amount * play->meter * play->meter;
@@ -42,12 +49,12 @@ static r2_status change_body(Play *play, r2_body body) {
   case 4: return r2_body_set_mass(body, on ? &mass : NULL);
   case 5: return r2_body_set_inertia(body, on ? &(double){mass * play->meter * play->meter} : NULL);
   case 6: return r2_body_set_local_center(body, on ? &offset : NULL);
-  case 7: return r2_body_set_linear_damping(body, amount);
-  case 8: return r2_body_set_angular_damping(body, amount);
-  case 9: return r2_body_set_gravity_scale(body, amount);
-  case 10: return r2_body_set_fixed_rotation(body, on);
-  case 11: return r2_body_set_bullet(body, on);
-  case 12: return r2_body_set_can_sleep(body, !one_in(play, 4));
+  case 7:
+  case 8:
+  case 9: return number_setters[below(play, COUNT_OF(number_setters))](body, amount);
+  case 10:
+  case 11:
+  case 12: return switch_setters[below(play, COUNT_OF(switch_setters))](body, on);
   case 13: return r2_body_set_enabled(body, on);
   case 14: return add_collider(play, body);
   default: r2_body_destroy(body); return R2_OK;

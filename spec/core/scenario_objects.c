@@ -54,7 +54,6 @@ static r2_body_def any_body_def(Play *play) {
   def.position = any_place(play);
   def.angle = between(play, -3, 3);
   if (one_in(play, 6)) def.scale = between(play, 0.7, 1.5);
-  def.bullet = one_in(play, 8);
   if (one_in(play, 2)) def.velocity = any_vec(play, def.type == R2_KINEMATIC ? 1 : one_in(play, 3) ? 80 : 4);
   if (one_in(play, 3)) def.angular_velocity = between(play, -5, 5);
   def.has_mass = one_in(play, 10);
@@ -63,10 +62,10 @@ static r2_body_def any_body_def(Play *play) {
   def.inertia = def.mass * play->meter * play->meter / 4;
   def.has_local_center = one_in(play, 10);
   def.local_center = any_vec(play, 0.2);
-  if (one_in(play, 4)) def.linear_damping = def.angular_damping = 1;
-  if (one_in(play, 8)) def.gravity_scale = 0.5;
-  def.fixed_rotation = one_in(play, 10);
-  def.can_sleep = !one_in(play, 20);
+#define NUMBER_ROW(name, ...) def.name = one_in(play, 5) ? 0.5 : def.name;
+#define SWITCH_ROW(name, ...) def.name ^= one_in(play, 10);
+  FOR_EACH_BODY_NUMBER(NUMBER_ROW)
+  FOR_EACH_BODY_SWITCH(SWITCH_ROW)
   def.awake = !one_in(play, 10);
   def.enabled = !one_in(play, 20);
   return def;
@@ -90,23 +89,9 @@ r2_body any_body(Play *play) {
   return bodies[count - 1 - below(play, count <= NEWEST || one_in(play, 10) ? count - 1 : NEWEST)];
 }
 
-static unsigned optional_parts(r2_joint_type type) {
-  switch (type) {
-  case R2_REVOLUTE:
-  case R2_PRISMATIC:
-  case R2_WHEEL: return R2_JOINT_LIMITS | R2_JOINT_MOTOR | R2_JOINT_SPRING;
-  case R2_DISTANCE: return R2_JOINT_LIMITS | R2_JOINT_SPRING | R2_JOINT_LENGTH;
-  case R2_ROPE: return R2_JOINT_LENGTH;
-  case R2_WELD: return R2_JOINT_SPRING;
-  case R2_MOUSE: return R2_JOINT_SPRING | R2_JOINT_TARGET | R2_JOINT_MAX_FORCE;
-  case R2_MOTOR: return R2_JOINT_MAX_FORCE | R2_JOINT_MAX_TORQUE;
-  default: return 0;
-  }
-}
-
 static void choose_parts(Play *play, r2_joint_def *def) {
   double force = 30 * play->meter * play->meter * play->meter;
-  def->parts = optional_parts(def->type) & (unsigned)roll(play);
+  def->parts = joint_traits(def->type) & (R2_JOINT_BREAK_FORCE - 1) & (unsigned)roll(play);
   if (one_in(play, 4)) def->parts |= R2_JOINT_BREAK_FORCE | R2_JOINT_BREAK_TORQUE;
   def->limits = (r2_limits){0, def->type == R2_REVOLUTE ? 1 : 2 * play->meter};
   def->motor = (r2_motor){1, force};

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "scenario.h"
+#include "tables/body_options.h"
+#include "tables/joint_types.h"
 
 typedef struct Play {
   r2_world *world;
@@ -10,7 +12,7 @@ typedef struct Play {
   r2_vec center;
 } Play;
 
-enum { SCENARIO_LAYERS = 4, SHAPE_TYPES = R2_TILES + 1, JOINT_TYPES = R2_PULLEY + 1 };
+enum { SCENARIO_LAYERS = 4, SHAPE_TYPES = R2_TILES + 1, JOINT_TYPES = JOINT_TYPE_COUNT };
 
 /* SplitMix64. */
 static inline uint64_t roll(Play *play) {

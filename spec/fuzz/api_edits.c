@@ -25,6 +25,10 @@ static r2_collider_def read_collider_def(Input *input, const r2_shape *shape) {
 
 static r2_body_def read_body_def(Input *input) {
   r2_body_def def = r2_default_body_def();
+#define ROW(name, ...) &def.name,
+  double *numbers[] = {FOR_EACH_BODY_NUMBER(ROW)};
+  bool *switches[] = {FOR_EACH_BODY_SWITCH(ROW)};
+#undef ROW
   def.type = (r2_body_type)max_i(R2_DYNAMIC - max_i(read_below(input, 6) - 3, 0), R2_STATIC);
   def.position = read_vec(input, 4);
   for (int options = read_below(input, 4); options > 0; options--) {
@@ -37,10 +41,10 @@ static r2_body_def read_body_def(Input *input) {
     case 5: def.has_mass = true, def.mass = read_number(input, 0.01, 1000); break;
     case 6: def.has_inertia = true, def.inertia = read_number(input, 0, 10); break;
     case 7: def.has_local_center = true, def.local_center = read_vec(input, 1); break;
-    case 8: def.gravity_scale = read_number(input, -2, 2); break;
-    case 9: def.fixed_rotation = true; break;
-    case 10: def.bullet = true; break;
-    case 11: def.can_sleep = false; break;
+    case 8: *numbers[read_below(input, COUNT_OF(numbers))] = 2; break;
+    case 9:
+    case 10:
+    case 11: *switches[read_below(input, COUNT_OF(switches))] ^= true; break;
     case 12: def.awake = false; break;
     default: def.enabled = false;
     }
@@ -140,6 +144,11 @@ r2_status push_body(Run *run) {
   }
 }
 
+#define ROW(name, ...) r2_body_set_##name,
+static r2_status (*const number_setters[])(r2_body, double) = {FOR_EACH_BODY_NUMBER(ROW)};
+static r2_status (*const switch_setters[])(r2_body, bool) = {FOR_EACH_BODY_SWITCH(ROW)};
+#undef ROW
+
 r2_status edit_body(Run *run) {
   Input *input = &run->input;
   r2_body body = read_body(run);
@@ -153,12 +162,12 @@ r2_status edit_body(Run *run) {
   case 3: return r2_body_set_mass(body, on ? &value : NULL);
   case 4: return r2_body_set_inertia(body, on ? &value : NULL);
   case 5: return r2_body_set_local_center(body, on ? &place : NULL);
-  case 6: return r2_body_set_linear_damping(body, value);
-  case 7: return r2_body_set_angular_damping(body, value);
-  case 8: return r2_body_set_gravity_scale(body, place.x);
-  case 9: return r2_body_set_fixed_rotation(body, on);
-  case 10: return r2_body_set_bullet(body, on);
-  case 11: return r2_body_set_can_sleep(body, on);
+  case 6:
+  case 7:
+  case 8: return number_setters[read_below(input, COUNT_OF(number_setters))](body, on ? value : place.x);
+  case 9:
+  case 10:
+  case 11: return switch_setters[read_below(input, COUNT_OF(switch_setters))](body, on);
   case 12: return r2_body_set_enabled(body, on);
   case 13: return r2_body_set_awake(body, on);
   default: return r2_body_set_awake(body, false);

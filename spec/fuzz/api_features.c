@@ -37,12 +37,12 @@ static void read_joint_option(Input *input, r2_joint_def *def) {
 
 r2_status add_joint(Run *run) {
   Input *input = &run->input;
-  r2_joint_def def = r2_default_joint_def((r2_joint_type)read_below(input, R2_PULLEY + 1));
+  r2_joint_def def = r2_default_joint_def((r2_joint_type)read_below(input, JOINT_TYPE_COUNT));
   def.b = read_body(run);
   if (!read_rarely(input, 4)) def.a = read_body(run);
   def.anchor = def.anchor_a = read_vec(input, 4);
   def.axis = def.anchor_b = read_vec(input, 4);
-  if (def.type == R2_PULLEY) def.ground_a = read_vec(input, 4), def.ground_b = read_vec(input, 4);
+  if (joint_has(def.type, JOINT_GROUNDS)) def.ground_a = read_vec(input, 4), def.ground_b = read_vec(input, 4);
   if (read_rarely(input, 2)) read_joint_option(input, &def);
   r2_joint joint;
   uint64_t id;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/records.h"
+#include "tables/joint_types.h"
 
 #include <stdalign.h>
 
@@ -25,11 +26,21 @@ typedef struct Joint {
 
   double zero_angle; /* b's angle less a's, when it was made */
   r2_limits limits;
-  r2_motor motor; /* for a motor joint, its angular_velocity and max_torque */
+  r2_motor motor; /* a motor joint turns by this too: it holds its angular_velocity and max_torque */
   r2_spring spring;
-  Vec axis;       /* in a's frame, of unit length; for a motor joint, its velocity in a's frame */
-  Vec grounds[2]; /* in world space: a pulley's; the first is a mouse joint's target */
-  double length;  /* distance, rope; pulley: a's side plus ratio times b's; gear: b's angle less ratio times a's */
+  /* In each union, the type says which member is in use. A save holds the first. */
+  union {
+    Vec axis;     /* prismatic, wheel: in a's frame, of unit length */
+    Vec velocity; /* motor: b's relative to a, in a's frame */
+  };
+  union {
+    Vec grounds[2]; /* pulley: in world space */
+    Vec target;     /* mouse: in world space */
+  };
+  union {
+    double length;      /* distance, rope; for a pulley, a's side plus ratio times b's */
+    double gear_offset; /* gear: b's angle less ratio times a's, which it keeps constant */
+  };
   double ratio, max_force, break_force, break_torque;
 } Joint;
 

@@ -16,7 +16,7 @@ static inline bool joint_is_enabled(const r2_world *world, const Joint *joint) {
 
 /* In world space. A mouse joint's first is its target. A motor joint and a gear act at the centres of mass. */
 static inline Vec joint_anchor(const r2_world *world, const Joint *joint, int side) {
-  if (joint->type == R2_MOUSE && side == 0) return joint->grounds[0];
+  if (joint->type == R2_MOUSE && side == 0) return joint->target;
   if (joint->type == R2_MOTOR || joint->type == R2_GEAR)
     return joint_end(world, joint, joint->bodies[side] == NONE ? 1 : side)->center;
   const Body *body = joint_end(world, joint, side);
@@ -29,6 +29,11 @@ static inline Vec joint_separation(const r2_world *world, const Joint *joint) {
 
 static inline Vec joint_axis(const r2_world *world, const Joint *joint) {
   return rotate(joint_end(world, joint, 0)->rotation, joint->axis);
+}
+
+/* What a motor joint asks for, in world space. */
+static inline Vec joint_velocity(const r2_world *world, const Joint *joint) {
+  return rotate(joint_end(world, joint, 0)->rotation, joint->velocity);
 }
 
 /* In metres a second squared. */

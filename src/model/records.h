@@ -4,22 +4,29 @@
 
 #include "model/pool.h"
 #include "shape/shape.h"
+#include "tables/body_options.h"
 
 typedef struct Velocity {
   float x, y, angular;
 } Velocity;
 
+/* The switches take the lowest bits of Body.flags. */
+#define ROW(name, version, initial, flag) flag##_BIT,
+enum { FOR_EACH_BODY_SWITCH(ROW) BODY_SWITCH_COUNT };
+#undef ROW
+
+#define ROW(name, version, initial, flag) flag = 1 << flag##_BIT,
 enum BodyFlag {
-  BODY_ENABLED = 1 << 0,
-  BODY_CAN_SLEEP = 1 << 1,
-  BODY_FIXED_ROTATION = 1 << 2,
-  BODY_BULLET = 1 << 3,
-  BODY_OWN_MASS = 1 << 4,
-  BODY_OWN_INERTIA = 1 << 5,
-  BODY_OWN_CENTER = 1 << 6,
-  BODY_TUNED = 1 << 7, /* derived: damping or gravity_scale is not the default */
-  BODY_CHARACTER = 1 << 8
+  BODY_ENABLED = 1 << BODY_SWITCH_COUNT,
+  BODY_OWN_MASS = BODY_ENABLED << 1, /* this and the next two: given by the caller, and not by the colliders */
+  BODY_OWN_INERTIA = BODY_ENABLED << 2,
+  BODY_OWN_CENTER = BODY_ENABLED << 3,
+  BODY_TUNED = BODY_ENABLED << 4, /* derived: one of FOR_EACH_BODY_NUMBER is not at its default */
+  BODY_CHARACTER = BODY_ENABLED << 5,
+  FOR_EACH_BODY_SWITCH(ROW)
 };
+#undef ROW
+_Static_assert(BODY_CHARACTER <= UINT16_MAX, "the flags fit Body.flags");
 
 #define MAX_STRAIN 1e6F
 
@@ -52,7 +59,10 @@ typedef struct Body {
   int first_joint;                  /* likewise */
   int first_collider;               /* in id order */
   double mass, inertia;             /* for a static body, only its own: r2i_body_mass computes the rest */
-  double scale, linear_damping, angular_damping, gravity_scale;
+  double scale;
+#define ROW(name, ...) double name;
+  FOR_EACH_BODY_NUMBER(ROW)
+#undef ROW
 } Body;
 
 /* The part that a step reads and writes. In a large world it leaves the cache between phases. */

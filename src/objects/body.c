@@ -5,8 +5,12 @@
 #include "objects/handles.h"
 
 r2_body_def r2_default_body_def(void) {
-  return (r2_body_def){
-      .type = R2_DYNAMIC, .scale = 1, .gravity_scale = 1, .can_sleep = true, .awake = true, .enabled = true};
+  r2_body_def def = {.type = R2_DYNAMIC, .scale = 1, .awake = true, .enabled = true};
+#define ROW(name, version, initial, ...) def.name = initial;
+  FOR_EACH_BODY_NUMBER(ROW)
+  FOR_EACH_BODY_SWITCH(ROW)
+#undef ROW
+  return def;
 }
 
 static r2_status check_def(r2_world *world, const r2_body_def *def) {
@@ -20,9 +24,10 @@ static r2_status check_def(r2_world *world, const r2_body_def *def) {
   if (def->has_mass) TRY(check_mass(world, def->mass));
   if (def->has_inertia) TRY(check_inertia(world, def->inertia));
   if (def->has_local_center) TRY(check_local_center(world, def->local_center, def->scale));
-  TRY(check_not_negative(error, "linear_damping", def->linear_damping));
-  TRY(check_not_negative(error, "angular_damping", def->angular_damping));
-  return check_number(error, "gravity_scale", def->gravity_scale);
+#define ROW(name, version, initial, lowest, highest) TRY(check_range(error, #name, def->name, lowest, highest));
+  FOR_EACH_BODY_NUMBER(ROW)
+#undef ROW
+  return R2_OK;
 }
 
 /* So that waking and sleeping never allocate. */
@@ -34,10 +39,12 @@ static r2_status reserve_movable(r2_world *world) {
 }
 
 static unsigned flags_of(const r2_body_def *def) {
-  return (def->enabled ? BODY_ENABLED : 0) | (def->can_sleep ? BODY_CAN_SLEEP : 0) |
-         (def->fixed_rotation ? BODY_FIXED_ROTATION : 0) | (def->bullet ? BODY_BULLET : 0) |
-         (def->has_mass ? BODY_OWN_MASS : 0) | (def->has_inertia ? BODY_OWN_INERTIA : 0) |
-         (def->has_local_center ? BODY_OWN_CENTER : 0);
+  unsigned flags = (def->enabled ? BODY_ENABLED : 0) | (def->has_mass ? BODY_OWN_MASS : 0) |
+                   (def->has_inertia ? BODY_OWN_INERTIA : 0) | (def->has_local_center ? BODY_OWN_CENTER : 0);
+#define ROW(name, version, initial, flag) flags |= def->name ? (flag) : 0;
+  FOR_EACH_BODY_SWITCH(ROW)
+#undef ROW
+  return flags;
 }
 
 static int take_body(r2_world *world, const r2_body_def *def) {
@@ -59,10 +66,10 @@ static int take_body(r2_world *world, const r2_body_def *def) {
                  .first_collider = NONE,
                  .mass = def->has_mass ? def->mass : 0,
                  .inertia = def->has_inertia ? def->inertia : 0,
-                 .scale = def->scale,
-                 .linear_damping = def->linear_damping,
-                 .angular_damping = def->angular_damping,
-                 .gravity_scale = def->gravity_scale};
+                 .scale = def->scale};
+#define ROW(name, ...) body->name = def->name;
+  FOR_EACH_BODY_NUMBER(ROW)
+#undef ROW
   body->center = body->previous_center = to_world(body_frame(body), body->local_center);
   note_tuning(body);
   note_edit(world, body);

@@ -145,85 +145,45 @@ r2_status r2_body_set_local_center(r2_body body, const r2_vec *center) {
   return reweigh(body.world, record, BODY_OWN_CENTER, center);
 }
 
-r2_status r2_body_fixed_rotation(r2_body body, bool *fixed_rotation) {
-  WITH_BODY(record, body);
-  *fixed_rotation = record->flags & BODY_FIXED_ROTATION;
-  return R2_OK;
+/* ---- The options of tables/body_options.h: r2_body_NAME and r2_body_set_NAME for each ---- */
+
+#define ROW(name, version, initial, lowest, highest) \
+  r2_status r2_body_##name(r2_body body, double *value) { \
+    WITH_BODY(record, body); \
+    *value = record->name; \
+    return R2_OK; \
+  } \
+  r2_status r2_body_set_##name(r2_body body, double value) { \
+    EDIT_BODY(record, body); \
+    TRY(check_range(&body.world->error, #name, value, lowest, highest)); \
+    if (record->name != value) r2i_wake(body.world, body_slot(record)); \
+    record->name = value; \
+    note_tuning(record); \
+    return R2_OK; \
+  }
+FOR_EACH_BODY_NUMBER(ROW)
+#undef ROW
+
+static r2_status after_switch(r2_world *world, Body *body, unsigned flag, bool on) {
+  if (flag == BODY_CAN_SLEEP && !on) r2i_wake(world, body_slot(body));
+  if (flag != BODY_FIXED_ROTATION) return R2_OK;
+  if (on) body->velocity.angular = 0;
+  return reweigh(world, body, flag, on);
 }
 
-r2_status r2_body_set_fixed_rotation(r2_body body, bool fixed_rotation) {
-  EDIT_BODY(record, body);
-  if (fixed_rotation) record->velocity.angular = 0;
-  return reweigh(body.world, record, BODY_FIXED_ROTATION, fixed_rotation);
-}
-
-static r2_status tune(r2_world *world, Body *body, double *field, double value) {
-  if (*field != value) r2i_wake(world, body_slot(body));
-  *field = value;
-  note_tuning(body);
-  return R2_OK;
-}
-
-r2_status r2_body_linear_damping(r2_body body, double *damping) {
-  WITH_BODY(record, body);
-  *damping = record->linear_damping;
-  return R2_OK;
-}
-
-r2_status r2_body_set_linear_damping(r2_body body, double damping) {
-  EDIT_BODY(record, body);
-  TRY(check_not_negative(&body.world->error, "linear_damping", damping));
-  return tune(body.world, record, &record->linear_damping, damping);
-}
-
-r2_status r2_body_angular_damping(r2_body body, double *damping) {
-  WITH_BODY(record, body);
-  *damping = record->angular_damping;
-  return R2_OK;
-}
-
-r2_status r2_body_set_angular_damping(r2_body body, double damping) {
-  EDIT_BODY(record, body);
-  TRY(check_not_negative(&body.world->error, "angular_damping", damping));
-  return tune(body.world, record, &record->angular_damping, damping);
-}
-
-r2_status r2_body_gravity_scale(r2_body body, double *scale) {
-  WITH_BODY(record, body);
-  *scale = record->gravity_scale;
-  return R2_OK;
-}
-
-r2_status r2_body_set_gravity_scale(r2_body body, double scale) {
-  EDIT_BODY(record, body);
-  TRY(check_number(&body.world->error, "gravity_scale", scale));
-  return tune(body.world, record, &record->gravity_scale, scale);
-}
-
-r2_status r2_body_bullet(r2_body body, bool *bullet) {
-  WITH_BODY(record, body);
-  *bullet = record->flags & BODY_BULLET;
-  return R2_OK;
-}
-
-r2_status r2_body_set_bullet(r2_body body, bool bullet) {
-  EDIT_BODY(record, body);
-  SET_FLAG(record->flags, BODY_BULLET, bullet);
-  return R2_OK;
-}
-
-r2_status r2_body_can_sleep(r2_body body, bool *can_sleep) {
-  WITH_BODY(record, body);
-  *can_sleep = record->flags & BODY_CAN_SLEEP;
-  return R2_OK;
-}
-
-r2_status r2_body_set_can_sleep(r2_body body, bool can_sleep) {
-  EDIT_BODY(record, body);
-  SET_FLAG(record->flags, BODY_CAN_SLEEP, can_sleep);
-  if (!can_sleep) r2i_wake(body.world, body_slot(record));
-  return R2_OK;
-}
+#define ROW(name, version, initial, flag) \
+  r2_status r2_body_##name(r2_body body, bool *on) { \
+    WITH_BODY(record, body); \
+    *on = record->flags & (flag); \
+    return R2_OK; \
+  } \
+  r2_status r2_body_set_##name(r2_body body, bool on) { \
+    EDIT_BODY(record, body); \
+    SET_FLAG(record->flags, flag, on); \
+    return after_switch(body.world, record, flag, on); \
+  }
+FOR_EACH_BODY_SWITCH(ROW)
+#undef ROW
 
 r2_status r2_body_awake(r2_body body, bool *awake) {
   WITH_BODY(record, body);

@@ -64,6 +64,9 @@ static inline r2_status check_not_character(r2_world *world, const Body *body, c
 #define SET_FLAG(flags, flag, on) ((flags) = (on) ? (flags) | (flag) : (flags) & ~(flag))
 
 static inline void note_tuning(Body *body) {
-  SET_FLAG(body->flags, BODY_TUNED,
-           body->linear_damping != 0 || body->angular_damping != 0 || body->gravity_scale != 1);
+  bool is_tuned = false;
+#define ROW(name, version, initial, ...) is_tuned |= body->name != (initial);
+  FOR_EACH_BODY_NUMBER(ROW)
+#undef ROW
+  SET_FLAG(body->flags, BODY_TUNED, is_tuned);
 }

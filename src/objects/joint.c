@@ -69,11 +69,11 @@ r2_status r2_joint_options(r2_joint joint, r2_joint_def *options) {
 static bool is_same_body(r2_body a, r2_body b) { return a.world == b.world && a.key == b.key; }
 
 static r2_status check_fixed_options(r2_error *error, const r2_joint_def *def, const r2_joint_def *old) {
-  const char *changed = def->type != old->type                                                      ? "type"
-                        : !is_same_body(def->a, old->a)                                             ? "a"
-                        : !is_same_body(def->b, old->b)                                             ? "b"
-                        : is_among(old->type, JOINTS_WITH_AXIS) && !vec_equal(def->axis, old->axis) ? "axis"
-                                                                                                    : NULL;
+  const char *changed = def->type != old->type                                                 ? "type"
+                        : !is_same_body(def->a, old->a)                                        ? "a"
+                        : !is_same_body(def->b, old->b)                                        ? "b"
+                        : joint_has(old->type, JOINT_AXIS) && !vec_equal(def->axis, old->axis) ? "axis"
+                                                                                               : NULL;
   return changed ? FAIL(error, R2_INVALID, "%s has been changed, but is fixed: make a new joint", changed) : R2_OK;
 }
 
@@ -96,9 +96,9 @@ r2_status r2_joint_set_motor_speed(r2_joint joint, double speed) {
   r2_error *error = &joint.world->error;
   TRY(check_number(error, "speed", speed));
   if (!(record->parts & R2_JOINT_MOTOR)) {
-    if (is_among(record->type, JOINTS_WITH_MOTOR))
+    if (joint_has(record->type, R2_JOINT_MOTOR))
       return FAIL(error, R2_INVALID, "the joint's motor is off, so it has no speed: give it one with set_motor first");
-    return FAIL(error, R2_INVALID, "%s has no motor%s", r2i_joint_title(record->type),
+    return FAIL(error, R2_INVALID, "%s has no motor%s", joint_title(record->type),
                 record->type == R2_MOTOR ? " speed: set its velocity or angular_velocity" : "");
   }
   record->motor.speed = speed;

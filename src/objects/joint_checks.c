@@ -3,42 +3,20 @@
 
 #define LARGEST_RATIO 1e6
 
-enum { TYPE_COUNT = R2_PULLEY + 1 };
-
-const char *r2i_joint_title(unsigned type) {
-  static const char *const titles[TYPE_COUNT] = {
-      "a revolute joint", "a prismatic joint", "a wheel joint", "a distance joint", "a rope joint",
-      "a weld joint",     "a mouse joint",     "a motor joint", "a gear joint",     "a pulley joint"};
-  return titles[type];
-}
-
 static r2_status check_type_and_parts(r2_error *error, unsigned type, unsigned parts) {
-  enum { ALL = (1 << TYPE_COUNT) - 1 };
   /* In the order of the r2_joint_part bits. */
-  static const struct {
-    const char *name;
-    unsigned types;
-  } rules[] = {{"limits", JOINTS_WITH_MOTOR | 1 << R2_DISTANCE},
-               {"motor", JOINTS_WITH_MOTOR},
-               {"spring", JOINTS_WITH_ANCHOR | 1 << R2_DISTANCE},
-               {"length", JOINTS_WITH_LENGTH},
-               {"target", 1 << R2_MOUSE},
-               {"max_force", 1 << R2_MOUSE | 1 << R2_MOTOR},
-               {"max_torque", 1 << R2_MOTOR},
-               {"break_force", ALL},
-               {"break_torque", ALL}};
-  if (type >= TYPE_COUNT) return FAIL(error, R2_INVALID, "type is %d, but must be an r2_joint_type", (int)type);
-  if (parts >> COUNT_OF(rules)) return FAIL(error, R2_INVALID, "parts is %u, but must be r2_joint_part bits", parts);
-  for (int i = 0; i < COUNT_OF(rules); i++)
-    if ((parts >> i & 1) && !is_among(type, rules[i].types))
-      return FAIL(error, R2_INVALID, "%s is given, but %s has none", rules[i].name, r2i_joint_title(type));
-  return R2_OK;
+  static const char *const names[] = {"limits",    "motor",      "spring",      "length",      "target",
+                                      "max_force", "max_torque", "break_force", "break_torque"};
+  if (type >= JOINT_TYPE_COUNT) return FAIL(error, R2_INVALID, "type is %d, but must be an r2_joint_type", (int)type);
+  if (parts >> COUNT_OF(names)) return FAIL(error, R2_INVALID, "parts is %u, but must be r2_joint_part bits", parts);
+  unsigned foreign = parts & ~joint_traits(type);
+  if (!foreign) return R2_OK;
+  return FAIL(error, R2_INVALID, "%s is given, but %s has none", names[lowest_bit(foreign)], joint_title(type));
 }
 
 /* An angle, a translation or a length. */
 static r2_status check_coordinate(r2_error *error, const char *name, unsigned type, double value) {
-  return check_range(error, name, value, is_among(type, JOINTS_WITH_LENGTH) ? 0 : -R2_MAX_COORDINATE,
-                     R2_MAX_COORDINATE);
+  return check_range(error, name, value, joint_has(type, R2_JOINT_LENGTH) ? 0 : -R2_MAX_COORDINATE, R2_MAX_COORDINATE);
 }
 
 static r2_status check_limits(r2_error *error, unsigned type, r2_limits limits) {
@@ -51,7 +29,8 @@ static r2_status check_limits(r2_error *error, unsigned type, r2_limits limits) 
 
 static r2_status check_motor(r2_error *error, unsigned type, r2_motor motor) {
   TRY(check_number(error, "motor.speed", motor.speed));
-  return check_not_negative(error, type == R2_PRISMATIC ? "motor.max_force" : "motor.max_torque", motor.max_effort);
+  return check_not_negative(error, joint_has(type, JOINT_ANGLE) ? "motor.max_torque" : "motor.max_force",
+                            motor.max_effort);
 }
 
 static r2_status check_spring(r2_error *error, unsigned type, const r2_spring *spring) {
@@ -75,13 +54,13 @@ static r2_status check_ratio(r2_error *error, unsigned type, double ratio) {
 }
 
 static r2_status check_places(r2_error *error, const r2_joint_def *def) {
-  if (is_among(def->type, JOINTS_WITH_ANCHOR)) TRY(check_point(error, "anchor", def->anchor));
-  if (is_among(def->type, JOINTS_WITH_AXIS)) TRY(r2i_check_direction(error, "axis", def->axis));
+  if (joint_has(def->type, JOINT_ANCHOR)) TRY(check_point(error, "anchor", def->anchor));
+  if (joint_has(def->type, JOINT_AXIS)) TRY(r2i_check_direction(error, "axis", def->axis));
   if (def->parts & R2_JOINT_TARGET) TRY(check_point(error, "target", def->target));
-  if (!is_among(def->type, JOINTS_WITH_TWO_ANCHORS)) return R2_OK;
+  if (!joint_has(def->type, JOINT_TWO_ANCHORS)) return R2_OK;
   TRY(check_point(error, "anchor_a", def->anchor_a));
   TRY(check_point(error, "anchor_b", def->anchor_b));
-  if (def->type != R2_PULLEY) return R2_OK;
+  if (!joint_has(def->type, JOINT_GROUNDS)) return R2_OK;
   TRY(check_point(error, "ground_a", def->ground_a));
   return check_point(error, "ground_b", def->ground_b);
 }
@@ -102,8 +81,8 @@ r2_status r2i_check_joint_def(r2_error *error, const r2_joint_def *def) {
   TRY(check_type_and_parts(error, def->type, def->parts));
   TRY(check_places(error, def));
   TRY(check_parts(error, def));
-  if (is_among(def->type, JOINTS_WITH_RATIO)) return check_ratio(error, def->type, def->ratio);
-  if (def->type != R2_MOTOR) return R2_OK;
+  if (joint_has(def->type, JOINT_RATIO)) return check_ratio(error, def->type, def->ratio);
+  if (!joint_has(def->type, JOINT_VELOCITY)) return R2_OK;
   TRY(check_vec(error, "velocity", def->velocity));
   return check_number(error, "angular_velocity", def->angular_velocity);
 }
@@ -115,10 +94,11 @@ r2_status r2i_check_joint(r2_error *error, const Joint *joint) {
   TRY(check_limits(error, type, joint->limits));
   TRY(check_motor(error, type, joint->motor));
   TRY(check_spring(error, type, &joint->spring));
-  if (is_among(type, JOINTS_WITH_RATIO)) TRY(check_ratio(error, type, joint->ratio));
-  TRY(is_among(type, JOINTS_WITH_LENGTH) ? check_coordinate(error, "length", type, joint->length)
-                                         : check_number(error, "length", joint->length));
-  TRY(check_vec_within(error, "axis", joint->axis, type == R2_MOTOR ? 2 * R2_MAX_MAGNITUDE : 2));
+  if (joint_has(type, JOINT_RATIO)) TRY(check_ratio(error, type, joint->ratio));
+  TRY(joint_has(type, R2_JOINT_LENGTH) ? check_coordinate(error, "length", type, joint->length)
+                                       : check_number(error, "the length or gear offset", joint->length));
+  TRY(joint_has(type, JOINT_VELOCITY) ? check_vec_within(error, "velocity", joint->velocity, 2 * R2_MAX_MAGNITUDE)
+                                      : check_vec_within(error, "axis", joint->axis, 2));
   TRY(check_number(error, "the angle at zero", joint->zero_angle));
   for (int side = 0; side < 2; side++) {
     TRY(check_vec_within(error, "anchor", joint->anchors[side], FLT_MAX));

@@ -12,29 +12,29 @@ r2_joint_def r2_default_joint_def(r2_joint_type type) {
 /* ---- Reading ---- */
 
 static void read_places(const r2_world *world, const Joint *joint, r2_joint_def *def) {
-  if (is_among(joint->type, JOINTS_WITH_ANCHOR)) def->anchor = joint_anchor(world, joint, joint->type == R2_MOUSE);
-  if (is_among(joint->type, JOINTS_WITH_AXIS)) def->axis = joint_axis(world, joint);
-  if (is_among(joint->type, JOINTS_WITH_TWO_ANCHORS)) {
+  if (joint_has(joint->type, JOINT_ANCHOR)) def->anchor = joint_anchor(world, joint, joint->type == R2_MOUSE);
+  if (joint_has(joint->type, JOINT_AXIS)) def->axis = joint_axis(world, joint);
+  if (joint_has(joint->type, JOINT_TWO_ANCHORS)) {
     def->anchor_a = joint_anchor(world, joint, 0);
     def->anchor_b = joint_anchor(world, joint, 1);
   }
-  if (joint->type == R2_PULLEY) {
+  if (joint_has(joint->type, JOINT_GROUNDS)) {
     def->ground_a = joint->grounds[0];
     def->ground_b = joint->grounds[1];
   }
 }
 
 static void read_own_options(const r2_world *world, const Joint *joint, r2_joint_def *def) {
-  if (is_among(joint->type, JOINTS_WITH_RATIO)) def->ratio = joint->ratio;
-  if (is_among(joint->type, JOINTS_WITH_LENGTH)) {
+  if (joint_has(joint->type, JOINT_RATIO)) def->ratio = joint->ratio;
+  if (joint_has(joint->type, R2_JOINT_LENGTH)) {
     def->parts |= R2_JOINT_LENGTH;
     def->length = joint->length;
   } else if (joint->type == R2_MOUSE) {
     def->parts |= R2_JOINT_TARGET | R2_JOINT_MAX_FORCE;
-    def->target = joint->grounds[0];
+    def->target = joint->target;
     def->max_force = mouse_force(world, joint);
   } else if (joint->type == R2_MOTOR) {
-    def->velocity = joint_axis(world, joint);
+    def->velocity = joint_velocity(world, joint);
     def->angular_velocity = joint->motor.speed;
     def->max_force = joint->max_force;
     def->max_torque = joint->motor.max_effort;
@@ -69,9 +69,9 @@ static void set_anchor(const r2_world *world, Joint *joint, int side, Vec point)
 }
 
 static void write_anchors(const r2_world *world, Joint *joint, const r2_joint_def *def, const r2_joint_def *old) {
-  if (is_among(joint->type, JOINTS_WITH_ANCHOR) && IS_NEW(anchor))
+  if (joint_has(joint->type, JOINT_ANCHOR) && IS_NEW(anchor))
     for (int side = joint->type == R2_MOUSE; side < 2; side++) set_anchor(world, joint, side, def->anchor);
-  if (!is_among(joint->type, JOINTS_WITH_TWO_ANCHORS)) return;
+  if (!joint_has(joint->type, JOINT_TWO_ANCHORS)) return;
   if (IS_NEW(anchor_a)) set_anchor(world, joint, 0, def->anchor_a);
   if (IS_NEW(anchor_b)) set_anchor(world, joint, 1, def->anchor_b);
 }
@@ -104,14 +104,14 @@ static void write_parts(Joint *joint, const r2_joint_def *def) {
 }
 
 static void write_mouse(Joint *joint, const r2_joint_def *def, bool keeps_default_force) {
-  joint->grounds[0] = def->parts & R2_JOINT_TARGET ? def->target : def->anchor;
+  joint->target = def->parts & R2_JOINT_TARGET ? def->target : def->anchor;
   if (!keeps_default_force) return;
   joint->parts &= ~R2_JOINT_MAX_FORCE;
   joint->max_force = 0;
 }
 
 static void write_motor_joint(const r2_world *world, Joint *joint, const r2_joint_def *def, const r2_joint_def *old) {
-  if (IS_NEW(velocity)) joint->axis = unrotate(joint_end(world, joint, 0)->rotation, def->velocity);
+  if (IS_NEW(velocity)) joint->velocity = unrotate(joint_end(world, joint, 0)->rotation, def->velocity);
   joint->motor = (r2_motor){def->angular_velocity, given_or_zero(def, R2_JOINT_MAX_TORQUE, def->max_torque)};
 }
 
@@ -119,7 +119,7 @@ static void write_motor_joint(const r2_world *world, Joint *joint, const r2_join
 static void write_gear(const r2_world *world, Joint *joint, const r2_joint_def *def, const r2_joint_def *old) {
   if (old && def->ratio == old->ratio) return;
   joint->ratio = def->ratio;
-  joint->length = joint_end(world, joint, 1)->angle - def->ratio * joint_end(world, joint, 0)->angle;
+  joint->gear_offset = joint_end(world, joint, 1)->angle - def->ratio * joint_end(world, joint, 0)->angle;
 }
 
 static void write_pulley(Joint *joint, const r2_joint_def *def, const r2_joint_def *old) {
@@ -139,9 +139,9 @@ static void write_length(Joint *joint, const r2_joint_def *def) {
 
 static void write_fixed_options(const r2_world *world, Joint *joint, const r2_joint_def *def) {
   const Body *a = joint_end(world, joint, 0);
-  if (is_among(joint->type, JOINTS_WITH_ANGLE | JOINTS_WITH_AXIS))
+  if (joint_has(joint->type, JOINT_ANGLE | JOINT_AXIS))
     joint->zero_angle = joint_end(world, joint, 1)->angle - a->angle;
-  if (is_among(joint->type, JOINTS_WITH_AXIS)) joint->axis = unrotate(a->rotation, vec_unit(def->axis));
+  if (joint_has(joint->type, JOINT_AXIS)) joint->axis = unrotate(a->rotation, vec_unit(def->axis));
 }
 
 void r2i_apply_joint_options(r2_world *world, Joint *joint, const r2_joint_def *def, const r2_joint_def *old) {
@@ -151,7 +151,7 @@ void r2i_apply_joint_options(r2_world *world, Joint *joint, const r2_joint_def *
   if (!old) write_fixed_options(world, joint, def);
   write_anchors(world, joint, def, old);
   write_parts(joint, def);
-  if (is_among(joint->type, JOINTS_WITH_LENGTH)) write_length(joint, def);
+  if (joint_has(joint->type, R2_JOINT_LENGTH)) write_length(joint, def);
   if (joint->type == R2_MOUSE) write_mouse(joint, def, keeps_default_force);
   if (joint->type == R2_MOTOR) write_motor_joint(world, joint, def, old);
   if (joint->type == R2_GEAR) write_gear(world, joint, def, old);

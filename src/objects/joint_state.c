@@ -2,9 +2,9 @@
 #include "objects/handles.h"
 #include "objects/joints.h"
 
-static r2_status check_has(r2_joint joint, const Joint *record, unsigned types, const char *what) {
-  if (is_among(record->type, types)) return R2_OK;
-  return FAIL(&joint.world->error, R2_INVALID, "%s has no %s", r2i_joint_title(record->type), what);
+static r2_status check_has(r2_joint joint, const Joint *record, unsigned traits, const char *what) {
+  if (joint_has(record->type, traits)) return R2_OK;
+  return FAIL(&joint.world->error, R2_INVALID, "%s has no %s", joint_title(record->type), what);
 }
 
 r2_status r2_joint_id(r2_joint joint, uint64_t *id) {
@@ -37,19 +37,19 @@ r2_status r2_joint_anchors(r2_joint joint, r2_vec *anchor_a, r2_vec *anchor_b) {
 
 r2_status r2_joint_angle(r2_joint joint, double *angle) {
   WITH_JOINT(record, joint);
-  TRY(check_has(joint, record, JOINTS_WITH_ANGLE, "angle"));
+  TRY(check_has(joint, record, JOINT_ANGLE, "angle"));
   *angle = joint_end(joint.world, record, 1)->angle - joint_end(joint.world, record, 0)->angle - record->zero_angle;
   return R2_OK;
 }
 
 /* The way in which its translation grows. */
 static Vec direction_of(const r2_world *world, const Joint *joint) {
-  return is_among(joint->type, JOINTS_WITH_AXIS) ? joint_axis(world, joint) : vec_unit(joint_separation(world, joint));
+  return joint_has(joint->type, JOINT_AXIS) ? joint_axis(world, joint) : vec_unit(joint_separation(world, joint));
 }
 
 r2_status r2_joint_translation(r2_joint joint, double *translation) {
   WITH_JOINT(record, joint);
-  TRY(check_has(joint, record, JOINTS_WITH_TRANSLATION, "translation"));
+  TRY(check_has(joint, record, JOINT_TRANSLATION, "translation"));
   *translation = vec_dot(joint_separation(joint.world, record), direction_of(joint.world, record));
   return R2_OK;
 }
@@ -66,14 +66,13 @@ static Vec relative_velocity(const r2_world *world, const Joint *joint) {
 }
 
 static double speed_of(const r2_world *world, const Joint *joint) {
-  if (!is_among(joint->type, JOINTS_WITH_ANGLE))
-    return vec_dot(relative_velocity(world, joint), direction_of(world, joint));
+  if (!joint_has(joint->type, JOINT_ANGLE)) return vec_dot(relative_velocity(world, joint), direction_of(world, joint));
   return (double)joint_end(world, joint, 1)->velocity.angular - joint_end(world, joint, 0)->velocity.angular;
 }
 
 r2_status r2_joint_speed(r2_joint joint, double *speed) {
   WITH_JOINT(record, joint);
-  TRY(check_has(joint, record, JOINTS_WITH_ANGLE | JOINTS_WITH_TRANSLATION, "speed"));
+  TRY(check_has(joint, record, JOINT_ANGLE | JOINT_TRANSLATION, "speed"));
   *speed = speed_of(joint.world, record);
   return R2_OK;
 }
@@ -83,7 +82,7 @@ static bool is_running(const r2_world *world, const Joint *joint) {
   double wanted = joint->motor.speed;
   if (wanted != 0 && 2 * speed_of(world, joint) * wanted > wanted * wanted) return true;
   if (joint->type != R2_MOTOR) return false;
-  Vec velocity = joint_axis(world, joint);
+  Vec velocity = joint_velocity(world, joint);
   return 2 * vec_dot(relative_velocity(world, joint), velocity) > vec_dot(velocity, velocity);
 }
 

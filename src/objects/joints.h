@@ -3,24 +3,8 @@
 
 #include "model/joint_geometry.h"
 
-/* Sets of types have bit n for type n. */
-enum JointTypes {
-  JOINTS_WITH_AXIS = 1 << R2_PRISMATIC | 1 << R2_WHEEL,
-  JOINTS_WITH_MOTOR = JOINTS_WITH_AXIS | 1 << R2_REVOLUTE,
-  JOINTS_WITH_ANCHOR = JOINTS_WITH_MOTOR | 1 << R2_WELD | 1 << R2_MOUSE,
-  JOINTS_WITH_LENGTH = 1 << R2_DISTANCE | 1 << R2_ROPE,
-  JOINTS_WITH_TWO_ANCHORS = JOINTS_WITH_LENGTH | 1 << R2_PULLEY,
-  JOINTS_WITH_RATIO = 1 << R2_GEAR | 1 << R2_PULLEY,
-  JOINTS_WITH_ANGLE = 1 << R2_REVOLUTE | 1 << R2_WHEEL | 1 << R2_WELD | 1 << R2_MOTOR | 1 << R2_GEAR,
-  JOINTS_WITH_TRANSLATION = JOINTS_WITH_AXIS | JOINTS_WITH_LENGTH
-};
-
-static inline bool is_among(unsigned type, unsigned types) { return types >> type & 1; }
-
 /* ---- joint_checks.c ---- */
 
-/* As in "a weld joint". */
-const char *r2i_joint_title(unsigned type);
 /* All but its bodies. */
 r2_status r2i_check_joint_def(r2_error *error, const r2_joint_def *def);
 /* The type and the numbers of a record that comes from outside. */

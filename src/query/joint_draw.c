@@ -24,7 +24,7 @@ static Sketch sketch_rail(const r2_world *world, const Joint *joint, Vec a, Vec 
 static Vec arm_end(const Body *body, Vec anchor) { return body->type == R2_STATIC ? anchor : body->center; }
 
 static Sketch sketch_of(const r2_world *world, const Joint *joint, Vec a, Vec b) {
-  if (is_among(joint->type, JOINTS_WITH_AXIS)) return sketch_rail(world, joint, a, b);
+  if (joint_has(joint->type, JOINT_AXIS)) return sketch_rail(world, joint, a, b);
   if (joint->type == R2_PULLEY) return (Sketch){{a, joint->grounds[0], joint->grounds[1], b}, 4};
   if (joint->type == R2_REVOLUTE || joint->type == R2_WELD)
     return (Sketch){{arm_end(joint_end(world, joint, 0), a), a, arm_end(joint_end(world, joint, 1), b)}, 3};

@@ -12,14 +12,14 @@
                      : offsetof(RECORD, member)), \
   .low = (lowest), .high = (highest)
 #define BOOL(member) FIELD(BOOL, bool, member, 0, 1)
-#define BIT(member, mask) FIELD(BIT, uint16_t, member, 0, mask)
+#define BIT(member, bit) FIELD(BIT, uint16_t, member, 0, 1), .mask = (bit)
 #define U8(member, high) FIELD(U8, uint8_t, member, 0, high)
 #define LAYER(member) FIELD(LAYER, uint8_t, member, 0, 0)
 #define I32(member, high) FIELD(I32, int, member, 0, high)
 #define ID(member) FIELD(ID, uint64_t, member, 0, 0)
-#define KEY(member) FIELD(KEY, uint64_t, member, 0, 0)
-#define BODY(member) FIELD(BODY, int, member, 1, 0)
-#define COLLIDER(member) FIELD(COLLIDER, int, member, 1, 0)
+#define KEY(member) FIELD(KEY, uint64_t, member, 0, 0), .may_be_none = true
+#define BODY(member) FIELD(BODY, int, member, 0, 0)
+#define COLLIDER(member) FIELD(COLLIDER, int, member, 0, 0)
 #define F32(member, limit) FIELD(F32, float, member, -(limit), limit)
 #define F64(member, limit) FIELD(F64, double, member, -(limit), limit)
 #define AMOUNT(member, high) FIELD(F64, double, member, 0, high)
@@ -104,10 +104,10 @@ const Field r2i_body_head_fields[] = {
 #undef RECORD
 
 #define RECORD Body
+#define SWITCH_ROW(name, version, initial, flag) {BIT(flags, flag), ADDED(version, initial)},
+#define NUMBER_ROW(name, version, initial, low, high) {FIELD(F64, double, name, low, high), ADDED(version, initial)},
 const Field r2i_body_fields[] = {
-    {BIT(flags, BODY_CAN_SLEEP)},
-    {BIT(flags, BODY_FIXED_ROTATION)},
-    {BIT(flags, BODY_BULLET)},
+    FOR_EACH_BODY_SWITCH(SWITCH_ROW)
     {BIT(flags, BODY_OWN_MASS)},
     {BIT(flags, BODY_OWN_INERTIA)},
     {BIT(flags, BODY_OWN_CENTER)},
@@ -120,9 +120,7 @@ const Field r2i_body_fields[] = {
     {AMOUNT(mass, R2_MAX_MASS)},
     {AMOUNT(inertia, TOTAL)},
     {VEC(local_center, 2 * R2_MAX_SIZE)},
-    {AMOUNT(linear_damping, R2_MAX_MAGNITUDE)},
-    {AMOUNT(angular_damping, R2_MAX_MAGNITUDE)},
-    {F64(gravity_scale, R2_MAX_MAGNITUDE)},
+    FOR_EACH_BODY_NUMBER(NUMBER_ROW)
     {0},
 };
 #undef RECORD
@@ -150,8 +148,8 @@ const Field r2i_collider_fields[] = {
 #define RECORD Joint
 const Field r2i_joint_fields[] = {
     {ID(identity.id)},
-    {U8(type, R2_PULLEY)},
-    {FIELD(BODY, int, bodies[0], 0, 0)},
+    {U8(type, JOINT_TYPE_COUNT - 1)},
+    {BODY(bodies[0]), .may_be_none = true},
     {BODY(bodies[1])},
     {FIELD(U16, uint16_t, parts, 0, 2 * R2_JOINT_BREAK_TORQUE - 1)},
     {BOOL(collide_connected)},

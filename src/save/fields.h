@@ -16,7 +16,7 @@ enum { MAGIC_SIZE = 8, HEADER_SIZE = MAGIC_SIZE + 4 + 4, TAG_SIZE = 4, CHECKSUM_
 
 typedef enum FieldType {
   FIELD_BOOL,
-  FIELD_BIT, /* of a uint16_t, saved as a bool; `high` is its mask */
+  FIELD_BIT, /* of a uint16_t, saved as a bool */
   FIELD_U8,
   FIELD_I8,
   FIELD_LAYER, /* a uint8_t */
@@ -27,7 +27,7 @@ typedef enum FieldType {
   FIELD_F64,
   FIELD_VEC,      /* two FIELD_F64 */
   FIELD_ID,       /* one that has been given out */
-  FIELD_BODY,     /* a slot, saved as the id; NONE is 0, and is allowed if `low` is 0 */
+  FIELD_BODY,     /* a slot, saved as the id, or as 0 for NONE */
   FIELD_COLLIDER, /* a slot, saved as the id */
   FIELD_KEY       /* a collider's, saved as its id, as 0 for none, or as GONE_ID */
 } FieldType;
@@ -47,6 +47,8 @@ typedef struct Field {
   FieldType type;
   size_t offset;
   double low, high;
+  uint16_t mask;      /* of a FIELD_BIT */
+  bool may_be_none;   /* of a reference */
   int added, retired; /* the first version that has it, and the first that no longer does; 0 for always and never */
   double fallback;    /* its value in saves from before `added` */
   bool is_in_meters;  /* `fallback` is */

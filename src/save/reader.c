@@ -60,7 +60,6 @@ static const char *name_of(const Field *field) {
 static r2_status check_value(r2_world *world, const Field *field, int part, uint64_t bits) {
   double value = (double)bits, low = field->low, high = field->high;
   switch (field->type) {
-  case FIELD_BIT: high = 1; break;
   case FIELD_I8: value -= bits > INT8_MAX ? 256 : 0; break;
   case FIELD_LAYER: high = world->layer_names.count - 1; break;
   case FIELD_F32: value = float_of((uint32_t)bits); break;
@@ -78,7 +77,7 @@ static r2_status check_value(r2_world *world, const Field *field, int part, uint
 static r2_status store_reference(Reader *reader, const Field *field, uint64_t id, void *member) {
   bool is_body = field->type == FIELD_BODY;
   int slot = r2i_find_slot(reader->world, is_body ? OBJECT_BODY : OBJECT_COLLIDER, id);
-  bool may_be_missing = field->low == 0 && (id == 0 || (field->type == FIELD_KEY && id == GONE_ID));
+  bool may_be_missing = field->may_be_none && (id == 0 || (field->type == FIELD_KEY && id == GONE_ID));
   if (slot == NONE && !may_be_missing)
     return REFUSE(reader, "%s is %s, but no %s has that id", name_of(field), r2i_number((double)id).text,
                   is_body ? "body" : "collider");
@@ -91,7 +90,7 @@ static r2_status store_reference(Reader *reader, const Field *field, uint64_t id
 
 static void store_value(const Field *field, uint64_t bits, void *member) {
   if (field->type == FIELD_BIT) {
-    unsigned mask = (unsigned)field->high, others = *(uint16_t *)member & ~mask;
+    unsigned mask = field->mask, others = *(uint16_t *)member & ~mask;
     *(uint16_t *)member = (uint16_t)(bits ? others | mask : others);
     return;
   }

@@ -47,7 +47,7 @@ static uint64_t id_of(const r2_world *world, FieldType type, const void *member)
 }
 
 static uint64_t value_of(const Field *field, const void *member) {
-  if (field->type == FIELD_BIT) return (*(const uint16_t *)member & (unsigned)field->high) != 0;
+  if (field->type == FIELD_BIT) return (*(const uint16_t *)member & field->mask) != 0;
   switch (field_size(field->type)) {
   case 1: return *(const uint8_t *)member;
   case 2: return *(const uint16_t *)member;
