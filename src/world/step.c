@@ -7,6 +7,7 @@
 #include "events/events.h"
 #include "events/sensors.h"
 #include "objects/joints.h"
+#include "world/graph_digest.h"
 #include "world/sleep.h"
 
 /* A smaller world is done before a thread could wake. */
@@ -48,6 +49,16 @@ static void trim_scratch(r2_world *world) {
   work->solver.arena_peak = 0;
 }
 
+/* The solver keeps its plan until world->graph_changed, so a change that forgot to set it would go unsolved. */
+static void assert_graph_changes_noted(const r2_world *world) {
+#ifdef R2_ASSERTS
+  uint64_t digest = r2i_graph_digest(world);
+  R2_ASSERT(world->graph_changed || digest == world->work->graph_digest);
+  world->work->graph_digest = digest;
+#endif
+  (void)world;
+}
+
 /* All that can fail comes before the solver, so a step that fails has moved nothing. */
 static r2_status run_phases(r2_world *world, Solver *solver) {
   ContactEvents *contact_events = &world->work->contact_events;
@@ -63,6 +74,7 @@ static r2_status run_phases(r2_world *world, Solver *solver) {
   TRY(r2i_prepare_sensors(world));
   TRY(r2i_prepare_sweeps(world, solver));
   TRY(r2i_reserve_break_events(world));
+  assert_graph_changes_noted(world);
   TRY(r2i_prepare_solver(world, solver));
   end_phase(world, PHASE_PLAN, &clock);
 
