@@ -1,4 +1,5 @@
-/* A world keeps a few buffers and lends them out, so a loop makes no garbage for its rows, and no edit disturbs it. */
+/* Buffers for the rows of a loop or a list. A loop reads its own copy of the core's results, so edits inside it are
+   safe. A world keeps a few buffers and lends them out, so that loops make no garbage. */
 #include "world.h"
 
 #include <string.h>
@@ -35,8 +36,8 @@ static Buffer *new_buffer(lua_State *L, size_t capacity) {
   return buffer;
 }
 
-/* The slot of the first buffer that is free. An error or a `break` can leave one lent, so then they give way in turn.
- */
+/* The slot of the first buffer that is free. An error or a `break` can leave one lent for good, so if all are lent,
+   each in turn is replaced. */
 static int choose_slot(lua_State *L, int world_index) {
   for (int slot = WORLD_BUFFERS; slot < WORLD_BUFFERS + POOLED_BUFFERS; slot++) {
     get_slot(L, world_index, slot);

@@ -17,7 +17,8 @@ void r2i_lua_fill_joints(lua_State *L, Buffer *buffer, void *context) {
   APPEND_REFERENCES(buffer, TYPE_JOINT, joints, count)
 }
 
-/* The colliders, a reference to nothing, then the joints. A finalizer may have destroyed the body by now. */
+/* Lists a body's colliders, an empty reference as a separator, and then its joints. A finalizer may have destroyed the
+   body by now. */
 static void fill_parts(lua_State *L, Buffer *buffer, void *context) {
   if (!r2i_lua_is_alive(context)) return;
   r2i_lua_fill_colliders(L, buffer, context);
@@ -59,7 +60,7 @@ static void push_doomed(lua_State *L, int world_index, const Handle *self) {
     push_parts(L, world_index, lua_gettop(L));
   } else {
     r2i_lua_push_handle(L, world_index, self->type,
-                        (Reference){self->key, self->id}); /* a restore may have unrecorded it */
+                        (Reference){self->key, self->id}); /* a restore may have dropped its record */
     if (self->type == TYPE_COLLIDER) remember_layer(L, 1);
     r2i_lua_new_batch(L, 1);
   }

@@ -26,7 +26,7 @@ static Text describe_number(double value) {
   if (isnan(value)) return (Text){"NaN"};
   if (isinf(value)) return value > 0 ? (Text){"infinity"} : (Text){"-infinity"};
   Text local = format_text("%.14g", value), plain = {{0}};
-  /* A locale's decimal mark may be any bytes at all. */
+  /* printf writes the locale's decimal mark, which may be several bytes. Replace it with a point. */
   int length = 0;
   for (const char *c = local.text; *c; c++) {
     if (strchr("0123456789+-e", *c))

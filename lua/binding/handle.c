@@ -190,7 +190,7 @@ static void replace_with_part(lua_State *L, int world_index, Type type, Referenc
       lua_pushvalue(L, -1);
       set_slot(L, body, slot);
     } else if (slot) {
-      keep_if_handle_of(L, type, part); /* a finalizer's */
+      keep_if_handle_of(L, type, part); /* a finalizer may have made one meanwhile */
     }
   }
   lua_replace(L, body);

@@ -10,12 +10,14 @@ typedef struct Handle {
   uint32_t type_tag;
 } Handle;
 
-/* It depends on the address, so that no other userdata of this size holds it by chance or by copying. */
+/* A quick proof that a userdata is a handle of this type, without fetching its metatable. It depends on the address, so
+   that no other userdata of this size holds it by chance or by copying. */
 static inline uint32_t type_tag_of(const Handle *handle, Type type) {
   return (uint32_t)(uintptr_t)handle ^ (0x72326431U + type);
 }
 
-/* What a handle answers from once its object is gone. */
+/* The slots (Lua user values) of a handle. They let it answer data(), body() and the like after its object is gone.
+   Types that do not need a slot for one thing use it under another name. */
 enum {
   HANDLE_WORLD = 1,
   HANDLE_DATA, /* the last known; the record's comes first */
@@ -24,7 +26,8 @@ enum {
   HANDLE_SLOTS = HANDLE_LAYER,
   JOINT_A = HANDLE_BODY,
   JOINT_B = HANDLE_LAYER,
-  /* These two are as old as their body but may get handles later, and a restore must not lose those. */
+  /* A body's first collider and its character get handles only when first asked for, perhaps after a checkpoint. The
+     body keeps those, so that a restore does not lose them. */
   BODY_FIRST_COLLIDER = HANDLE_BODY,
   BODY_CHARACTER = HANDLE_LAYER
 };

@@ -135,8 +135,9 @@ void r2i_lua_free_core(lua_State *L, Type type) {
 
 /* ---- Opening and closing ---- */
 
-/* Lua does not finalize what other finalizers make during lua_close. The heap is older than every owner and younger
-   than the loaded library, so it goes between the two, and frees those as well: no worker outlives its code. */
+/* The heap's finalizer. Lua does not finalize objects that other finalizers make during lua_close, so this frees every
+   owner that is left. Finalizers run newest first: this one after those of all owners, and before the one that unloads
+   the library, so no worker thread outlives its code. */
 static int close_heap(lua_State *L) {
   Heap *heap = r2i_lua_heap(L);
   heap->closed = true;

@@ -1,8 +1,10 @@
 /* Handles and data by id, in a trie of Lua tables that is copied on write (path copying, as in Driscoll, Sarnak,
    Sleator and Tarjan's persistent structures). A checkpoint keeps the root and a restore puts it back, whatever the
-   size of the world.
+   size of the world. Each node bears the world's edition from when it was made; one with an older edition is shared
+   with a checkpoint, and is copied before it is changed.
 
-   New nodes come from a stock of spares. A change therefore cannot fail half way, or let a finalizer in. */
+   New nodes come from a stock of spares, so a change allocates nothing. It therefore cannot fail half way, or be
+   interrupted by a finalizer. */
 #include "world.h"
 
 enum {

@@ -1,4 +1,7 @@
-/* A tombstone moves from WORLD_DESTROYED to WORLD_NAMED to WORLD_EXPIRED, one list a step. Each list is a chain of
+/* An end or break event may name an object that has been destroyed, and a script must still get its handle and data. So
+   its record stays, as a tombstone, until no event can name it.
+
+   A tombstone moves from WORLD_DESTROYED to WORLD_NAMED to WORLD_EXPIRED, one list a step. Each list is a chain of
    batches, { next, id, id, ... }, that never change once added, so checkpoints share them. */
 #include "handle.h"
 
@@ -24,7 +27,7 @@ void r2i_lua_add_tombstones(lua_State *L, int world_index, int list) {
   if (list == WORLD_EXPIRED) world->version.forgotten = 0;
 }
 
-/* From here on the handle itself keeps the data. */
+/* Removes an expired record. A script may still hold the handle, so the data moves into that. */
 static bool forget(lua_State *L, int world_index, uint64_t id) {
   bool done = true;
   r2i_lua_get_record(L, world_index, id, RECORD_HANDLE);

@@ -60,8 +60,8 @@ typedef struct Heap {
 void r2i_lua_open_heap(lua_State *L);
 Heap *r2i_lua_heap(lua_State *L);
 r2_allocator r2i_lua_allocator(Heap *heap);
-/* As r2i_lua_new, for a type whose __gc frees C memory. Make the owner first, so that the memory is never without one.
- */
+/* As r2i_lua_new, for an "owner": a world, shape or checkpoint, whose __gc frees an object of the core. Make the owner
+   first, so that a Lua error cannot leak that object. */
 void *r2i_lua_new_owner(lua_State *L, Type type, size_t size, int slots);
 /* Call this once the owner at `index` has its core, which must be its first member. Without memory it frees the core,
    and raises an error. */

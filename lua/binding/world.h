@@ -9,7 +9,7 @@
 enum { POOLED_BUFFERS = 4 };
 
 enum {
-  /* A checkpoint keeps these, by reference. */
+  /* The slots (Lua user values) of a world. A checkpoint keeps those up to WORLD_VERSION_SLOTS, by reference. */
   WORLD_DATA = 1,
   WORLD_RECORDS,   /* records.c */
   WORLD_DESTROYED, /* tombstones.c: destroyed since the last step, so the next one's events may name them */
@@ -23,7 +23,7 @@ enum {
 
 #define NO_ID UINT64_MAX
 
-/* What a checkpoint keeps besides the slots. */
+/* The binding's own state that a checkpoint keeps, besides those slots. */
 typedef struct Version {
   int depth;             /* of the records; 0 while there are none */
   int forgotten;         /* ids already done in the first batch of WORLD_EXPIRED */
@@ -96,7 +96,8 @@ void r2i_lua_add_tombstones(lua_State *L, int world_index, int list);
 bool r2i_lua_forget_expired(lua_State *L, int world_index);
 /* Housekeeping that allocates. It goes before a call that adds or destroys an object, or replaces the events. */
 void r2i_lua_tidy(lua_State *L, int world_index);
-/* Catches up with any steps that the core has taken. Tombstones age unless the earlier events are still to be read. */
+/* Catches up with any steps that the core has taken. If they replaced the earlier events, the tombstones that only
+   those could name expire. */
 void r2i_lua_note_steps(lua_State *L, int world_index, bool events_replaced);
 
 /* ---- Buffers: results copied out of the core, in memory that Lua collects. ---- */

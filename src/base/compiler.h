@@ -1,4 +1,4 @@
-/* What C17 has no portable words for. */
+/* Compiler extensions that C17 has no portable spelling for. */
 #pragma once
 
 #include <stdint.h>
@@ -28,7 +28,7 @@ static inline int highest_bit(uint32_t bits) {
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #define PREFETCH(address) __builtin_prefetch(address)
 #define UNROLL _Pragma("GCC unroll 8")
-/* Both need a bit to be set. */
+/* The index of the lowest set bit, and of the highest. `bits` must not be 0. */
 static inline int lowest_bit(uint32_t bits) { return __builtin_ctz(bits); }
 static inline int highest_bit(uint32_t bits) { return 31 - __builtin_clz(bits); }
 #endif

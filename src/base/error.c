@@ -19,7 +19,7 @@ NumberText r2i_number(double value) {
   if (isinf(value)) return value > 0 ? (NumberText){"infinity"} : (NumberText){"-infinity"};
   NumberText local, plain = {{0}};
   (void)snprintf(local.text, sizeof local.text, "%.10g", value);
-  /* A locale's decimal mark may be any bytes at all. */
+  /* printf writes the locale's decimal mark, which may be several bytes. Replace it with a point. */
   int length = 0;
   for (const char *c = local.text; *c; c++) {
     if (strchr("0123456789+-e", *c))

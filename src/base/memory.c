@@ -54,7 +54,8 @@ static bool move_items(Memory *memory, void *items, int count, int *capacity, in
 }
 
 bool r2i_grow(Memory *memory, void *items, int count, int *capacity, int64_t wanted, size_t item_size) {
-  /* A twelfth at a time: still amortised, and little is left unused. */
+  /* Grow by a twelfth, where most arrays double: adding an item is still O(1) on average, and far less room is left
+     unused. */
   int64_t step = (int64_t)*capacity + *capacity / 12 + MIN_CAPACITY;
   return move_items(memory, items, count, capacity, wanted > step ? wanted : step, item_size);
 }

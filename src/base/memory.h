@@ -14,7 +14,8 @@ void *r2i_allocate(Memory *memory, size_t size);
 /* Takes NULL, or a block from r2i_allocate on the same allocator. */
 void r2i_free(Memory *memory, void *block);
 
-/* Allocates aligned parts from one block. With a NULL block it only measures, so one function can do both. */
+/* Cuts aligned parts from one block. With a NULL block it only adds up their sizes, so a caller runs its layout
+   function twice: once to measure, and once on the block that it then allocates. */
 typedef struct BumpAllocator {
   char *block;
   size_t size;

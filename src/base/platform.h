@@ -7,8 +7,8 @@
 /* Monotonic. Only statistics read it. */
 double r2i_milliseconds(void);
 
-/* A hint, for the huge pages that lie wholly within the block. First touching a crowd's hundreds of megabytes in small
-   pages takes about as long as stepping it. */
+/* Asks Linux to back a large block with huge pages. In a very large world, the page faults of first touching its memory
+   in small pages cost about as much as a step. */
 void r2i_prefer_huge_pages(void *block, size_t size);
 
 /* Sets rounding to nearest, with subnormals kept and traps off. Returns what r2i_restore_float_mode needs. */

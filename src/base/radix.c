@@ -24,7 +24,7 @@ static void counts_to_starts(int *counts, int digits) {
   }
 }
 
-/* Two passes, there and back, that share one pass of counting. */
+/* Sorts by two digits: into `spare` by the first, and back by the second. One pass counts both histograms. */
 static void sort_by_two_digits(Keyed *entries, Keyed *spare, int count, int first_bit, int digit_bits) {
   int low[1 << MAX_DIGIT_BITS], high[1 << MAX_DIGIT_BITS], digits = 1 << digit_bits;
   int low_shift = 32 + first_bit, high_shift = low_shift + digit_bits;
@@ -46,7 +46,7 @@ void r2i_radix_sort(Keyed *entries, Keyed *spare, int count, int key_bits) {
     sort_by_insertion(entries, count);
     return;
   }
-  /* Many more counters than entries would cost more than further passes. */
+  /* Limit the width of a digit: a histogram much larger than the input costs more than another pass. */
   int widest = min_i(highest_bit((uint32_t)count) + 2, MAX_DIGIT_BITS);
   int rounds = (key_bits + 2 * widest - 1) / (2 * widest);
   for (int done = 0; rounds > 0; rounds--) {

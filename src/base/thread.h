@@ -36,7 +36,7 @@ void r2i_condition_broadcast(ConditionVariable *condition);
 /* Sleeps while the count of broadcasts is `seen`, and returns the new count. */
 unsigned r2i_condition_wait(ConditionVariable *condition, unsigned seen);
 
-/* Those that this process may run on. */
+/* The number of cores that this process may run on. */
 int r2i_core_count(void);
 /* Lets another thread have this core. */
 void r2i_thread_yield(void);

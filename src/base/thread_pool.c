@@ -1,5 +1,8 @@
-/* A loop is dealt out as one share of grains for each worker. Whoever claims some grains may read the loop, which
-   cannot end before they are done. So nobody waits for a helper that has claimed nothing, however late it is. */
+/* A parallel for, with work stealing. A loop is cut into grains (runs of items), and each worker gets a share of them.
+   A worker claims grains from its own share first, and then from the others.
+
+   A helper thread reads the loop's description only after it has claimed grains, and the loop cannot end until those
+   are done. So the caller never waits for a helper that has claimed nothing, however late that one wakes. */
 #include "base/thread_pool.h"
 
 #include "base/compiler.h"
@@ -39,7 +42,7 @@ struct ThreadPool { // NOLINT(clang-analyzer-optin.performance.Padding)
 
   alignas(CACHE_LINE) atomic_uint grains_helped; /* in all loops so far; it wraps */
 
-  alignas(CACHE_LINE) unsigned grains_left_to_helpers; /* likewise */
+  alignas(CACHE_LINE) unsigned grains_left_to_helpers; /* the running total that grains_helped must reach */
   bool in_step, pool_started;
   int thread_count;
   r2_scheduler scheduler;

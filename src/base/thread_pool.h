@@ -1,4 +1,5 @@
-/* The threads of one world. During a step they share loops; between steps they sleep. */
+/* The threads of one world: the caller, and helpers that work with it on parallel loops during a step and sleep between
+   steps. */
 #pragma once
 
 #include "base/memory.h"

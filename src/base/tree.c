@@ -5,7 +5,8 @@
 
 enum { OVERFULL = TREE_WIDTH + 1, MIN_AFTER_SPLIT = 3 };
 
-/* An item is among its neighbours while it makes their box no more than this much larger, besides its own size. */
+/* r2i_tree_nudge leaves an item in its leaf while it enlarges the box around the leaf's other items by no more than
+   this factor, not counting its own size. */
 #define MAX_GROWTH 1.2F
 
 static TreeNode *node_at(const Tree *tree, int index) { return &tree->nodes.items[index]; }

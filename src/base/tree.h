@@ -1,8 +1,8 @@
-/* A tree of boxes with eight children a node: the pieces of a shape, or the colliders of a world.
+/* A bounding volume hierarchy with eight children a node, for the pieces of a shape or the proxies of a world. It is an
+   R-tree (Guttman, 1984): all items are at one depth, and every node but the root has at least two children.
 
-   It is an R-tree (Guttman, 1984): all items are at one depth, and every node but the root has at least two children.
-   It only nominates, so its form affects no result. Nodes refer to each other by index: copying the arrays and the
-   counters copies the tree. */
+   A search only gives candidates for an exact test, so the tree's form affects no result. Nodes refer to each other by
+   index: copying the arrays and the counters copies the tree. */
 #pragma once
 
 #include "base/memory.h"
@@ -42,8 +42,8 @@ bool r2i_tree_build(Memory *memory, Tree *tree, const TreeItem *items, int count
 bool r2i_tree_insert(Memory *memory, Tree *tree, TreeItem item);
 /* Never allocates. The item must be in the tree. */
 void r2i_tree_remove(Tree *tree, int item);
-/* Gives an item of the tree a new box, if that leaves it among its neighbours. Otherwise it does nothing, and returns
-   false. Never allocates. */
+/* Gives an item a new box in place, if its leaf stays about as tight. Otherwise it does nothing and returns false, and
+   the caller removes and inserts the item. Never allocates. */
 bool r2i_tree_nudge(Tree *tree, TreeItem item);
 /* Empties the tree, and keeps its room. */
 void r2i_tree_clear(Tree *tree);

@@ -7,13 +7,13 @@
 
 enum { BATCH = 16, CELL_BITS = 16, MAX_REFINEMENTS = 8 };
 
-/* A square of 2^CELL_BITS cells a side, of which the curve tells 2^levels apart. */
+/* A square grid of 2^CELL_BITS cells a side. The Hilbert curve uses only the top `levels` bits of each coordinate. */
 typedef struct Grid {
   float min_x, min_y, cells_per_unit;
   int levels;
 } Grid;
 
-/* Doubled, which orders them as well. */
+/* Twice the centre, as a box of no size. Halving it would not change the order. */
 static Box center_of(Box box) {
   float x = box.min_x + box.max_x, y = box.min_y + box.max_y;
   return (Box){x, y, x, y};
@@ -57,7 +57,8 @@ static void set_keys(const TreeItem *items, Keyed *order, int count, Grid grid) 
   for (int i = 0; i < count; i++) order[i] = keyed(places[i], index_of(order[i]));
 }
 
-/* A cell with more than a node's worth, such as a cluster far from the others, gets a finer curve of its own. */
+/* Sorts items along the curve. Where a cell holds more items than a node does, such as a cluster far from the rest,
+   they are sorted again on a finer grid of their own. */
 static void sort_along_curve(const TreeItem *items, Keyed *order, Keyed *spare, int count, int refinements) {
   Grid grid = grid_around(items, order, count);
   if (grid.cells_per_unit == 0) return;
@@ -115,8 +116,9 @@ static void pack_upper_levels(Tree *tree) {
   tree->nodes.items[tree->root].parent = NONE;
 }
 
-/* The sort borrows the nodes' memory. The order lies at its far end, less one node's worth so that it can be read eight
-   at a time; leaves are three times the size of their entries, so they overwrite only what has been read. */
+/* Sorts in the memory that the nodes will fill, to need no more. The sorted order lies at its far end, one node short
+   of it so that reading eight entries at a time is safe. Leaves are then written from the front, and never reach an
+   entry that has yet to be read. */
 static Keyed *sort_in_place_of_nodes(Tree *tree, const TreeItem *items, int count) {
   Keyed *spare = (Keyed *)(void *)tree->nodes.items;
   Keyed *order = (Keyed *)(void *)(tree->nodes.items + nodes_needed(count)) - TREE_WIDTH - count;

@@ -1,4 +1,4 @@
-/* Plane geometry in doubles, and the float boxes that nominate pairs. */
+/* Plane geometry in doubles, and the float bounding boxes of the broad phase. */
 #pragma once
 
 #include "rigid2d.h"
@@ -10,7 +10,7 @@
 
 typedef r2_vec Vec;
 
-/* Compare and select, so that every platform agrees on zeros. */
+/* Not fmin and fmax, which may return either of +0 and -0, and so differ between platforms. */
 static inline double min_d(double a, double b) { return a < b ? a : b; }
 static inline double max_d(double a, double b) { return a > b ? a : b; }
 static inline double clamp_d(double value, double low, double high) { return max_d(low, min_d(value, high)); }

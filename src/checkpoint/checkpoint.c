@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-/* Stands for a world. Its checkpoints keep it allocated, so no later world can have the same. */
+/* What a world and its checkpoints share, and by which a checkpoint knows its world. A pointer to the world would not
+   do: a later world may get the same address, but not the same Lineage while a checkpoint holds it. */
 typedef struct Lineage {
   atomic_int references;
   Memory memory;
@@ -20,7 +21,8 @@ struct r2_checkpoint {
   r2_world rest; /* only what copy_rest fills */
 };
 
-/* Every array of a world that is copied whole. Those with "room for all" never shrink, so they still have it. */
+/* Every array of a world that is copied whole. Some must always have room for every body, joint or proxy. Those never
+   shrink, so they still have it after a restore. */
 #define FOR_EACH_ARRAY(DO) \
   DO(joints) \
   DO(characters) \
@@ -139,7 +141,7 @@ static void replace_level(Level **held, Level *level) {
   *held = r2i_retain_level(level);
 }
 
-/* For a world whose level is now just like this copy. */
+/* Notes that the world's level now equals this copy. */
 static void adopt_level(r2_world *world, Level *level) {
   replace_level(&world->lineage->level, level);
   world->level_edited = !level->is_settled;
@@ -211,7 +213,8 @@ static bool reserve_restore(r2_world *world, const r2_checkpoint *checkpoint) {
          r2i_tree_reserve_copy(memory, &world->proxies.trees[TREE_STATIC].tree, &checkpoint->level->tree);
 }
 
-/* Leaves the lists of its records empty. */
+/* Copies the level back, unless it is unchanged. Either way its bodies' and colliders' lists are left empty, for
+   r2i_attach_level. */
 static void restore_level(r2_world *world, Level *level) {
   if (level == world->lineage->level && is_level_unedited(world)) {
     r2i_detach_level(world);

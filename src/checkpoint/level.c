@@ -27,7 +27,8 @@ static bool extend_runs(Memory *memory, Runs *runs, int start, int count) {
   return true;
 }
 
-/* Slots that are yet to be used will not be the level's. */
+/* Divides the slots into runs of the level's own and runs of others. The last run of others is endless, for slots that
+   are added later. */
 static bool split(Memory *memory, const r2_world *world, int count, SlotTest *is_own, Runs *own, Runs *others) {
   for (int slot = 0; slot < count; slot++)
     if (!extend_runs(memory, is_own(world, slot) ? own : others, slot, 1)) return false;
@@ -160,7 +161,8 @@ static void set_contact_heads(const r2_world *world, bool attached) {
   }
 }
 
-/* These two also set the heads of what is not static, which does no harm. */
+/* This and set_overlap_heads also set the heads of bodies that are not static, which the restore overwrites or sets to
+   the same value. */
 static void set_joint_heads(const r2_world *world, bool attached) {
   for (int edge = 0; edge < 2 * world->joints.count; edge++) {
     const Joint *joint = joint_at(world, edge_owner(edge));

@@ -39,7 +39,7 @@ typedef struct Level {
   Selection own, others; /* the others include free slots */
   Packed records;        /* with empty lists of contacts, joints and overlaps, and no visit stamps */
   Tree tree;
-  bool is_settled; /* no step or query will change these records: nothing about an edit is left to do */
+  bool is_settled; /* no proxy waits for its tree, the broad phase or the sensors, so steps will not change these */
 } Level;
 
 /* With one reference; NULL without memory. */
@@ -49,7 +49,8 @@ void r2i_release_level(Level *level); /* NULL is harmless */
 /* Whether a new copy would hold the same records. It visits them all, so it is for assertions. */
 bool r2i_level_matches(const Level *level, const r2_world *world);
 
-/* Contacts, joints and overlaps come and go on a level that is not edited. These empty its records' lists, and find
-   their heads again, at a cost that follows the number of those. */
+/* Contacts, joints and overlaps come and go on static bodies without counting as edits, so the heads of those lists are
+   not in the copy. A restore clears them first, and afterwards finds them again from the restored links. Both cost in
+   proportion to the links, not to the level. */
 void r2i_detach_level(r2_world *world);
 void r2i_attach_level(r2_world *world);

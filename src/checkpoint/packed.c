@@ -50,7 +50,8 @@ static bool holds_same_shapes(const Collider *a, const Collider *b) {
   return a->identity.key == b->identity.key && a->shape == b->shape && a->given_shape == b->given_shape;
 }
 
-/* The first `held` of `to` hold references. Most stay as they are, which saves the atomic operations. */
+/* Copies colliders over others, the first `held` of which hold references to shapes. Where the shapes are the same, as
+   most are, it skips the atomic retain and release. */
 static void overwrite_colliders(Collider *to, int held, const Collider *from, int count) {
   for (int i = 0; i < count; i++) {
     if (i < held && holds_same_shapes(&to[i], &from[i])) continue;

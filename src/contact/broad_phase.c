@@ -1,5 +1,9 @@
-/* Keeping the list of broad-phase pairs. A pair is new if its boxes overlap now and did not at the last search, so no
-   pair is ever looked up. Awake proxies meet each other in the pair finder, and meet the rest through the trees. */
+/* The broad phase keeps world->broad_pairs up to date. Box2D finds out whether a pair is new from a hash set. Here each
+   proxy remembers its box from the last search (`known_box`), and a pair is new if its boxes overlap now and those did
+   not. Only for a dirty proxy or a huge piece must it also look through a body's contacts.
+
+   Awake proxies are paired with each other by sweep-and-prune (collision/pair_finder.c), and with static and sleeping
+   ("resting") ones through the trees. */
 #include "contact/broad_phase.h"
 
 #include "contact/manifolds.h"
@@ -23,7 +27,8 @@ static r2_status too_many_pairs(r2_world *world) {
               R2_MAX_CONTACTS);
 }
 
-/* In the terrain's frame, as its tree has it: in the world's, a turned piece has a box that the tree would not find. */
+/* Whether one piece of a whole-shape proxy overlaps the box. The test is made in the shape's own frame, so that it
+   agrees with the shape's tree: in the world's frame a turned piece has a larger box. */
 static bool piece_meets(const r2_world *world, const Proxy *terrain, int piece, Box box) {
   return boxes_overlap(
       box_around(piece_bounds(proxy_piece(world, terrain, piece), IDENTITY_FRAME)),
@@ -41,7 +46,8 @@ void r2i_keep_broad_pair(r2_world *world, PairKey key) {
   if (still_overlaps(world, key)) array_push(world->broad_pairs, (BroadPair){key, 0});
 }
 
-/* Charges each pair for the last step's motion, and drops those that are void or have parted. */
+/* Takes the last step's relative motion off each pair's slack, and drops pairs with a dirty proxy or whose boxes have
+   parted. */
 static void age_pairs(r2_world *world) {
   BroadPair *pairs = world->broad_pairs.items;
   int kept = 0, count = world->broad_pairs.count;
@@ -65,7 +71,9 @@ static bool are_opponents(const r2_world *world, const Proxy *a, const Proxy *b)
   return has_dynamic && may_collide(world, collider_at(world, a->collider), collider_at(world, b->collider));
 }
 
-/* A contact ends before its boxes part, unless a piece is so large that a float cannot resolve the margin beside it. */
+/* Whether a pair that looks new may have a contact already. It may if a proxy is dirty, which forgets its known box.
+   Otherwise a contact ends before its boxes part, unless a piece is so large that floats cannot resolve the margin
+   beside it. */
 static bool may_have_contact(const r2_world *world, PairKey key) {
   return ((proxy_at(world, key.proxies[0])->flags | proxy_at(world, key.proxies[1])->flags) & PROXY_DIRTY) ||
          is_coarse(world, manifold_noise(world, key));
@@ -97,7 +105,7 @@ static bool visit_piece(void *context, int piece) {
   return known || add_pair(search, search->awake_proxy, search->terrain, piece);
 }
 
-/* The mover is awake, and the boxes overlap. */
+/* Adds the pair, or a pair for each nearby piece of a whole shape, if filters allow. The two boxes overlap. */
 static bool meet(BroadPhaseSearch *search, int awake_proxy, int other) {
   const r2_world *world = search->world;
   const Proxy *a = proxy_at(world, awake_proxy), *b = proxy_at(world, other);
@@ -160,7 +168,8 @@ static void lay_out_search(BroadPhaseSearch *search, int room, BumpAllocator *bu
   search->scratch = bump_allocate(bump, r2i_pair_scratch_size(room));
 }
 
-/* The changed fill the lists from the front, and the others from the back. */
+/* Changed proxies fill the lists from the front, and the others from the back: the pair finder skips pairs of two
+   unchanged ones. */
 static void list_proxy(BroadPhaseSearch *search, int index, int *first_unchanged) {
   const Proxy *proxy = proxy_at(search->world, index);
   bool changed = proxy->flags & CHANGED;
@@ -206,7 +215,8 @@ static void mark_known(Proxy *proxy) {
   proxy->flags &= ~(CHANGED | PROXY_MOVED);
 }
 
-/* Leaves only moved proxies that are still resting, or with `none` sends them all back to their trees. */
+/* Drops from `moved` the proxies that are no longer resting. With `none` it drops all, and they are then found through
+   their trees. */
 static void prune_moved_proxies(r2_world *world, bool none) {
   IntArray *moved = &world->proxies.moved;
   int kept = 0;
@@ -245,7 +255,8 @@ static r2_status search_changes(r2_world *world, Solver *solver, BoxPairArray *b
 }
 
 r2_status r2i_find_broad_pairs(r2_world *world, Solver *solver, BoxPairArray *box_pairs) {
-  /* A crowd of moved proxies, such as a new level, is quicker to find through its tree. */
+  /* Start afresh after a failure, or when more resting proxies have changed than bodies are awake, as with a new level:
+     then it is quicker to search the trees for each awake proxy. */
   if (world->broad_pairs_void || world->proxies.moved.count > world->awake.count) restart_search(world);
   r2i_update_trees(world, RESTING_TREES);
   age_pairs(world);

@@ -1,5 +1,5 @@
-/* The events of solid contacts. They are by collider, so where two colliders have several contacts, the one that pushes
-   hardest speaks for all. */
+/* Begin, end and hit events of solid contacts. Events are between colliders, but contacts are between convex pieces.
+   Where two colliders have several contacts ("siblings"), the one with the greatest impulse supplies the event. */
 #include "events/contact_events.h"
 
 #include "events/blows.h"
@@ -7,9 +7,12 @@
 
 static float min_separation(const ContactRows *rows) { return min_f(rows->separations[0], rows->separations[1]); }
 
-/* What met during the last step begins at the very start of this one, within this share of it, in order of arrival. */
+/* Events are ordered by time of impact, as a share of the step. A pair that came to touch during the previous step (a
+   sweep stopped it there, say) begins in this one, at a time below this, scaled by when it arrived. */
 #define VERY_START 0x1p-20F
 
+/* For a contact that touches but has not begun: when in the previous step it arrived, as a share of that step, judged
+   from how far the two moved along the normal. Otherwise 0. */
 static float arrival_of(const r2_world *world, int contact, double dt) {
   const ContactRows *rows = rows_at(world, contact);
   if ((tag_at(world, contact)->flags & CONTACT_BEGUN) || min_separation(rows) > world->settings.tolerances.slop)
@@ -27,7 +30,8 @@ static bool is_event_candidate(unsigned flags) {
   return (flags & (CONTACT_BEGUN | CONTACT_REPORTS_HITS)) != CONTACT_BEGUN && !(flags & CONTACT_PASSING);
 }
 
-/* For those from `first` on. Growing the list one by one would copy a crowd's many times over. */
+/* Reserves at once for all candidates from contact `first` on, so that a large pile does not grow the array many
+   times. */
 static bool reserve_candidates(r2_world *world, ContactEvents *work, int first) {
   int more = 0;
   for (int contact = first; contact < world->contacts.awake; contact++)
@@ -53,7 +57,8 @@ r2_status r2i_prepare_contact_events(r2_world *world, ContactEvents *work, doubl
   return r2i_reserve_events(world, room);
 }
 
-/* A pushed body leaves the character behind in every step, and the next move catches up. */
+/* A body that a character pushes runs ahead of it in each step, and the next move catches up. It counts as touching
+   throughout, or it would begin and end again and again. */
 static bool is_pushed_by_character(const r2_world *world, int contact) {
   for (int side = 0; side < 2 && world->characters.count > 0; side++) {
     const Body *body = body_at(world, link_at(world, contact)->bodies[side]);
@@ -184,9 +189,10 @@ static bool has_siblings(const r2_world *world, int contact) {
   return pair_collider(world, key, 0)->shape->piece_count > 1 || pair_collider(world, key, 1)->shape->piece_count > 1;
 }
 
-/* Whether the contact speaks for its colliders: of those that touch, it pushes hardest, or else comes first. Sums their
-   impulses in a way that does not depend on the order of the list. */
-static bool speaks(const r2_world *world, int contact, const uint64_t keys[2], float *impulse) {
+/* Whether this contact supplies its colliders' event: of the siblings that touch, it has the greatest impulse, with
+   ties broken by id. If so, `impulse` is the total of them all. It is summed in fixed point, so the order of the list
+   cannot change it. */
+static bool leads_siblings(const r2_world *world, int contact, const uint64_t keys[2], float *impulse) {
   float own = *impulse = rows_at(world, contact)->impulse;
   if (!has_siblings(world, contact)) return true;
   const double whole = 0x1p40;
@@ -214,7 +220,7 @@ static void report_begin(r2_world *world, const ContactEvents *work, EventCandid
     ContactTag *tag = tag_at(world, contact);
     *tag = (ContactTag){tag->flags | CONTACT_BEGUN, tag->color, {event.layers[0], event.layers[1]}};
     r2i_add_event(world, event);
-  } else if (speaks(world, contact, event.keys, &impulse)) {
+  } else if (leads_siblings(world, contact, event.keys, &impulse)) {
     begin_all(world, event.keys, event.layers);
     r2i_add_event(world, event);
   }
@@ -227,7 +233,7 @@ static void report_hit(r2_world *world, const ContactEvents *work, EventCandidat
     const Collider *collider = pair_collider(world, link_at(world, candidate.contact)->key, side);
     if (collider->flags & COLLIDER_REPORTS_HITS) threshold = min_d(threshold, collider->hit_threshold);
   }
-  if (speaks(world, candidate.contact, event.keys, &event.value) && event.value > threshold)
+  if (leads_siblings(world, candidate.contact, event.keys, &event.value) && event.value > threshold)
     r2i_add_event(world, event);
 }
 

@@ -16,7 +16,7 @@ static inline Event event_between(r2_event_kind kind, const Collider *a, const C
                  .layers = {a->layer, b->layer}};
 }
 
-/* Shows the step's events. */
+/* Makes the finished step's events the ones that r2_world_event reads. */
 void r2i_publish_events(r2_world *world);
 void r2i_clear_events(r2_world *world);
 /* Whatever reads world->events.all must call this first. */

@@ -3,9 +3,11 @@
 #include "collision/shapes.h"
 #include "events/events.h"
 
-/* A crossing must go this deep, as a share of the slop or of the smaller shape, so that gliding by flush is none. */
+/* A shape that passes through a sensor within one motion is reported only if it goes this deep, as a share of the slop
+   or of the smaller shape. So one that slides past flush is not. */
 #define MIN_DEPTH 0.1
-/* Times are shares of the outing. */
+/* Event times, as shares of the motion: the least between a begin and its end, and that of an end which an edit
+   caused. */
 #define SHORTEST_VISIT 1e-6F
 #define BEFORE_THE_START (-0.5F)
 
@@ -23,13 +25,14 @@ typedef struct Moment {
   Separation separation;
 } Moment;
 
-static SensorPair couple_of(const r2_world *world, const SensedMotion *sensed, const Collider *a, const Collider *b) {
+static SensorPair sensor_pair_of(const r2_world *world, const SensedMotion *sensed, const Collider *a,
+                                 const Collider *b) {
   const Collider *first = a->identity.id < b->identity.id ? a : b, *second = first == a ? b : a;
   return (SensorPair){world, sensed, {first, second}, {body_at(world, first->body), body_at(world, second->body)}};
 }
 
 static Solid final_solid(const SensorPair *sensor_pair, int side) {
-  return (Solid){sensor_pair->colliders[side]->shape, outing_end(sensor_pair->sensed, sensor_pair->bodies[side])};
+  return (Solid){sensor_pair->colliders[side]->shape, motion_end(sensor_pair->sensed, sensor_pair->bodies[side])};
 }
 
 static bool has_sensor(const SensorPair *sensor_pair) {
@@ -59,7 +62,7 @@ static bool find_overlap(const SensorPair *sensor_pair, bool backward, Moment *m
     int segment = backward ? segment_count - 1 - i : i;
     Path paths[2];
     for (int side = 0; side < 2; side++) {
-      paths[side] = outing_path(sensor_pair->sensed, sensor_pair->bodies[side], segment);
+      paths[side] = motion_path(sensor_pair->sensed, sensor_pair->bodies[side], segment);
       if (backward) paths[side] = path_between(&paths[side], 1, 0);
     }
     Impact impact;
@@ -83,7 +86,7 @@ static Moment final_moment(const SensorPair *sensor_pair) {
   return moment;
 }
 
-/* A move takes no time, so it counts as taking one fixed step. */
+/* A character's move takes no time, so for an event's speed it counts as taking one fixed step. */
 static Vec walking_velocity(const SensorPair *sensor_pair, int segment) {
   const Vec *stops = sensor_pair->sensed->stops;
   double length = 0;
@@ -117,9 +120,9 @@ static float leaving_time(const SensorPair *sensor_pair) {
   return find_overlap(sensor_pair, true, &moment) ? moment.time : 0;
 }
 
-int r2i_follow_strangers(const r2_world *world, const SensedMotion *sensed, const Collider *a, const Collider *b,
-                         Event events[2]) {
-  SensorPair sensor_pair = couple_of(world, sensed, a, b);
+int r2i_follow_new_pair(const r2_world *world, const SensedMotion *sensed, const Collider *a, const Collider *b,
+                        Event events[2]) {
+  SensorPair sensor_pair = sensor_pair_of(world, sensed, a, b);
   Moment entry;
   bool entered = find_overlap(&sensor_pair, false, &entry), stays = ends_overlapping(&sensor_pair);
   if (!entered && !stays) return 0;
@@ -139,7 +142,7 @@ static bool still_touches(const SensorPair *sensor_pair) {
 int r2i_follow_overlap(const r2_world *world, const SensedMotion *sensed, int overlap, Event events[2]) {
   const Overlap *record = overlap_at(world, overlap);
   const Collider *a = collider_at(world, record->colliders[0]), *b = collider_at(world, record->colliders[1]);
-  SensorPair sensor_pair = couple_of(world, sensed, a, b);
+  SensorPair sensor_pair = sensor_pair_of(world, sensed, a, b);
   bool allowed = filters_allow(world, a, b), senses = allowed && has_sensor(&sensor_pair);
   bool may_last = record->is_touch
                       ? allowed && !senses && !is_dynamic(sensor_pair.bodies[0]) && !is_dynamic(sensor_pair.bodies[1])

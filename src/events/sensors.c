@@ -1,5 +1,6 @@
-/* Only colliders that moved or were edited look for overlaps. What they find is gathered behind the waiting events, and
-   changes the overlaps only once there is room for all of it. */
+/* Sensor overlaps. Only colliders that moved or were edited search for them. A search appends the begins and ends that
+   it finds to overlaps.waiting, and applies them to the overlaps only once there is memory for all. So one that fails
+   changes nothing. */
 #include "events/sensors.h"
 
 #include "events/events.h"
@@ -27,7 +28,8 @@ static bool has_work(const r2_world *world) {
 static void gather(SensorSearch *search, const Event *events, int count) {
   r2_world *world = search->world;
   if (count == 0 || search->status != R2_OK) return;
-  /* A pair has two events at most, and is seldom found more than twice. Asking for too many writes the message. */
+  /* Past the limit on overlaps, r2i_reserve_overlaps fails and writes the message. The factor 2 allows for a pair that
+     is found from both sides, or has two events. */
   int found = world->overlaps.waiting.count - search->first_found;
   if (found > 2 * R2_MAX_CONTACTS)
     search->status = r2i_reserve_overlaps(world, found);
@@ -45,11 +47,11 @@ static bool meet(void *context, int proxy) {
   const Collider *a = collider_at(world, search->seeker), *b = collider_at(world, met);
   if (!filters_allow(world, a, b) || r2i_find_overlap(world, search->seeker, met) != NONE) return true;
   Event events[2];
-  gather(search, events, r2i_follow_strangers(world, &search->sensed, a, b, events));
+  gather(search, events, r2i_follow_new_pair(world, &search->sensed, a, b, events));
   return search->status == R2_OK;
 }
 
-/* Not exact, but as quick for any shape. */
+/* The box around the shape's own box, turned: looser than its true bounds, but O(1). */
 static r2_aabb rough_bounds(const r2_shape *shape, Frame frame) {
   Vec half = vec_scale(vec_sub(shape->bounds.max, shape->bounds.min), 0.5);
   Vec center = to_world(frame, vec_add(shape->bounds.min, half));
@@ -60,7 +62,7 @@ static r2_aabb rough_bounds(const r2_shape *shape, Frame frame) {
 
 static Box box_along(const r2_world *world, const SensedMotion *sensed, const Collider *collider) {
   const Body *body = body_at(world, collider->body);
-  r2_aabb bounds = rough_bounds(collider->shape, outing_end(sensed, body));
+  r2_aabb bounds = rough_bounds(collider->shape, motion_end(sensed, body));
   if (sensed->mover == NONE) {
     Path path = step_path(body);
     return box_around(swept_bounds(bounds, &path, body->reach));
@@ -92,7 +94,8 @@ static SensorSearch start_search(r2_world *world, SensedMotion sensed, unsigned 
   return (SensorSearch){world, sensed, sensor_trees, world->overlaps.waiting.count, NONE, NONE, R2_OK};
 }
 
-/* Drops what was found twice, and returns the number of begins. */
+/* Sorts the events from `first` on, drops those that both colliders of a pair found, and returns the number of
+   begins. */
 static int put_in_order(r2_world *world, int first) {
   r2i_sort_waiting(world, first);
   Event *events = world->overlaps.waiting.items;
@@ -127,14 +130,14 @@ static r2_status finish_search(const SensorSearch *search, int spare) {
   return status;
 }
 
-/* Makes each awake sensor's box hold its whole path. Then awake bodies find the sensors, and need no tree themselves.
- */
+/* Makes each awake sensor's box hold its whole path. Awake bodies then find moving sensors in the sensors' tree, and
+   the dynamic tree, which is costly to update, is not needed. */
 static void stretch_sensor_boxes(r2_world *world) {
   for (int i = 0; i < world->awake.count; i++) {
     FOR_EACH_PROXY(world, body_at(world, world->awake.items[i]), index) {
       Proxy *proxy = proxy_at(world, index);
       if (proxy->tree != TREE_SENSORS) continue;
-      Box old = proxy->box, box = box_union(old, box_along(world, &STEP_OUTING, collider_at(world, proxy->collider)));
+      Box old = proxy->box, box = box_union(old, box_along(world, &STEP_MOTION, collider_at(world, proxy->collider)));
       proxy->box = box;
       if (box.min_x < old.min_x || box.min_y < old.min_y || box.max_x > old.max_x || box.max_y > old.max_y)
         r2i_mark_pending(world, index);
@@ -144,7 +147,7 @@ static void stretch_sensor_boxes(r2_world *world) {
 
 static r2_status search_step(r2_world *world) {
   stretch_sensor_boxes(world);
-  SensorSearch search = start_search(world, STEP_OUTING, SENSOR_TREE | RESTING_TREES);
+  SensorSearch search = start_search(world, STEP_MOTION, SENSOR_TREE | RESTING_TREES);
   for (int i = 0; i < world->awake.count; i++) search_body(&search, world->awake.items[i]);
   for (int i = 0; i < world->overlaps.edited.count; i++) {
     const Proxy *proxy = proxy_at(world, world->overlaps.edited.items[i]);
@@ -182,7 +185,7 @@ void r2i_sense_step(r2_world *world) {
   if (count - early > SPARE_OVERLAPS && r2i_reserve_events(world, count - early) != R2_OK) return;
   for (int i = 0; i < count; i++) {
     Event event = overlaps->waiting.items[i];
-    if (i < early) event.time = (float)(i - early);
+    if (i < early) event.time = (float)(i - early); /* from before the step: first, and in their order */
     r2i_add_event(world, event);
   }
   overlaps->waiting.count = 0;

@@ -1,5 +1,5 @@
-/* Keeps the overlaps true, and reports their begins and ends. After a step, two colliders that filters allow, one of
-   them a sensor, have an overlap exactly if their shapes do. */
+/* Keeps the overlaps up to date, and reports their begins and ends. After a step, two colliders that filters allow, one
+   of them a sensor, have an Overlap exactly if their shapes overlap. */
 #pragma once
 
 #include "model/world.h"

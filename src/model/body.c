@@ -64,7 +64,8 @@ void r2i_move_center(r2_world *world, Body *body, Vec local_center) {
 void r2i_update_mass(r2_world *world, int body) {
   Body *record = body_at(world, body);
   record->inverse_mass = record->inverse_inertia = 0;
-  /* A level may have thousands of colliders on one body, and adding each must not visit the others. */
+  /* A static body's mass is computed only on request. A level may have thousands of colliders on one body, and adding
+     each must not visit the others. */
   if (record->type == R2_STATIC) {
     record->reach = record->extent = record->thickness = 0;
     return;
@@ -126,7 +127,7 @@ static void end_contacts_where(r2_world *world, int body, ContactTest *ends, int
       int touched = link_at(world, edge_owner(edge))->bodies[side];
       if (!is_dynamic(body_at(world, touched))) continue;
       r2i_wake(world, touched);
-      /* What was a seam in the ground under it may now be an edge. */
+      /* With this piece of ground gone, an internal edge next to it may have become a real one. */
       if (record->type == R2_STATIC) r2i_void_manifolds(world, touched);
     }
   }
@@ -134,7 +135,8 @@ static void end_contacts_where(r2_world *world, int body, ContactTest *ends, int
   while (edge != NONE) {
     int contact = edge_owner(edge), next = link_at(world, contact)->next[edge_side(edge)];
     if (ends(world, edge, collider)) {
-      /* The last awake contact takes its index, and the last live one takes that one's. */
+      /* Removing a contact moves the last awake one into its index, and the last live one into that one's. `next` may
+         be either. */
       int last_awake = world->contacts.awake - 1, last_live = world->contacts.live - 1;
       r2i_end_contact(world, contact);
       if (next != NONE && edge_owner(next) == last_awake)

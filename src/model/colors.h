@@ -1,18 +1,19 @@
-/* Constraints of one colour share no dynamic body, so they can be solved in any order, or all at once. A constraint
-   keeps its colour while it lasts. Those that find none free overflow, and are solved in an order that their ids fix.
- */
+/* Graph colouring, as in Box2D. Constraints of one colour share no dynamic body, so they can be solved in any order, or
+   all at once. A constraint keeps its colour while it lasts. One that finds no colour free gets OVERFLOW_COLOR; those
+   are solved one after another, in an order that their ids fix. */
 #pragma once
 
 #include "model/world.h"
 
 enum { COLOR_COUNT = 32, OVERFLOW_COLOR = COLOR_COUNT, NO_COLOR };
 
-/* Where a body's colours are kept, if they matter. */
+/* The set of colours that a body's constraints use; NULL unless it is dynamic, since only then can they conflict. */
 static inline uint32_t *colors_of(const r2_world *world, int body) {
   return body != NONE && is_dynamic(body_at(world, body)) ? &body_at(world, body)->colors : NULL;
 }
 
-/* Constraints against what cannot be pushed take the last colours: solved last, they have the last word. */
+/* Constraints against static and kinematic bodies take the highest free colour. They are then solved last, so what
+   error is left does not push a body into the ground. */
 static inline uint8_t take_color(r2_world *world, const int bodies[2]) {
   uint32_t *a = colors_of(world, bodies[0]), *b = colors_of(world, bodies[1]);
   uint32_t unused = ~((a ? *a : 0) | (b ? *b : 0));

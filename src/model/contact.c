@@ -23,7 +23,7 @@ static void set_count(Contacts *contacts, int count) {
   array_set_count(contacts->tags, count);
 }
 
-/* The field that leads to an edge from the one before it. */
+/* What points at this side of the link in its body's list: the list's head, or the previous edge's `next`. */
 static int *forward_pointer(const r2_world *world, const ContactLink *link, int side) {
   int previous = link->previous[side];
   return previous == NONE ? &body_at(world, link->bodies[side])->first_contact
@@ -92,7 +92,8 @@ int r2i_add_contact(r2_world *world, PairKey key, const ContactRows *rows, unsig
   return contact;
 }
 
-/* Leaves an unused place just after the live contacts. */
+/* Unlinks a contact and closes the hole, keeping the awake and the sleeping ranges packed. The hole ends up just after
+   the live contacts. */
 static void vacate(r2_world *world, int contact) {
   Contacts *contacts = &world->contacts;
   give_back_color(world, link_at(world, contact)->bodies, &tag_at(world, contact)->color);
@@ -153,7 +154,8 @@ static void swap_contacts(r2_world *world, int first, int second) {
   contacts->data.items[second] = data;
   *link_at(world, second) = link;
   *tag_at(world, second) = tag;
-  /* The two may be neighbours. */
+  /* If the two are neighbours in a body's list, their links to each other must swap too. The XOR turns either index
+     into the other. */
   ContactLink *both[2] = {link_at(world, first), link_at(world, second)};
   for (int i = 0; i < 4; i++) {
     int *edges[2] = {&both[i / 2]->next[i % 2], &both[i / 2]->previous[i % 2]};

@@ -1,8 +1,10 @@
 /* A contact joins two convex pieces that are within the speculative margin, at least one of them on a dynamic body.
+   docs/architecture.md follows its life.
 
-   Contacts are dense, in three parallel arrays and three parts: awake, asleep, and ended. Adding, removing, waking or
-   putting one to sleep moves others, so an index lasts only until then. Each body has a list of its contacts, in no
-   particular order; an edge of that list is 2 * contact + side. */
+   Contacts are packed in three parallel arrays, each in three ranges: awake, asleep, and ended. Adding, removing,
+   waking or putting one to sleep moves others, so an index lasts only until then. As in Box2D, each body has a doubly
+   linked list of its contacts, in no particular order. An "edge" of that list is 2 * contact + side, where the side is
+   0 or 1. */
 #pragma once
 
 #include "base/sort.h"
@@ -25,11 +27,12 @@ typedef struct ContactRows {
   float normal_forces[2];    /* warm starts are forces, so they need no rescaling when the substep changes */
   float friction_force;
   float impulse; /* the last step's total, along the normal */
-  float slack;   /* the relative motion for which the manifold is still kept */
+  float slack;   /* how far the two may yet move relative to each other before the manifold is made again */
   float friction;
 } ContactRows;
 
-/* What is left of a touching pair that an edit ended, until the next step reports it. */
+/* Two colliders that had begun to touch and have lost their last contact. It waits here until a step reports the end,
+   by when they may have been destroyed. */
 typedef struct EndedContact {
   uint64_t ids[2], keys[2];
 } EndedContact;
@@ -103,7 +106,7 @@ int r2i_rest_contact(r2_world *world, int contact);
 
 /* The contact with this key, or NONE. */
 int r2i_find_contact(const r2_world *world, PairKey key);
-/* Another begun contact between the same two colliders, or NONE. */
+/* Another begun contact between the same two colliders (on other pieces of their shapes), or NONE. */
 int r2i_begun_sibling(const r2_world *world, int contact);
 /* The order of ids, then pieces, for r2i_sort; the items start with a PairKey, and the context is the world. */
 int r2i_pair_precedes(const void *world, const void *a, const void *b);

@@ -1,7 +1,7 @@
-/* What can be told about a contact from its record and its colliders. */
+/* Finding and ordering contacts, and what follows from their colliders. */
 #include "model/world.h"
 
-/* The one whose list is quicker to walk. */
+/* Of the pair's two bodies, the one with the shorter list of contacts. */
 static const Body *less_touched(const r2_world *world, PairKey key) {
   const Body *a = body_at(world, proxy_at(world, key.proxies[0])->body);
   const Body *b = body_at(world, proxy_at(world, key.proxies[1])->body);

@@ -31,7 +31,8 @@ static int entry_precedes(const void *context, const void *a, const void *b) {
   return ((const DirectoryEntry *)a)->id < ((const DirectoryEntry *)b)->id;
 }
 
-/* How many are in their places already. A level made before all else is, and every restore voids the directory. */
+/* How many entries at the front are already in their sorted places. Every restore makes the directory anew, and this
+   spares sorting a large level that was built first. */
 static int count_in_place(const DirectoryEntry *entries, int count) {
   int placed = min_i(count, 1);
   while (placed < count && entries[placed - 1].id < entries[placed].id) placed++;

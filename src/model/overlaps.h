@@ -24,7 +24,7 @@ typedef struct Overlaps {
   /* Derived: proxies of static and sleeping bodies that have been edited since the last step. There is always room for
      all, and listing too many changes no result. */
   IntArray edited;
-  bool behind; /* the last step found no room for what its sensors met */
+  bool behind; /* the last step ran out of memory for its sensors, so the next one catches up first */
 } Overlaps;
 
 #define FOR_EACH_OVERLAP(world, collider, edge) \

@@ -1,4 +1,4 @@
-/* The ways that bodies took in a step, as sweeps and sensors follow them. */
+/* The path of a body during a step (Box2D's b2Sweep), for continuous collision and sensors. */
 #pragma once
 
 #include "collision/cast.h"
@@ -20,18 +20,19 @@ static inline Vec path_center(const Path *path, double fraction) {
   return vec_add_scaled(path->center, path->delta_position, fraction);
 }
 
-/* It may run backward. */
+/* The part between two fractions. If `to` is less than `from`, it runs backward. */
 static inline Path path_between(const Path *path, double from, double to) {
   return (Path){path_center(path, from), path->local_center, path->angle + path->turn * from,
                 vec_scale(path->delta_position, to - from), path->turn * (to - from)};
 }
 
-/* The velocity, in lengths of the path, of the body's point that is at `point` at that moment. */
+/* The velocity of the body's point that is at `point` at that fraction, with the whole path as the unit of time. */
 static inline Vec path_rate_at(const Path *path, double fraction, Vec point) {
   return vec_add_scaled(path->delta_position, vec_left(vec_sub(point, path_center(path, fraction))), path->turn);
 }
 
-/* Around all the way, for a part that ends within `end` and whose corners are within `reach` of the centre. */
+/* Bounds around a piece's whole path. `end` bounds it at the end, and its corners are within `reach` of the centre of
+   mass. */
 static inline r2_aabb swept_bounds(r2_aabb end, const Path *path, double reach) {
   r2_aabb start = {vec_sub(end.min, path->delta_position), vec_sub(end.max, path->delta_position)};
   return aabb_grown(aabb_union(start, end), min_d(fabs(path->turn), 2) * reach);

@@ -1,4 +1,5 @@
-/* Slots for the records that callers hold handles to. */
+/* Pools of bodies, colliders and joints: arrays with a free list, where a record keeps its slot for life. A handle's
+   key is like Box2D's index and generation. */
 #pragma once
 
 #include "base/compiler.h"

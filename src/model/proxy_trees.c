@@ -1,7 +1,8 @@
 #include "model/world.h"
 
-/* Building costs about a quarter of a removal and an insertion, for each item. Listing the members of a tree other than
-   the dynamic one means a scan of all proxies, which costs about a thirty-second. */
+/* When to rebuild a tree instead of updating its pending proxies one by one. For each item, a rebuild costs about a
+   quarter of an update. Any tree but the dynamic one also needs a scan of all proxies to list its members, at about a
+   thirty-second of an update each. */
 enum { BUILD_SHARE = 4, SCAN_SHARE = 32, MIN_WORTH_BUILDING = 8 };
 
 void r2i_mark_pending(r2_world *world, int proxy) {

@@ -1,5 +1,6 @@
-/* Bodies, colliders and what waits on them. Records refer to each other by index. A field marked "derived" follows from
-   the others or only steers the work, so no result depends on it. */
+/* The records of bodies, colliders (Box2D's shapes, or fixtures), pending forces and events. Records refer to each
+   other by index. A member marked "derived" is a cache of the others, or only affects speed; it is not hashed or
+   saved. */
 #pragma once
 
 #include "model/pool.h"
@@ -40,8 +41,9 @@ typedef struct Body {
   double previous_angle;
   Velocity velocity, previous_velocity;
   float inverse_mass, inverse_inertia; /* derived; 0 unless dynamic */
-  /* Derived, over the solid pieces. A turn of one radian moves their surface by `reach` at most: a circle about the
-     centre has none. `extent` is the farthest surface, and `thickness` that of the thinnest piece. */
+  /* Derived, in lengths. `reach` is the most that a turn of one radian moves any surface: 0 for a circle about the
+     centre of mass. `extent` is the distance from that centre to the farthest surface. `thickness` is that of the
+     thinnest solid piece. */
   float reach, extent, thickness;
   float sleep_time; /* seconds spent nearly still */
   int awake_index;  /* in world->awake; NONE if static, asleep or disabled */
@@ -53,19 +55,19 @@ typedef struct Body {
   int8_t strain_trend;
   bool in_large_island;
   float last_strain;
-  uint32_t colors;                  /* derived: those that its constraints have, if it is dynamic */
+  uint32_t colors;                  /* derived: bit n is set if one of its constraints has colour n */
   uint32_t visit_stamp;             /* derived: of the last traversal to visit it */
-  int first_contact, contact_count; /* an edge; see contact.h */
-  int first_joint;                  /* likewise */
+  int first_contact, contact_count; /* the head of its list of contact edges; see contact.h */
+  int first_joint;                  /* the head of its list of joint edges */
   int first_collider;               /* in id order */
-  double mass, inertia;             /* for a static body, only its own: r2i_body_mass computes the rest */
+  double mass, inertia;             /* a static body stores only given values; see r2i_body_mass */
   double scale;
 #define ROW(name, ...) double name;
   FOR_EACH_BODY_NUMBER(ROW)
 #undef ROW
 } Body;
 
-/* The part that a step reads and writes. In a large world it leaves the cache between phases. */
+/* Prefetches the members that a step reads and writes. In a large world they leave the cache between phases. */
 static inline void prefetch_body(const Body *body) {
   UNROLL for (size_t at = offsetof(Body, origin); at < offsetof(Body, contact_count) + CACHE_LINE; at += CACHE_LINE)
       PREFETCH((const char *)body + at);
@@ -104,13 +106,14 @@ typedef struct Collider {
   r2_shape *given_shape;
 } Collider;
 
-/* What waits for the next step, on the few bodies that have any. */
+/* The forces and the move_to target that wait for the next step. Few bodies have any, so they are kept apart from
+   Body. */
 typedef struct ForceAccumulator {
   int body;
   bool has_target;
   Vec force;
   double torque;
-  Vec banked_impulse; /* forces given before an update, times the seconds that they count for and have not yet acted */
+  Vec banked_impulse; /* forces given before an update, as an impulse that its steps share; see world/update.c */
   double banked_angular_impulse;
   r2_pose target; /* of move_to */
 } ForceAccumulator;

@@ -30,19 +30,19 @@ typedef struct Settings {
   uint64_t ignored_layers[R2_MAX_LAYERS]; /* bit b of entry a: layers a and b pass through each other */
 } Settings;
 
-/* Two pieces whose proxies' boxes overlap, that may collide but have no contact. Derived. Every such pair with an awake
-   proxy is listed once, as of the last search. */
+/* A broad-phase pair: two pieces whose proxies' boxes overlap and that may collide, but that are too far apart to have
+   a contact. Every such pair with an awake proxy is listed once, as of the last broad phase. Derived. */
 typedef struct BroadPair {
   PairKey key;
-  float slack; /* the relative motion that cannot bring them within the margin */
+  float slack; /* how far they may yet move relative to each other before the narrow phase must test them */
 } BroadPair;
 
 typedef struct Events {
   ARRAY(Event) all; /* of the last step or update */
   int first_shown;  /* within an update, only the last step's are shown */
   int published;    /* those of finished steps */
-  int reserved;     /* room promised during this step */
-  uint8_t step;     /* the steps that `all` covers */
+  int reserved;     /* the capacity that this step has reserved so far */
+  uint8_t step;     /* how many steps `all` covers */
   bool is_unsorted; /* derived: they are sorted only when read */
 } Events;
 
@@ -82,14 +82,14 @@ struct r2_world {
   /* The rest is no part of the simulation's state. */
   uint64_t last_stamp;
   uint32_t last_visit_stamp, round_visit_stamp; /* of traversals */
-  bool graph_changed;                           /* the solver's plan is void */
-  bool broad_pairs_void;                        /* all must be found anew */
-  bool has_had_breakable_joints;                /* on any timeline; until then, no step looks for them */
+  bool graph_changed;            /* the awake bodies or their constraints have changed, so the solver must plan again */
+  bool broad_pairs_void;         /* a failure left `broad_pairs` incomplete, so the next step finds them all again */
+  bool has_had_breakable_joints; /* never rewound; while false, no step looks for joints to break */
   bool level_edited;       /* since a checkpoint last copied the static bodies, their colliders and their proxies */
   struct Lineage *lineage; /* shared with its checkpoints */
   IntArray traversal;      /* a queue of bodies, with the same room as `awake` */
   Directory directories[OBJECT_KINDS];
-  ARRAY(char) results; /* behind list results */
+  ARRAY(char) results; /* the memory of the list that the last public call returned */
   struct StepWork *work;
   Backend backend;
   ThreadPool *thread_pool;
@@ -132,13 +132,14 @@ static inline const Piece *pair_piece(const r2_world *world, PairKey key, int si
   return proxy_piece(world, proxy, key.piece);
 }
 
-/* Of two bodies, the one whose contacts are quicker to walk. */
+/* Of two bodies, the one with the shorter list of contacts. */
 static inline const Body *less_touched_of(const r2_world *world, int a, int b) {
   return body_at(world, body_at(world, a)->contact_count <= body_at(world, b)->contact_count ? a : b);
 }
 
-/* Around every piece. A kept manifold lets a contact drift to twice the contact margin, and its boxes must still
-   overlap: then a pair whose boxes have just met cannot have a contact already. */
+/* How far a proxy's box extends beyond its piece, at least. A contact whose manifold is being reused can drift apart to
+   twice the contact margin, and its two boxes must still overlap then. The broad phase relies on that: boxes that have
+   only just met have no contact yet. */
 static inline double box_margin(const r2_world *world) { return 1.05 * world->settings.tolerances.margin; }
 
 /* The body at the far end of an edge; for a joint to the world, NONE. */
@@ -157,7 +158,7 @@ static inline int across_overlap(const r2_world *world, int edge) {
 #define FOR_EACH_COLLIDER(world, body, slot) \
   for (int slot = (body)->first_collider; (slot) != NONE; (slot) = collider_at(world, slot)->next)
 
-/* Layers and groups, which sensors obey too. */
+/* Whether layers and groups let two colliders meet. Sensors obey this too. */
 static inline bool filters_allow(const r2_world *world, const Collider *a, const Collider *b) {
   return a->body != b->body && (a->group == 0 || a->group != b->group) &&
          !(world->settings.ignored_layers[a->layer] >> b->layer & 1);

@@ -30,7 +30,8 @@ static r2_status check_def(r2_world *world, const r2_body_def *def) {
   return R2_OK;
 }
 
-/* So that waking and sleeping never allocate. */
+/* Makes room for one more body in the awake list and the traversal queue, so that waking and sleeping never
+   allocate. */
 static r2_status reserve_movable(r2_world *world) {
   int wanted = world->movable_count + 1;
   bool reserved =
@@ -97,6 +98,8 @@ r2_status r2_world_add_body(r2_world *world, const r2_body_def *def, const r2_co
   return R2_OK;
 }
 
+/* Removes the body from the simulation, and keeps its record: it loses its contacts, proxies and pending forces, and
+   what touched it wakes. put_into_play is the reverse. */
 static void take_out_of_play(r2_world *world, int slot) {
   r2i_wake_with_neighbours(world, slot);
   r2i_withdraw(world, slot, NONE);
@@ -156,7 +159,7 @@ r2_status r2_body_set_type(r2_body body, r2_body_type type) {
   TRY(reserve_movable(world));
   TRY(reserve_all_proxies(world, record, type));
   take_out_of_play(world, body_slot(record));
-  /* Only a dynamic body's colours matter, so its joints choose again. */
+  /* Colours conflict only on dynamic bodies, so the body's joints give theirs back and take new ones. */
   FOR_EACH_JOINT(world, record, edge) {
     Joint *joint = joint_at(world, edge_owner(edge));
     give_back_color(world, joint->bodies, &joint->color);

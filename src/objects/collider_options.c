@@ -31,7 +31,8 @@ r2_status r2_collider_set_shape(r2_collider collider, const r2_shape *shape) {
   EDIT_COLLIDER(record, collider);
   r2_world *world = collider.world;
   TRY(check_given(&world->error, "shape", shape));
-  /* Equal shapes act alike whether or not they are one object, as after a load they are not. */
+  /* Compare shapes by value. A load merges equal shapes into one object, and a loaded world must behave as the original
+     does. */
   if (r2i_same_shape(shape, record->given_shape)) {
     r2_shape *old = record->given_shape;
     record->given_shape = r2_shape_retain(shape);

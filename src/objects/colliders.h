@@ -15,8 +15,9 @@ void r2i_detach_collider(r2_world *world, int collider);
 /* A new reference to the shape at a body's scale. */
 r2_status r2i_shape_at_scale(r2_world *world, const r2_shape *shape, double scale, r2_shape **scaled);
 
-/* An edit that changes a collider's pieces, or how they collide, is made between these two. They take one collider, or
-   with NONE all of the body's. The proxies that it will need must be reserved. */
+/* An edit that changes a collider's pieces, or how they collide, is made between these two calls. The first ends its
+   contacts and removes its proxies. The second adds proxies, which must be reserved, and updates the body's mass. Both
+   take one collider, or with NONE all of the body's. */
 void r2i_withdraw(r2_world *world, int body, int collider);
 void r2i_enter(r2_world *world, int body, int collider);
 

@@ -14,7 +14,8 @@ static void wake_bodies(r2_world *world, const int bodies[2]) {
     if (is_dynamic_slot(world, bodies[side])) r2i_wake(world, bodies[side]);
 }
 
-/* After a change to whether the two may collide. Either one will do, so it takes the one with less to look at. */
+/* After a change to whether the two bodies may collide. Refiltering either dynamic one covers the pair, so it takes the
+   one with fewer contacts. */
 static void refilter(r2_world *world, const int bodies[2]) {
   if (bodies[0] == NONE) return;
   const Body *a = body_at(world, bodies[0]), *b = body_at(world, bodies[1]);
@@ -85,7 +86,8 @@ r2_status r2_joint_set_options(r2_joint joint, const r2_joint_def *options) {
   TRY(check_fixed_options(&world->error, options, &old));
   TRY(r2i_check_joint_def(&world->error, options));
   r2i_apply_joint_options(world, record, options, &old);
-  if (options->parts != old.parts) world->graph_changed = true; /* its bundle may need more room */
+  if (options->parts != old.parts)
+    world->graph_changed = true; /* a limit, motor or spring needs more rows in the solver's plan */
   wake_bodies(world, record->bodies);
   if (options->collide_connected != old.collide_connected) refilter(world, record->bodies);
   return R2_OK;
@@ -143,7 +145,7 @@ static bool is_overloaded(const Joint *joint) {
 
 void r2i_break_joints(r2_world *world) {
   if (!world->has_had_breakable_joints) return;
-  /* Backward, since the last one takes the place of one that goes. */
+  /* Backward, since removing a joint moves the last one into its place. */
   for (int i = world->awake_joints.count - 1; i >= 0; i--) {
     int slot = world->awake_joints.items[i];
     const Joint *joint = joint_at(world, slot);

@@ -58,8 +58,10 @@ r2_joint_def r2i_joint_options(r2_world *world, const Joint *joint) {
   return def;
 }
 
-/* ---- Writing. What is given as it was read is left alone, since the way back to a body's frame rounds. ---- */
+/* ---- Writing ---- */
 
+/* A point is written only if it differs from what r2_joint_options gave. The trip to world space and back rounds, so
+   rewriting it would move the joint a little with every edit. */
 #define IS_NEW(field) (!old || !vec_equal(def->field, old->field))
 
 static void set_anchor(const r2_world *world, Joint *joint, int side, Vec point) {
@@ -115,7 +117,8 @@ static void write_motor_joint(const r2_world *world, Joint *joint, const r2_join
   joint->motor = (r2_motor){def->angular_velocity, given_or_zero(def, R2_JOINT_MAX_TORQUE, def->max_torque)};
 }
 
-/* This and a pulley start afresh from the present pose when they change, so that nothing jumps. */
+/* When its ratio changes, a gear takes the present pose as its new zero, so that nothing jumps. A pulley does
+   likewise. */
 static void write_gear(const r2_world *world, Joint *joint, const r2_joint_def *def, const r2_joint_def *old) {
   if (old && def->ratio == old->ratio) return;
   joint->ratio = def->ratio;

@@ -77,7 +77,7 @@ r2_status r2_joint_speed(r2_joint joint, double *speed) {
   return R2_OK;
 }
 
-/* Whether it makes over half the speed that it is asked for. */
+/* Whether its motor reaches over half the speed that it is set to. A slower one counts as stalled. */
 static bool is_running(const r2_world *world, const Joint *joint) {
   double wanted = joint->motor.speed;
   if (wanted != 0 && 2 * speed_of(world, joint) * wanted > wanted * wanted) return true;

@@ -7,7 +7,8 @@
 
 r2_filter r2_default_filter(void) { return (r2_filter){.layers = UINT64_MAX}; }
 
-/* Visit stamps make a long list cheap, and let it be an earlier list result, which the query is about to overwrite. */
+/* Marks the ignored bodies with a new visit stamp, so that the test for one is O(1). The list is not read again, so it
+   may be an earlier list result, which the query is about to overwrite. */
 r2_status r2i_stamp_ignored(r2_world *world, const r2_body *bodies, int count) {
   TRY(check_range(&world->error, "filter.ignore_count", count, 0, INT32_MAX));
   TRY(check_given(&world->error, "filter.ignore", bodies));

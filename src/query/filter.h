@@ -40,7 +40,7 @@ static inline Solid collider_solid(const r2_world *world, const Collider *collid
   return (Solid){collider->shape, body_frame(body_at(world, collider->body))};
 }
 
-/* A length that is nothing beside the shape, and yet far more than a rounding error at `point`. */
+/* A tiny length: negligible beside the shape, yet far more than a rounding error at `point`. */
 static inline double hair(Solid solid, Vec point) {
   return 1e-12 * (taxicab_length(point) + taxicab_length(solid.frame.origin) + taxicab_length(solid.shape->bounds.min) +
                   taxicab_length(solid.shape->bounds.max));
@@ -48,7 +48,7 @@ static inline double hair(Solid solid, Vec point) {
 
 static inline bool has_seams(const r2_shape *shape) { return shape->piece_count > 1 && shape->area > 0; }
 
-/* Whether a face has more of the shape in front of it, a hair from `point` along `way`. */
+/* Whether the face at `point` is a seam between two pieces: a hair along `way` from it, there is more of the shape. */
 static inline bool is_internal_surface(Solid solid, Vec point, Vec way) {
   return has_seams(solid.shape) &&
          r2i_shape_encloses(solid.shape, to_local(solid.frame, vec_add_scaled(point, way, hair(solid, point))));

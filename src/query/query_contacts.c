@@ -68,7 +68,8 @@ static bool is_same_pair(const ListedContact *a, const ListedContact *b) {
   return a->other_id == b->other_id && a->own_id == b->own_id;
 }
 
-/* Takes into the first row those of the same pair that lie on its surface, and leaves them without an `other`. */
+/* Merges into the first row those of the same two colliders that lie on its surface, and marks them as merged by
+   clearing their `other`. */
 static r2_contact merge_surface(ListedContact *first, const ListedContact *end, double tolerance) {
   r2_contact merged = first->contact;
   int count = 1;
@@ -98,7 +99,8 @@ static r2_status list_contacts(r2_world *world, const Body *body, const Collider
   ListedContact *rows = (ListedContact *)(void *)world->results.items;
   int listed = world->results.count / (int)sizeof *rows;
   r2i_sort(rows, listed, sizeof *rows, row_precedes, world);
-  /* The results are smaller than the rows, and overwrite only those that are done with. */
+  /* The results are written over the rows, in place. Each is smaller than a row, so it overwrites only rows that have
+     been read. */
   r2_contact *list = (r2_contact *)(void *)rows;
   *contacts = list;
   *count = 0;

@@ -74,6 +74,7 @@ typedef struct r2_joint_def {
 } r2_joint_def;
 
 r2_joint_def r2_default_joint_def(r2_joint_type type);
+/* Wakes both bodies. `joint` may be NULL. */
 r2_status r2_world_add_joint(r2_world *world, const r2_joint_def *def, r2_joint *joint);
 void r2_joint_destroy(r2_joint joint);
 bool r2_joint_valid(r2_joint joint);
@@ -86,9 +87,13 @@ r2_status r2_joint_options(r2_joint joint, r2_joint_def *options);
 r2_status r2_joint_set_options(r2_joint joint, const r2_joint_def *options);
 r2_status r2_joint_data(r2_joint joint, void **data);
 r2_status r2_joint_set_data(r2_joint joint, void *data);
+/* A quick way to change only the speed of a motor that is on. */
 r2_status r2_joint_set_motor_speed(r2_joint joint, double speed);
-r2_status r2_joint_reaction(r2_joint joint, r2_vec *force, double *torque); /* on b */
+r2_status r2_joint_reaction(r2_joint joint, r2_vec *force, double *torque); /* on b, as the mean over the last step */
+/* In world space, as the bodies stand now. */
 r2_status r2_joint_anchors(r2_joint joint, r2_vec *anchor_a, r2_vec *anchor_b);
+/* b's angle relative to a, since the joint was made; the distance along its axis or between its anchors; and the rate
+   of the angle, or of the translation where it has no angle. Each is an error for a type that lacks it. */
 r2_status r2_joint_angle(r2_joint joint, double *angle);
 r2_status r2_joint_translation(r2_joint joint, double *translation);
 r2_status r2_joint_speed(r2_joint joint, double *speed);

@@ -34,16 +34,16 @@
    in older saves. */
 #define RETIRED(version, field_type, old_name) .name = #old_name, .type = FIELD_##field_type, .retired = (version)
 
-/* A centre of mass may lie a little past the limit on origins, an origin past that on centres, and a swept angle past
-   its own. */
+/* The range of a position or angle. It is wider than the public limit, which holds either the origin or the centre of
+   mass but not both at once. */
 #define PLACE (2 * R2_MAX_COORDINATE)
 /* A sum or a product of numbers that are each within their limit. Its square is still far from overflowing. */
 #define TOTAL 1e60
-/* The solver drops a larger number. */
+/* The range of a force or impulse that the solver keeps between steps; it discards any that is larger. */
 #define KEPT 1e32F
 /* Of a component of a unit vector, after rounding. */
 #define UNIT 1.01
-/* For what the function that takes the value checks. */
+/* No range: the setter that the loader passes the value to checks it. */
 #define ANY DBL_MAX
 #define MAX_SERIAL 0x1p52
 
@@ -336,7 +336,8 @@ const Field r2i_contact_history[] = {
 /* A static collider at its shape's own scale copies nothing, and only has its bounds found. */
 enum { STATIC_DISCOUNT = 64 };
 
-/* It follows from the definition, and not from how this version cuts the shape. */
+/* The weight is part of the format, so it follows from the shape's definition, and not from how this release cuts it
+   into pieces. */
 int64_t r2i_collider_weight(const Body *body, const r2_shape *shape) {
   const r2_shape_def *def = &shape->def;
   int64_t weight = def->point_count + (int64_t)def->rows * def->columns;

@@ -41,7 +41,8 @@ static inline int field_size(FieldType type) {
 
 static inline int field_parts(FieldType type) { return type == FIELD_VEC ? 2 : 1; }
 
-/* A table ends with a field that has no name. The range holds all that the engine can come to. */
+/* One row of a table: where a member is in its record, and the range that loading accepts. A table ends with a row that
+   has no name. */
 typedef struct Field {
   const char *name;
   FieldType type;
@@ -107,8 +108,9 @@ extern const Field r2i_world_fields[], r2i_clock_fields[], r2i_shape_fields[], r
 extern const Field r2i_world_history[], r2i_body_history[], r2i_joint_history[], r2i_character_history[],
     r2i_contact_history[];
 
-/* A shape is saved once, but each collider that has it takes memory or time in proportion to it. So that a small
-   save cannot demand much, these weights may add up to no more than its size in bytes, plus FREE_WEIGHT. */
+/* A shape is saved once, but each collider that has it costs memory or time in proportion to the shape: its "weight".
+   So that a small hostile save cannot demand much, the weights may add up to no more than the save's size in bytes,
+   plus FREE_WEIGHT. */
 enum { FREE_WEIGHT = 65536 };
 int64_t r2i_collider_weight(const Body *body, const r2_shape *shape);
 

@@ -8,7 +8,8 @@ static bool list_objects(r2_world *world, ObjectKind kind, const DirectoryEntry 
   return directory;
 }
 
-/* Ranks 0 and 1 are the ids of its colliders, and rank 2 its pieces. */
+/* One of the three keys that contacts are sorted by: for rank 0 and 1 the id of that side's collider, and for rank 2
+   the piece numbers. */
 static uint64_t sorting_key(const r2_world *world, PairKey key, int rank) {
   if (rank < 2) return pair_collider(world, key, rank)->identity.id;
   return (uint64_t)piece_number(world, key, 0) << 32 | (uint64_t)piece_number(world, key, 1);

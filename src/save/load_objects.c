@@ -67,7 +67,8 @@ static r2_status check_order(Loader *loader, uint64_t id) {
   return R2_OK;
 }
 
-/* Makes this the id that the next object gets. Kinds are loaded in their order, so only the earlier can have it. */
+/* Checks a saved id, and arranges for the next object that is added to get it. Bodies, colliders and joints are loaded
+   in that order, so only an earlier kind can have it already. */
 static r2_status claim_id(Loader *loader, ObjectKind kind, uint64_t id) {
   r2_world *world = loader->reader.world;
   TRY(check_order(loader, id));

@@ -1,4 +1,5 @@
-/* Searching a Tree, eight boxes at a time. A search may nominate too much, never too little. */
+/* Searching a Tree, eight boxes at a time. A search may visit items that the exact test then rejects, but never misses
+   one that it would accept. */
 #pragma once
 
 #include "base/cpu.h"

@@ -12,7 +12,7 @@ enum { STACK_SIZE = (TREE_WIDTH - 1) * TREE_MAX_LEVELS + 1 };
 #define ROUNDING (4 * (double)FLT_EPSILON)
 /* Covers the roundings in doubles of the caller's exact test, relative to the coordinates. */
 #define CALLERS_ROUNDING 1e-14
-/* Its square is still a float. */
+/* The longest distance whose square fits a float. */
 #define LONGEST_SEPARATION 1e18F
 
 ALWAYS_INLINE WideBox boxes_of(const TreeNode *node) {
@@ -39,7 +39,8 @@ bool KERNEL(r2i_tree_overlap)(const Tree *tree, Box box, TreeVisitor *visit, voi
 
 /* ---- Nearest first ---- */
 
-/* A node, or the complement of an item, under the bits of its distance. Those of floats from +0 up sort as integers. */
+/* An entry of the search's stack. The high 32 bits are its distance as a float, and the low 32 a node, or ~item for an
+   item. Floats that are not negative sort as their bits do, so candidates compare as integers. */
 typedef uint64_t Candidate;
 
 /* Gives a lower bound, from +0 up, on the distance to each child, and returns the lanes within the limit. */
@@ -55,7 +56,7 @@ ALWAYS_INLINE Candidate child_candidate(const TreeNode *node, const Lanes *dista
   return candidate(distances->lane[lane], node->children[lane] ^ -(node->level == 0));
 }
 
-/* Puts one in among the `count` that are there, farthest first, without a branch on the distances. */
+/* Inserts a candidate among `count` sorted ones, farthest first, without a branch on the distances. */
 ALWAYS_INLINE void push_in_order(Candidate *siblings, int count, Candidate next) {
   for (int i = 0; i < count; i++) {
     Candidate other = siblings[i];

@@ -19,7 +19,8 @@ static void end_phase(r2_world *world, Phase phase, double *clock) {
   *clock = now;
 }
 
-/* Keeps only what is banked for later steps. */
+/* After a step: clears forces and targets, and keeps the part of each banked impulse (see update.c) that later steps
+   are to spend. */
 static void spend_accumulators(r2_world *world, double banked_share) {
   double left = 1 - banked_share;
   for (int i = world->accumulators.count - 1; i >= 0; i--) {
@@ -32,7 +33,8 @@ static void spend_accumulators(r2_world *world, double banked_share) {
   }
 }
 
-/* Gives back what a burst, such as a world's first step, left far too large. */
+/* Now and then, shrinks scratch arrays that a burst of work, such as a world's first step, left far larger than recent
+   steps need. */
 static void trim_scratch(r2_world *world) {
   StepWork *work = world->work;
   work->max_box_pairs = max_i(work->max_box_pairs, work->box_pairs.count);

@@ -21,7 +21,7 @@ typedef struct StepWork {
   Sweeper sweeper;
   BoxPairArray box_pairs;
   ContactEvents contact_events;
-  int max_box_pairs, max_candidates, max_events; /* lately */
+  int max_box_pairs, max_candidates, max_events; /* the most used since the scratch was last trimmed */
   uint64_t graph_digest;                         /* at the last step's plan; only with R2_ASSERTS */
   double phase_ms[PHASE_COUNT];
 } StepWork;

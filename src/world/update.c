@@ -27,6 +27,9 @@ r2_status r2_world_step(r2_world *world, double dt) {
   return R2_OK;
 }
 
+/* A force given before an update must have the same effect at any frame rate, whether the update takes no step or
+   eight. So it is "banked": turned into an impulse over the frame's time, which the steps that cover that time then
+   spend. */
 static void bank_forces(r2_world *world, double seconds) {
   for (int i = 0; i < world->accumulators.count; i++) {
     ForceAccumulator *accumulator = &world->accumulators.items[i];
@@ -51,7 +54,7 @@ r2_status r2_world_begin_update(r2_world *world, double elapsed, int *due) {
 
 r2_status r2_world_take_due_step(r2_world *world) {
   double dt = world->settings.fixed_dt;
-  /* What is banked acts evenly over the time that is waiting. */
+  /* The banked impulse is spread evenly over the time that has yet to be stepped. */
   TRY(step_in_standard_mode(world, dt, 1 / max_d(world->leftover_time, dt)));
   world->leftover_time = max_d(world->leftover_time - dt, 0);
   return R2_OK;

@@ -1,4 +1,4 @@
-/* A world's life, and its figures. */
+/* Creating and destroying a world, and its statistics. */
 #include "checkpoint/checkpoint.h"
 #include "checkpoint/level.h"
 #include "world/settings.h"
