@@ -12,6 +12,7 @@ local function ring(points, closed)
   return edges
 end
 
+local SLOP = 0.005
 local CUP = { -1, -1, 1, -1, 1, 1, 0.5, 1, 0.4, -0.4, -0.5, -0.3, -0.4, 1, -1, 1 }
 local ZIGZAG = { -2, 0, -1, 1, 0, -0.5, 1, 0.8, 2, 0 }
 local TRIANGLE = { -1, -0.5, 1.2, -0.4, 0, 0.9 }
@@ -19,11 +20,12 @@ local KINDS = {
   { shape = r2.circle(0.7), edges = {}, circles = { { 0, 0, 0.7 } } },
   { shape = r2.box(2, 1), edges = ring({ -1, -0.5, 1, -0.5, 1, 0.5, -1, 0.5 }, true) },
   { shape = r2.polygon(TRIANGLE), edges = ring(TRIANGLE, true) },
-  { shape = r2.outline(CUP), edges = ring(CUP, true) },
-  { shape = r2.chain(ZIGZAG), edges = ring(ZIGZAG), thin = true },
+  { shape = r2.outline(CUP), edges = ring(CUP, true), has_pieces = true },
+  { shape = r2.chain(ZIGZAG), edges = ring(ZIGZAG), thin = true, has_pieces = true },
   {
     shape = r2.tiles({ "###", "##.", "#.." }, 1),
     edges = ring({ 0, 0, 3, 0, 3, 1, 2, 1, 2, 2, 1, 2, 1, 3, 0, 3 }, true),
+    has_pieces = true,
   },
   {
     shape = r2.capsule(-1, 0, 1, 0, 0.3),
@@ -181,10 +183,31 @@ local function holds(rounds, check)
   assert.is_true(found > rounds / 2)
 end
 
+-- Has the filter ignore the things that pass `test`, and returns the others. cast_start_spec.lua covers those starts.
+local function ignoring(filter, things, test)
+  local others = {}
+  filter.ignore = { filter.ignore }
+  for _, thing in ipairs(things) do
+    if test(thing) then
+      table.insert(filter.ignore, thing.body)
+    else
+      others[#others + 1] = thing
+    end
+  end
+  return others
+end
+
 describe("against brute force,", function()
   it("raycast and raycast_all agree", function()
     holds(300, function(scene, x, y, filter, things)
       local x2, y2 = scene.rand(-14, 14), scene.rand(-14, 14)
+      things = ignoring(filter, things, function(thing)
+        local surrounded = true
+        for angle = 0, 6 do
+          surrounded = surrounded and contains(thing, x + 2 * SLOP * math.cos(angle), y + 2 * SLOP * math.sin(angle))
+        end
+        return contains(thing, x, y) and not surrounded
+      end)
       local expected = ranked(things, function(thing)
         if contains(thing, x, y) then return filter.inside and 0 end
         return ray_fraction(thing, x, y, x2, y2)
@@ -206,6 +229,10 @@ describe("against brute force,", function()
     holds(80, function(scene, x, y, filter, things)
       local shape, from = scene.pick(KINDS).shape, { position = { x, y }, angle = scene.rand(-3, 3) }
       local dx, dy = scene.rand(-8, 8), scene.rand(-8, 8)
+      things = ignoring(filter, things, function(thing)
+        local depth = select(3, r2.collide(shape, from, thing.kind.shape, transform_of(thing)))
+        return depth and (depth <= SLOP or (thing.kind.has_pieces and not filter.inside))
+      end)
       local expected = ranked(things, function(thing)
         if distance(thing, shape, from) == 0 then return filter.inside and 0 end
         return cast_fraction(thing, shape, from, dx, dy)

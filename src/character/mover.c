@@ -4,11 +4,6 @@
 
 #include "contact/one_way.h"
 
-/* In slops, and at most this share of the shape's size. */
-#define SKIN 0.2
-#define MAX_SKIN 0.01
-/* In skins. */
-#define LIP 2.5
 /* Of a cosine: a slope of exactly max_slope is a floor, though its corners were rounded to a few digits. */
 #define SLOPE_TOLERANCE 1e-6
 /* Cosines. A ceiling faces down to within 45 degrees. */
@@ -26,14 +21,14 @@ Mover r2i_mover_of(r2_world *world, const Character *character) {
   const Collider *collider = collider_at(world, body_at(world, character->body)->first_collider);
   Mover mover = {world, character, collider, collider_solid(world, collider), .passed_body = NONE};
   const r2_shape *shape = collider->shape;
-  Vec size = vec_sub(shape->bounds.max, shape->bounds.min);
+
   mover.up = vec_unit(character_up(world, character));
   mover.slope = rotation_of(character->max_slope);
   mover.foot = -DBL_MAX;
   for (int i = 0; i < shape->piece_count; i++)
     mover.foot = max_d(mover.foot, reach_along(shape_piece(shape, i), mover.solid.frame.rotation, vec_neg(mover.up)));
-  mover.skin = min_d(SKIN * world->settings.tolerances.slop, MAX_SKIN * min_d(size.x, size.y));
-  mover.lip = LIP * mover.skin;
+  mover.skin = r2i_character_skin(world, body_at(world, character->body));
+  mover.lip = LIP_IN_SKINS * mover.skin;
   return mover;
 }
 
@@ -114,16 +109,23 @@ void r2i_keep_first(MoverHit *best, MoverHit hit) {
 
 /* ---- Casts ---- */
 
-bool r2i_is_solid_across(const Mover *mover, const Obstacle *obstacle, Separation separation, Vec motion) {
-  const Collider *collider = obstacle->collider;
-  if (!(collider->flags & COLLIDER_ONE_WAY)) return true;
+/* `own_frame` is where the mover has that separation. */
+static bool is_solid_at(const Mover *mover, Frame own_frame, const Obstacle *obstacle, Separation separation,
+                        Vec motion) {
+  if (!is_one_way(obstacle->collider)) return true;
   if (mover->passes_one_ways) return false;
-  if (collider->identity.key == mover->character->dropped &&
-      r2i_piece_number(collider->shape, obstacle->piece) == mover->character->dropped_piece)
-    return false;
-  return separation.distance > -mover->lip &&
-         r2i_one_way_stops(collider, obstacle->frame.rotation, obstacle->piece, separation.normal, motion) &&
-         !is_internal_surface((Solid){collider->shape, obstacle->frame}, separation.point_a, separation.normal);
+  Arrival arrival = {.one_way = obstacle->collider,
+                     .platform = {obstacle->piece, obstacle->frame},
+                     .visitor = {obstacle->own, own_frame},
+                     .point = separation.point_a,
+                     .normal = separation.normal,
+                     .motion = motion,
+                     .depth = r2i_character_sink(mover->world, mover_body(mover), obstacle_body(mover, obstacle))};
+  return r2i_one_way_stops_character(mover->world, mover->character, &arrival, separation.distance);
+}
+
+bool r2i_is_solid_across(const Mover *mover, const Obstacle *obstacle, Separation separation, Vec motion) {
+  return is_solid_at(mover, mover->solid.frame, obstacle, separation, motion);
 }
 
 /* How far to one side the mover would have to be to pass the obstacle. */
@@ -142,7 +144,8 @@ bool r2i_cast_at_obstacle(const Mover *mover, const Obstacle *obstacle, Vec moti
     return false;
   Separation separation = separation_reversed(impact.separation);
   Vec direction = vec_unit(motion);
-  if (!r2i_is_solid_across(mover, obstacle, separation, motion)) return false;
+  Frame there = {vec_add_scaled(mover_position(mover), motion, impact.fraction), mover->solid.frame.rotation};
+  if (!is_solid_at(mover, there, obstacle, separation, motion)) return false;
   if ((mover->squeezes || vec_dot(separation.normal, direction) < -HEAD_ON) &&
       jut(mover, obstacle, direction) < mover->lip)
     return false;

@@ -58,6 +58,7 @@ typedef struct MoverHitSearch {
 } MoverHitSearch;
 
 static inline Vec mover_position(const Mover *mover) { return mover->solid.frame.origin; }
+static inline const Body *mover_body(const Mover *mover) { return body_at(mover->world, mover->character->body); }
 static inline bool is_top_down(const Mover *mover) { return mover->up.x == 0 && mover->up.y == 0; }
 static inline const Body *obstacle_body(const Mover *mover, const Obstacle *obstacle) {
   return body_at(mover->world, obstacle->collider->body);

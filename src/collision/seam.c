@@ -72,20 +72,22 @@ typedef struct Corner {
   InternalEdgeTest edge_test;
 } Corner;
 
+bool r2i_rises_past(PlacedPiece neighbour, Vec corner, Vec normal, double tolerance) {
+  Vec nearest = r2i_nearest_point(neighbour, corner);
+  Vec onward = vec_sub(r2i_farthest_point(neighbour, normal), nearest);
+  return vec_length(vec_sub(nearest, corner)) <= tolerance &&
+         vec_dot(onward, normal) > MIN_RISE * vec_length(onward) + MIN_PROTRUSION * tolerance;
+}
+
 static bool hides_corner(void *context, PlacedPiece neighbour) {
   Corner *corner = context;
-  Vec nearest = r2i_nearest_point(neighbour, corner->point);
-  if (vec_length(vec_sub(nearest, corner->point)) <= corner->tolerance) {
-    Vec onward = vec_sub(r2i_farthest_point(neighbour, corner->normal), nearest);
-    if (vec_dot(onward, corner->normal) > MIN_RISE * vec_length(onward) + MIN_PROTRUSION * corner->tolerance)
-      return true;
-  }
-  return cuts_last_line(&corner->edge_test, neighbour);
+  return r2i_rises_past(neighbour, corner->point, corner->normal, corner->tolerance) ||
+         cuts_last_line(&corner->edge_test, neighbour);
 }
 
 /* Clipping to the visitor's face slides the point away from the corner, by no more than the clearance. */
 static bool corner_is_hidden(const Seam *seam, const Touch *touch) {
-  Vec point = touch->points[touch->count == 2 && touch->separations[1] < touch->separations[0]];
+  Vec point = deepest_point(touch);
   Vec exact = r2i_farthest_point(seam->ground, touch->normal);
   if (vec_length(vec_sub(exact, point)) <= seam->tolerance + max_d(touch->clearance, 0)) point = exact;
   Corner corner = {.point = point, .normal = touch->normal, .tolerance = seam->tolerance};
@@ -167,4 +169,19 @@ SeamResult r2i_smooth_seam(const Seam *seam, Touch *touch) {
   bool has_face = find_deep_face(seam, touch);
   if (can_leave_to_neighbour(seam, has_face)) return SEAM_HIDDEN;
   return has_face ? SEAM_MOVED : SEAM_EXPOSED;
+}
+
+bool r2i_is_covered(const r2_shape *shape, PlacedPiece piece, PlacedPiece visitor, Vec point, Vec normal,
+                    double tolerance) {
+  if (shape->piece_count == 1 || shape->area == 0) return false;
+  Touch touch = {.count = 1, .points = {point}};
+  int index = visitor.piece ? r2i_face_with_normal(piece, normal) : NONE;
+  if (index != NONE) {
+    PlacedFace face = r2i_placed_face(piece, index);
+    r2i_clip_to_face(&face, 0, visitor, &touch);
+  }
+  for (int i = 0; i < touch.count; i++)
+    if (!r2i_shape_contains(shape, to_local(piece.frame, vec_add_scaled(touch.points[i], normal, tolerance))))
+      return false;
+  return true;
 }

@@ -51,3 +51,17 @@ Vec r2i_farthest_point(PlacedPiece placed, Vec direction);
 Vec r2i_nearest_point(PlacedPiece placed, Vec point);
 /* The touch along a face, lengthened by `overhang` at each end. False where the visitor is not over it. */
 bool r2i_clip_to_face(const PlacedFace *face, double overhang, PlacedPiece visitor, Touch *touch);
+
+static inline Vec deepest_point(const Touch *touch) {
+  return touch->points[touch->count == 2 && touch->separations[1] < touch->separations[0]];
+}
+
+/* How far the point lies beyond all of the piece, along a unit normal. */
+static inline double height_above_piece(PlacedPiece placed, Vec point, Vec normal) {
+  return vec_dot(vec_sub(point, r2i_farthest_point(placed, normal)), normal);
+}
+
+/* Whether the two reach equally far along a unit normal. */
+static inline bool are_level(PlacedPiece a, PlacedPiece b, Vec normal, double tolerance) {
+  return fabs(height_above_piece(a, r2i_farthest_point(b, normal), normal)) <= tolerance;
+}

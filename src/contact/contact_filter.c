@@ -132,7 +132,9 @@ static FilterResult filter_one_way(const FilteredPair *filtered, int side) {
   ColliderPiece platform = filtered->parties[side];
   if (!is_one_way(platform.collider)) return FILTER_KEEP;
   Touch touch = touch_from(filtered, side);
-  if (filtered->last) return r2i_has_left_one_way(filtered->world, platform, &touch) ? FILTER_DROP : FILTER_KEEP;
+  if (filtered->last)
+    return r2i_has_left_one_way(filtered->world, platform, filtered->parties[!side], &touch) ? FILTER_DROP
+                                                                                             : FILTER_KEEP;
   FilterResult filter_result = r2i_meet_one_way(filtered->world, platform, filtered->parties[!side], &touch);
   if (filter_result == FILTER_KEEP) rewrite(filtered, side, &touch);
   return filter_result;

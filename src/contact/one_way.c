@@ -1,180 +1,163 @@
+/* The rule of one-ways. A piece stops a visitor if all of these hold:
+
+   1. The touch faces the solid side.
+   2. It is on the surface of the whole, and not on a seam between pieces.
+   3. The visitor is not crossing that surface already, here or on a piece that continues it. */
 #include "contact/one_way.h"
 
-#include "base/trig.h"
-#include "model/body.h"
+#include "collision/seam.h"
 
-/* Cosines. A face this near to edge-on is an end, and directions within 45 degrees are much the same. */
+/* Cosines of the angle to the solid side. A face within the first of edge-on is an end; the second is 45 degrees. */
 #define END_FACE_COSINE 1e-3
-#define MUCH_THE_SAME 0.7
+#define SQUARE_ON_COSINE 0.7
 
 static Vec solid_side(const Collider *one_way, Rotation rotation) {
   return rotate(rotation, vec_unit(one_way->one_way));
 }
 
-/* The flank of a corner stops what falls on it, and not what comes at it sideways. */
-bool r2i_one_way_stops(const Collider *one_way, Rotation rotation, const Piece *piece, Vec normal, Vec motion) {
-  Vec side = solid_side(one_way, rotation);
-  double facing = vec_dot(normal, side);
-  if (facing <= END_FACE_COSINE) return false;
-  return facing > MUCH_THE_SAME || vec_dot(vec_unit(motion), side) < -MUCH_THE_SAME ||
-         r2i_face_with_normal((PlacedPiece){piece, {{0, 0}, rotation}}, normal) != NONE;
+bool r2i_faces_solid_side(const Collider *one_way, Rotation rotation, Vec normal) {
+  return vec_dot(normal, solid_side(one_way, rotation)) > END_FACE_COSINE;
 }
 
-static PlacedPiece before_last_step(ColliderPiece party) {
-  const Body *body = party.body;
-  if (!is_awake(body)) return party.placed;
-  Rotation rotation = body->previous_angle == body->angle ? body->rotation : rotation_of(body->previous_angle);
-  return (PlacedPiece){party.placed.piece,
-                       {vec_sub(body->previous_center, rotate(rotation, body->local_center)), rotation}};
+/* The flank of a corner or a curve stops what falls on it, and not what comes at it sideways. */
+static bool meets_solid_side(const Arrival *arrival, bool is_on_face) {
+  Vec side = solid_side(arrival->one_way, arrival->platform.frame.rotation);
+  double facing = vec_dot(arrival->normal, side);
+  return facing > END_FACE_COSINE &&
+         (is_on_face || facing > SQUARE_ON_COSINE || vec_dot(vec_unit(arrival->motion), side) < -SQUARE_ON_COSINE);
 }
 
-/* Two pieces without a contact, and where they were before the last step. */
-typedef struct Meeting {
+/* ---- The pieces that continue a surface ---- */
+
+typedef struct SurfaceSearch {
   const r2_world *world;
-  ColliderPiece platform, visitor;
-  PlacedPiece platform_before, visitor_before;
+  const Arrival *arrival;
   double slop;
-} Meeting;
+  bool is_on_corner;
+  r2_aabb bounds;
+  const Collider *collider; /* whose pieces are being tried */
+  Frame frame;              /* of that collider */
+  OneWayAnswer answer;
+} SurfaceSearch;
 
-static Meeting meeting_of(const r2_world *world, ColliderPiece platform, ColliderPiece visitor) {
-  return (Meeting){
-      world, platform, visitor, before_last_step(platform), before_last_step(visitor), world->settings.tolerances.slop};
+/* The ends of a face of the core, if that face is on the solid side. */
+static bool find_solid_face(const Collider *one_way, PlacedPiece placed, int face, Vec ends[2]) {
+  const Piece *piece = placed.piece;
+  Vec normal = rotate(placed.frame.rotation, vec(piece->faces[face].normal_x, piece->faces[face].normal_y));
+  ends[0] = to_world(placed.frame, piece->corners[face]);
+  ends[1] = to_world(placed.frame, piece->corners[next_corner(piece, face)]);
+  return r2i_faces_solid_side(one_way, placed.frame.rotation, normal);
 }
 
-static bool stops(const Meeting *meeting, Vec normal) {
-  ColliderPiece platform = meeting->platform;
-  Vec visitor_delta = vec_sub(placed_center(meeting->visitor.placed), placed_center(meeting->visitor_before));
-  Vec platform_delta = vec_sub(placed_center(platform.placed), placed_center(meeting->platform_before));
-  return r2i_one_way_stops(platform.collider, platform.body->rotation, platform.placed.piece, normal,
-                           vec_sub(visitor_delta, platform_delta));
-}
-
-/* Along a normal that turns with the platform. */
-static double separation_before(const Meeting *meeting, Vec normal) {
-  normal = rotate(meeting->platform_before.frame.rotation, unrotate(meeting->platform.body->rotation, normal));
-  return vec_dot(vec_sub(r2i_farthest_point(meeting->visitor_before, vec_neg(normal)),
-                         r2i_farthest_point(meeting->platform_before, normal)),
-                 normal);
-}
-
-bool r2i_is_inside_one_way(const r2_world *world, const Collider *one_way, Frame frame, const Touch *touch) {
-  const r2_shape *shape = one_way->shape;
-  if (shape->piece_count == 1) return false;
-  for (int i = 0; i < touch->count; i++) {
-    Vec outside = vec_add_scaled(touch->points[i], touch->normal, world->settings.tolerances.slop);
-    if (!r2i_shape_contains(shape, to_local(frame, outside))) return false;
+/* Whether a solid face of one starts where a solid face of the other ends. Pieces that merely overlap or lie on each
+   other are separate platforms. */
+static bool continues_platform(const SurfaceSearch *search, PlacedPiece neighbour) {
+  const Arrival *arrival = search->arrival;
+  Vec own[2], its[2];
+  for (int i = 0; i < face_count(neighbour.piece); i++) {
+    if (!find_solid_face(search->collider, neighbour, i, its)) continue;
+    for (int j = 0; j < face_count(arrival->platform.piece); j++)
+      if (find_solid_face(arrival->one_way, arrival->platform, j, own) &&
+          min_d(vec_length(vec_sub(own[0], its[1])), vec_length(vec_sub(own[1], its[0]))) <= search->slop)
+        return true;
   }
-  return true;
+  return false;
 }
 
-/* What a piece's other contacts say, from the weakest to the strongest: it goes on to the next piece of a floor as it
-   left the last, however deep it lies. */
-typedef enum Precedent { NO_PRECEDENT, BESIDE_SOLID, LAY_PASSING, LAY_SOLID, OWN_SOLID } Precedent;
-
-static double height_above(PlacedPiece piece, Vec point, Vec normal) {
-  return vec_dot(vec_sub(point, r2i_farthest_point(piece, normal)), normal);
-}
-
-static bool are_level(const r2_world *world, PlacedPiece a, PlacedPiece b, Vec normal) {
-  return fabs(height_above(a, r2i_farthest_point(b, normal), normal)) <= world->settings.tolerances.slop;
-}
-
-bool r2i_is_crossing_level(const r2_world *world, ColliderPiece platform, const Body *visitor, Vec point, Vec normal) {
-  Vec side = solid_side(platform.collider, platform.body->rotation);
-  FOR_EACH_CONTACT(world, visitor, edge) {
-    if (tag_at(world, edge_owner(edge))->color != NO_COLOR) continue;
-    ColliderPiece other = pair_collider_piece(world, link_at(world, edge_owner(edge))->key, !edge_side(edge));
-    if (!is_one_way(other.collider)) continue;
-    if (are_level(world, platform.placed, other.placed, normal) ||
-        are_level(world, platform.placed, other.placed, side) ||
-        vec_length(vec_sub(r2i_nearest_point(other.placed, point), point)) <= world->settings.tolerances.slop)
+static bool is_crossing(const SurfaceSearch *search, PlacedPiece neighbour) {
+  const r2_world *world = search->world;
+  const Arrival *arrival = search->arrival;
+  if (!arrival->body) return placed_separation(neighbour, arrival->visitor).distance < -arrival->depth;
+  FOR_EACH_CONTACT(world, arrival->body, edge) {
+    PairKey key = link_at(world, edge_owner(edge))->key;
+    if (tag_at(world, edge_owner(edge))->color == NO_COLOR &&
+        pair_collider(world, key, !edge_side(edge)) == search->collider &&
+        pair_piece(world, key, !edge_side(edge)) == neighbour.piece)
       return true;
   }
   return false;
 }
 
-static Precedent precedent_of(const Meeting *meeting, const Touch *touch, int edge) {
-  const r2_world *world = meeting->world;
-  PairKey key = link_at(world, edge_owner(edge))->key;
-  ColliderPiece other = pair_collider_piece(world, key, !edge_side(edge));
-  bool passing = tag_at(world, edge_owner(edge))->color == NO_COLOR;
-  if (!same_collider_piece(pair_collider_piece(world, key, edge_side(edge)), meeting->visitor)) return NO_PRECEDENT;
-  if (same_collider_piece(other, meeting->platform)) return passing ? LAY_PASSING : OWN_SOLID;
-  double prior_separation = max_d(separation_before(meeting, touch->normal), touch->clearance);
-  Separation separation = placed_separation(before_last_step(other), meeting->visitor_before);
-  bool alike = vec_dot(separation.normal, touch->normal) > MUCH_THE_SAME;
-  if (passing)
-    return alike && fabs(separation.distance - prior_separation) <= world->settings.tolerances.margin ? LAY_PASSING
-                                                                                                      : NO_PRECEDENT;
-  if (prior_separation >= -meeting->slop) return NO_PRECEDENT;
-  if (alike && separation.distance <= prior_separation + meeting->slop) return LAY_SOLID;
-  PlacedPiece platform = meeting->platform.placed;
-  bool is_above = height_above(platform, placed_center(meeting->visitor.placed), touch->normal) > 0;
-  return is_above && are_level(world, platform, other.placed, touch->normal) ? BESIDE_SOLID : NO_PRECEDENT;
+/* A seam outranks a crossing, so the answer does not depend on the order of the search. */
+static bool try_piece(void *context, int piece) {
+  SurfaceSearch *search = context;
+  const Arrival *arrival = search->arrival;
+  PlacedPiece neighbour = {shape_piece(search->collider->shape, piece), search->frame};
+  if (search->collider == arrival->one_way && neighbour.piece == arrival->platform.piece) return true;
+  bool hides = search->is_on_corner && r2i_rises_past(neighbour, r2i_farthest_point(arrival->platform, arrival->normal),
+                                                      arrival->normal, search->slop);
+  if ((hides || is_crossing(search, neighbour)) && continues_platform(search, neighbour))
+    search->answer = hides ? ONE_WAY_OPEN : ONE_WAY_CROSSING;
+  return search->answer != ONE_WAY_OPEN;
 }
 
-static Precedent find_precedent(const Meeting *meeting, const Touch *touch) {
-  Precedent strongest = NO_PRECEDENT;
-  FOR_EACH_CONTACT(meeting->world, meeting->visitor.body, edge) {
-    Precedent precedent = precedent_of(meeting, touch, edge);
-    if (precedent > strongest) strongest = precedent;
+/* A collider with another layer or group may not collide with this visitor, and is left out. */
+static bool try_collider(SurfaceSearch *search, const Collider *collider, Frame frame) {
+  const Collider *own = search->arrival->one_way;
+  if (!is_one_way(collider) || (collider->flags & COLLIDER_SENSOR) || collider->layer != own->layer ||
+      collider->group != own->group)
+    return true;
+  search->collider = collider;
+  search->frame = frame;
+  return r2i_shape_visit_pieces(collider->shape, frame, search->bounds, try_piece, search);
+}
+
+static bool try_static_proxy(void *context, int index) {
+  SurfaceSearch *search = context;
+  const Proxy *proxy = proxy_at(search->world, index);
+  return try_collider(search, collider_at(search->world, proxy->collider),
+                      body_frame(body_at(search->world, proxy->body)));
+}
+
+/* A static surface goes on across bodies; a moving one only within its body. */
+static OneWayAnswer ask_neighbours(const r2_world *world, const Arrival *arrival, bool is_on_corner) {
+  const Tolerances *tolerances = &world->settings.tolerances;
+  r2_aabb bounds = aabb_grown(piece_bounds(arrival->visitor.piece, arrival->visitor.frame), 2 * tolerances->margin);
+  SurfaceSearch search = {world, arrival, tolerances->slop, is_on_corner, bounds, .answer = ONE_WAY_SOLID};
+  const Body *body = body_at(world, arrival->one_way->body);
+  if (body->type == R2_STATIC) {
+    r2i_proxies_in_box(world, 1U << TREE_STATIC, box_around(bounds), try_static_proxy, &search);
+    return search.answer;
   }
-  return strongest;
-}
-
-static bool came_from_outside(const Meeting *meeting, const Touch *touch) {
-  if (touch->clearance >= -meeting->slop || separation_before(meeting, touch->normal) >= -meeting->slop) return true;
-  Separation before = placed_separation(meeting->platform_before, meeting->visitor_before);
-  return before.distance >= -meeting->slop && vec_dot(before.normal, touch->normal) > MUCH_THE_SAME;
-}
-
-/* FILTER_DROP where the touch gives no reason for either. */
-static FilterResult judge(const Meeting *meeting, const Touch *touch) {
-  if (!stops(meeting, touch->normal) ||
-      r2i_is_inside_one_way(meeting->world, meeting->platform.collider, meeting->platform.placed.frame, touch))
-    return FILTER_DROP;
-  Precedent precedent = find_precedent(meeting, touch);
-  if (precedent >= LAY_SOLID) return FILTER_KEEP;
-  if (precedent == LAY_PASSING ||
-      r2i_is_crossing_level(meeting->world, meeting->platform, meeting->visitor.body, touch->points[0], touch->normal))
-    return FILTER_PASS;
-  return precedent == BESIDE_SOLID || came_from_outside(meeting, touch) ? FILTER_KEEP : FILTER_DROP;
-}
-
-/* After a hard landing the shortest way out may be through an end, or even the back. */
-static FilterResult judge_by_faces(const Meeting *meeting, Touch *touch) {
-  PlacedPiece platform = meeting->platform.placed;
-  for (int index = 0; index < face_count(platform.piece); index++) {
-    PlacedFace face = r2i_placed_face(platform, index);
-    Touch clipped;
-    if (!stops(meeting, face.normal) || !r2i_clip_to_face(&face, 0, meeting->visitor.placed, &clipped)) continue;
-    if (clipped.clearance > 0 || judge(meeting, &clipped) != FILTER_KEEP) continue;
-    *touch = clipped;
-    return FILTER_KEEP;
+  FOR_EACH_COLLIDER(world, body, slot) {
+    if (!try_collider(&search, collider_at(world, slot), arrival->platform.frame)) break;
   }
-  return FILTER_PASS;
+  return search.answer;
 }
 
-/* What is merely near another side is left undecided, since it may yet come round to the solid one. */
-FilterResult r2i_meet_one_way(const r2_world *world, ColliderPiece platform, ColliderPiece visitor, Touch *touch) {
-  Meeting meeting = meeting_of(world, platform, visitor);
-  FilterResult filter_result = judge(&meeting, touch);
-  return filter_result == FILTER_DROP && touch->clearance < 0 ? judge_by_faces(&meeting, touch) : filter_result;
-}
+/* ---- The rule ---- */
 
-bool r2i_has_left_one_way(const r2_world *world, ColliderPiece platform, const Touch *touch) {
-  return touch->clearance >= -world->settings.tolerances.slop &&
-         vec_dot(touch->normal, solid_side(platform.collider, platform.body->rotation)) <= END_FACE_COSINE;
-}
-
-bool r2i_one_way_is_solid(const r2_world *world, ColliderPiece platform, ColliderPiece visitor) {
-  FOR_EACH_CONTACT(world, visitor.body, edge) {
-    PairKey key = link_at(world, edge_owner(edge))->key;
-    if (same_collider_piece(pair_collider_piece(world, key, !edge_side(edge)), platform) &&
-        same_collider_piece(pair_collider_piece(world, key, edge_side(edge)), visitor))
-      return tag_at(world, edge_owner(edge))->color != NO_COLOR;
+/* A body of several pieces passes as a whole: while one of them crosses a one-way, nothing at that level stops another.
+ */
+static bool is_crossing_at_this_level(const r2_world *world, const Arrival *arrival) {
+  Vec side = solid_side(arrival->one_way, arrival->platform.frame.rotation);
+  double slop = world->settings.tolerances.slop;
+  FOR_EACH_CONTACT(world, arrival->body, edge) {
+    if (tag_at(world, edge_owner(edge))->color != NO_COLOR) continue;
+    ColliderPiece other = pair_collider_piece(world, link_at(world, edge_owner(edge))->key, !edge_side(edge));
+    if (is_one_way(other.collider) && (are_level(arrival->platform, other.placed, arrival->normal, slop) ||
+                                       are_level(arrival->platform, other.placed, side, slop)))
+      return true;
   }
-  Separation separation = placed_separation(platform.placed, visitor.placed);
-  Touch touch = {separation.normal, 1, {separation.point_a}, {separation.distance}, separation.distance};
-  return r2i_meet_one_way(world, platform, visitor, &touch) == FILTER_KEEP;
+  return false;
+}
+
+OneWayAnswer r2i_one_way_rule(const r2_world *world, const Arrival *arrival) {
+  bool is_on_face = r2i_face_with_normal(arrival->platform, arrival->normal) != NONE;
+  if (!meets_solid_side(arrival, is_on_face) ||
+      r2i_is_covered(arrival->one_way->shape, arrival->platform, arrival->visitor, arrival->point, arrival->normal,
+                     world->settings.tolerances.slop))
+    return ONE_WAY_OPEN;
+  if (!arrival->visitor.piece) return ONE_WAY_SOLID;
+  OneWayAnswer answer = ask_neighbours(world, arrival, !is_on_face);
+  return answer == ONE_WAY_SOLID && arrival->body && is_crossing_at_this_level(world, arrival) ? ONE_WAY_CROSSING
+                                                                                               : answer;
+}
+
+bool r2i_one_way_stops_character(const r2_world *world, const Character *character, const Arrival *arrival,
+                                 double distance) {
+  const Collider *one_way = arrival->one_way;
+  bool is_dropping = one_way->identity.key == character->dropped &&
+                     r2i_piece_number(one_way->shape, arrival->platform.piece) == character->dropped_piece;
+  return !is_dropping && distance > -arrival->depth && r2i_one_way_rule(world, arrival) == ONE_WAY_SOLID;
 }

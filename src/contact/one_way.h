@@ -1,5 +1,6 @@
-/* A one-way collider is solid only to what comes from its side. That is decided when a contact is made, and holds until
-   the contact ends: a contact that is passing has CONTACT_PASSING and no colour. */
+/* One-way colliders. One rule says whether a one-way stops what arrives at it: contacts, sweeps, casts and characters
+   all ask r2i_one_way_rule. Contacts then remember the answer until they end: one that is passing through has
+   CONTACT_PASSING and no colour. */
 #pragma once
 
 #include "collision/touch.h"
@@ -27,20 +28,41 @@ static inline bool same_collider_piece(ColliderPiece a, ColliderPiece b) {
 }
 static inline bool is_one_way(const Collider *collider) { return collider->flags & COLLIDER_ONE_WAY; }
 
-/* The rule, for something that arrives from clear of the piece. `rotation` is that of the one-way's body, `normal`
-   points out of the piece, and `motion` is the other's, relative to it and of any length. */
-bool r2i_one_way_stops(const Collider *one_way, Rotation rotation, const Piece *piece, Vec normal, Vec motion);
+/* ---- one_way.c: the rule ---- */
 
-/* Whether the touch is on a seam within a thick one-way, which is nothing to land on. */
-bool r2i_is_inside_one_way(const r2_world *world, const Collider *one_way, Frame frame, const Touch *touch);
+/* A visitor at the moment when it touches one piece of a one-way. Both are placed as they are at that moment. */
+typedef struct Arrival {
+  const Collider *one_way;
+  PlacedPiece platform;
+  PlacedPiece visitor; /* without a piece for a ray */
+  Vec point, normal;   /* on the platform, and out of it */
+  Vec motion;          /* the visitor's, relative to the platform and of any length */
+  /* What the visitor is crossing already: the pieces that `body` has passing contacts with, or where that is NULL,
+     those that the visitor overlaps by more than `depth`. */
+  const Body *body;
+  double depth;
+} Arrival;
 
-/* Whether part of the body is passing through this piece, one level with it, or one that joins it at `point`. Then all
-   of it passes. */
-bool r2i_is_crossing_level(const r2_world *world, ColliderPiece platform, const Body *visitor, Vec point, Vec normal);
+typedef enum OneWayAnswer {
+  ONE_WAY_OPEN,     /* the touch is on the back, an end or a seam */
+  ONE_WAY_CROSSING, /* it is on the solid side, but the visitor is part of the way through that surface */
+  ONE_WAY_SOLID
+} OneWayAnswer;
+
+/* The static tree must be up to date. It only reads, so threads may ask together. */
+OneWayAnswer r2i_one_way_rule(const r2_world *world, const Arrival *arrival);
+/* Whether a surface with this outward normal is on the solid side. `rotation` is that of the one-way's body. */
+bool r2i_faces_solid_side(const Collider *one_way, Rotation rotation, Vec normal);
+/* The rule for a character, which keeps no contacts with what it crosses. `distance` is its separation from the piece.
+ */
+bool r2i_one_way_stops_character(const r2_world *world, const Character *character, const Arrival *arrival,
+                                 double distance);
+
+/* ---- one_way_contacts.c: the rule, for pieces that may have sunk in before they are looked at ---- */
 
 /* Decides for a pair that has no contact. It may move the touch to the face that the visitor came through. */
 FilterResult r2i_meet_one_way(const r2_world *world, ColliderPiece platform, ColliderPiece visitor, Touch *touch);
 /* For a solid contact: whether the visitor has slid off the solid side, so that the contact must end. */
-bool r2i_has_left_one_way(const r2_world *world, ColliderPiece platform, const Touch *touch);
+bool r2i_has_left_one_way(const r2_world *world, ColliderPiece platform, ColliderPiece visitor, const Touch *touch);
 /* What the pair's contact says, or would say if it were made now. */
 bool r2i_one_way_is_solid(const r2_world *world, ColliderPiece platform, ColliderPiece visitor);

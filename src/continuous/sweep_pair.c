@@ -102,17 +102,6 @@ static int contact_of(const r2_world *world, const PathSegment *segment, const S
   return NONE;
 }
 
-/* Against a face, the touch spans all that the two share: part of it may be exposed. */
-static bool meets_inner_seam(const r2_world *world, const Collider *one_way, PlacedPiece platform, PlacedPiece visitor,
-                             Touch touch) {
-  int index = r2i_face_with_normal(platform, touch.normal);
-  if (index != NONE) {
-    PlacedFace face = r2i_placed_face(platform, index);
-    r2i_clip_to_face(&face, 0, visitor, &touch);
-  }
-  return r2i_is_inside_one_way(world, one_way, platform.frame, &touch);
-}
-
 static bool one_ways_let_through(const r2_world *world, const PathSegment *segment, const SweptPair *pair,
                                  Impact sinking) {
   if (!((pair->colliders[0]->flags | pair->colliders[1]->flags) & COLLIDER_ONE_WAY)) return false;
@@ -123,18 +112,16 @@ static bool one_ways_let_through(const r2_world *world, const PathSegment *segme
   PlacedPiece placed[2] = {{pair->pieces[0], path_frame(&segment->path, touch.fraction)},
                            {pair->pieces[1], path_frame(&pair->other_path, touch.fraction)}};
   for (int side = 0; side < 2; side++) {
-    double sign = side ? -1 : 1;
-    ColliderPiece platform = collider_piece_of(world, pair->colliders[side], pair->pieces[side]);
-    if (!is_one_way(platform.collider)) continue;
-    Vec normal = vec_scale(touch.separation.normal, sign),
-        motion = vec_scale(passing_motion(segment, pair, &touch), sign);
-    Touch on_platform = {
-        .normal = normal, .count = 1, .points = {side ? touch.separation.point_b : touch.separation.point_a}};
-    if (!r2i_one_way_stops(platform.collider, placed[side].frame.rotation, platform.placed.piece, normal, motion) ||
-        meets_inner_seam(world, platform.collider, placed[side], placed[!side], on_platform) ||
-        r2i_is_crossing_level(world, platform, body_at(world, pair->colliders[!side]->body), touch.separation.point_a,
-                              normal))
-      return true;
+    if (!is_one_way(pair->colliders[side])) continue;
+    Separation outward = side ? separation_reversed(touch.separation) : touch.separation;
+    Arrival arrival = {.one_way = pair->colliders[side],
+                       .platform = placed[side],
+                       .visitor = placed[!side],
+                       .point = outward.point_a,
+                       .normal = outward.normal,
+                       .motion = vec_scale(passing_motion(segment, pair, &touch), side ? -1 : 1),
+                       .body = body_at(world, pair->colliders[!side]->body)};
+    if (r2i_one_way_rule(world, &arrival) != ONE_WAY_SOLID) return true;
   }
   return false;
 }

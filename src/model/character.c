@@ -33,3 +33,16 @@ void r2i_reset_character(r2_world *world, const Body *body) {
   record->dropped_piece = 0;
   record->intent = record->walked = record->lag = vec(0, 0);
 }
+
+double r2i_character_skin(const r2_world *world, const Body *body) {
+  const double share_of_slop = 0.2, max_share_of_size = 0.01;
+  r2_aabb bounds = collider_at(world, body->first_collider)->shape->bounds;
+  Vec size = vec_sub(bounds.max, bounds.min);
+  return min_d(share_of_slop * world->settings.tolerances.slop, max_share_of_size * min_d(size.x, size.y));
+}
+
+/* Between two dynamic bodies, the solver lets a weight sink in a little. */
+double r2i_character_sink(const r2_world *world, const Body *body, const Body *other) {
+  return is_dynamic(body) && is_dynamic(other) ? world->settings.tolerances.margin
+                                               : LIP_IN_SKINS * r2i_character_skin(world, body);
+}

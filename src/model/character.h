@@ -49,3 +49,14 @@ Character *r2i_character_of(const r2_world *world, const Body *body);
 void r2i_forget_character(r2_world *world, const Body *body);
 /* After the body has been put somewhere by hand. */
 void r2i_reset_character(r2_world *world, const Body *body);
+
+/* A character with a mass has a dynamic body; any other has a kinematic one. */
+static inline bool has_character_mass(const Body *body) { return (body->flags & BODY_CHARACTER) && is_dynamic(body); }
+
+/* An edge that juts into a character's way by less than this many skins does not stop it. */
+#define LIP_IN_SKINS 2.5
+
+/* How far short of what it meets a character stops: a millimetre, or less if it is tiny. */
+double r2i_character_skin(const r2_world *world, const Body *body);
+/* How deep a character may lie in a one-way of `other` and still stand on it. */
+double r2i_character_sink(const r2_world *world, const Body *body, const Body *other);

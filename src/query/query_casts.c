@@ -1,10 +1,16 @@
-/* Rays and shape casts. A collider is hit once, where the cast first enters it from a side that is solid. */
+/* Rays and shape casts. A collider is hit once, where the cast first enters it from a side that is solid.
+
+   Scripts cast from where bodies are, and a resting body lies slightly inside its ground. So a start within the slop of
+   a surface only touches it: a cast into that surface hits at 0, and one along it or away goes on. */
 #include "base/sort.h"
 #include "collision/ray.h"
+#include "collision/seam.h"
+#include "contact/one_way.h"
 #include "query/filter.h"
+#include "query/ray_start.h"
 
-/* The cosine below which a face counts as parallel to a one-way's direction. */
-#define PARALLEL_COSINE 1e-9
+/* The sine of the shallowest angle at which a cast goes into a surface that it starts on, and not along it. */
+#define MIN_ENTRY_SINE 0.05
 
 typedef struct Cast {
   r2_world *world;
@@ -14,6 +20,8 @@ typedef struct Cast {
   const Collider *best;
   r2_hit hit;
   bool lists_all, lacks_memory;
+  /* Most casts start in the open. One that turns out not to is made again, and each hit is then checked for a seam. */
+  bool starts_in_overlap, checks_seams;
 } Cast;
 
 /* Returns the largest fraction that still matters. */
@@ -30,9 +38,8 @@ ALWAYS_INLINE double offer(Cast *cast, const Collider *collider, Vec point, RayH
   return cast->hit.fraction;
 }
 
-static bool faces_solid_side(const Collider *one_way, Solid solid, Vec point, Vec normal) {
-  return vec_dot(normal, rotate(solid.frame.rotation, vec_unit(one_way->one_way))) > PARALLEL_COSINE &&
-         !is_internal_surface(solid, point, normal);
+static bool goes_into(const r2_world *world, Vec motion, Vec normal) {
+  return -vec_dot(motion, normal) > min_d(world->settings.tolerances.slop, MIN_ENTRY_SINE * vec_length(motion));
 }
 
 /* The way out of a convex shape. Within several pieces that might be a seam, so there it is the way back. */
@@ -47,7 +54,14 @@ static Vec inside_normal(Solid start, Vec motion, Solid around) {
 
 static Vec ray_point(Ray ray, double fraction) { return vec_add_scaled(ray.origin, ray.motion, fraction); }
 
+static bool stops_ray(const r2_world *world, const Collider *collider, PlacedPiece piece, Ray ray, RayHit hit) {
+  Arrival arrival = {collider, piece, .point = ray_point(ray, hit.fraction), .normal = hit.normal,
+                     .motion = ray.motion};
+  return !is_one_way(collider) || r2i_one_way_rule(world, &arrival) == ONE_WAY_SOLID;
+}
+
 typedef struct OneWayRay {
+  const r2_world *world;
   const Collider *collider;
   Solid solid;
   Ray ray, local;
@@ -57,11 +71,11 @@ typedef struct OneWayRay {
 
 static double try_one_way_piece(void *context, int piece, double limit) {
   OneWayRay *search = context;
+  PlacedPiece placed = {shape_piece(search->solid.shape, piece), search->solid.frame};
   RayHit hit;
-  if (!ray_hits_piece(shape_piece(search->solid.shape, piece), search->local, limit, &hit)) return limit;
-  hit.normal = rotate(search->solid.frame.rotation, hit.normal);
-  if (!faces_solid_side(search->collider, search->solid, ray_point(search->ray, hit.fraction), hit.normal))
-    return limit;
+  if (!ray_hits_piece(placed.piece, search->local, limit, &hit)) return limit;
+  hit.normal = rotate(placed.frame.rotation, hit.normal);
+  if (!stops_ray(search->world, search->collider, placed, search->ray, hit)) return limit;
   if (search->piece == NONE || hit.fraction < search->hit.fraction || piece < search->piece) {
     search->hit = hit;
     search->piece = piece;
@@ -70,9 +84,10 @@ static double try_one_way_piece(void *context, int piece, double limit) {
 }
 
 /* The ray may go in by the back of one piece, and still meet the front of another. */
-static bool ray_hits_one_way(const Collider *collider, Solid solid, Ray ray, double limit, RayHit *hit) {
+static bool ray_hits_one_way(const r2_world *world, const Collider *collider, Solid solid, Ray ray, double limit,
+                             RayHit *hit) {
   Ray local = {to_local(solid.frame, ray.origin), unrotate(solid.frame.rotation, ray.motion)};
-  OneWayRay search = {collider, solid, ray, local, .piece = NONE};
+  OneWayRay search = {world, collider, solid, ray, local, .piece = NONE};
   const r2_shape *shape = solid.shape;
   TreeCast line = {local.origin, local.motion, {0, 0}};
   r2i_shape_pieces_along(shape, &line, limit, try_one_way_piece, &search);
@@ -81,12 +96,33 @@ static bool ray_hits_one_way(const Collider *collider, Solid solid, Ray ray, dou
 }
 
 static NEVER_INLINE double try_ray_on_collider(Cast *cast, const Collider *collider, double limit) {
-  if (collider == cast->best || !filter_admits(cast->world, &cast->filter, collider)) return limit;
-  Solid solid = collider_solid(cast->world, collider);
+  const r2_world *world = cast->world;
+  if (collider == cast->best || !filter_admits(world, &cast->filter, collider)) return limit;
+  Solid solid = collider_solid(world, collider);
+  Ray ray = cast->ray;
+  SurfaceAbove above;
+  if (r2i_find_surface_above(world, collider, ray, &above)) {
+    cast->starts_in_overlap = true;
+    RayHit at_once = {0, above.normal};
+    if (vec_dot(ray.motion, above.normal) < -MIN_ENTRY_SINE * vec_length(ray.motion) &&
+        stops_ray(world, collider, above.piece, ray, at_once))
+      return offer(cast, collider, ray.origin, at_once, limit);
+    /* Otherwise it would count as inside, and pass over all the other pieces. */
+    if (solid.shape->piece_count > 1 && above.depth > 0)
+      ray.origin = vec_add_scaled(ray.origin, above.normal, above.depth + hair(solid, ray.origin));
+  }
   RayHit hit;
-  bool hits = collider->flags & COLLIDER_ONE_WAY ? ray_hits_one_way(collider, solid, cast->ray, limit, &hit)
-                                                 : ray_hits_shape(solid.shape, solid.frame, cast->ray, limit, &hit);
-  return hits ? offer(cast, collider, ray_point(cast->ray, hit.fraction), hit, limit) : limit;
+  bool hits = is_one_way(collider) ? ray_hits_one_way(world, collider, solid, ray, limit, &hit)
+                                   : ray_hits_shape(solid.shape, solid.frame, ray, limit, &hit);
+  if (!hits) return limit;
+  Vec point = ray_point(ray, hit.fraction);
+  return cast->checks_seams && r2i_is_seam_in_terrain(world, collider, point, hit.normal)
+             ? limit
+             : offer(cast, collider, point, hit, limit);
+}
+
+static bool box_holds(Box box, Vec point) {
+  return (int)(box.min_x <= point.x) & (point.x <= box.max_x) & (box.min_y <= point.y) & (point.y <= box.max_y);
 }
 
 /* Most proxies are missed, and that shows without a look at the collider. */
@@ -94,7 +130,8 @@ static double try_ray(void *context, int index, double limit) {
   Cast *cast = context;
   const Proxy *proxy = proxy_at(cast->world, index);
   const Collider *collider = collider_at(cast->world, proxy->collider);
-  if (proxy->flags & PROXY_WHOLE) return try_ray_on_collider(cast, collider, limit);
+  if ((proxy->flags & PROXY_WHOLE) || cast->checks_seams || box_holds(proxy->box, cast->ray.origin))
+    return try_ray_on_collider(cast, collider, limit);
   PREFETCH(collider);
   Frame frame = body_frame(body_at(cast->world, proxy->body));
   Ray local = {to_local(frame, cast->ray.origin), unrotate(frame.rotation, cast->ray.motion)};
@@ -113,12 +150,25 @@ static bool try_around_origin(void *context, int proxy) {
   Solid solid = collider_solid(cast->world, collider);
   Vec origin = cast->ray.origin;
   if ((collider->flags & COLLIDER_ONE_WAY) || !filter_admits(cast->world, &cast->filter, collider) ||
-      !r2i_shape_encloses(solid.shape, to_local(solid.frame, origin)))
+      !r2i_shape_encloses(solid.shape, to_local(solid.frame, origin)) ||
+      r2i_find_surface_above(cast->world, collider, cast->ray, &(SurfaceAbove){0}))
     return true;
   Probe probe;
   Vec normal = inside_normal(r2i_probe(&probe, (r2_aabb){origin, origin}), cast->ray.motion, solid);
   offer(cast, collider, origin, (RayHit){0, normal}, 0);
   return true;
+}
+
+ALWAYS_INLINE void search_along_ray(Cast *cast) {
+  r2_world *world = cast->world;
+  Vec from = cast->ray.origin;
+  cast->best = NULL;
+  cast->hit = (r2_hit){.collider = {world, 0}, .fraction = 1};
+  if (cast->lists_all) world->results.count = 0;
+  if (cast->filter.inside)
+    r2i_proxies_in_box(world, cast->filter.trees, box_around((r2_aabb){from, from}), try_around_origin, cast);
+  TreeCast line = {from, cast->ray.motion, {0, 0}};
+  r2i_proxies_along(world, cast->filter.trees, &line, cast->hit.fraction, try_ray, cast);
 }
 
 ALWAYS_INLINE r2_status cast_ray(Cast *cast, r2_world *world, Vec from, Vec to, const r2_filter *filter) {
@@ -127,12 +177,10 @@ ALWAYS_INLINE r2_status cast_ray(Cast *cast, r2_world *world, Vec from, Vec to, 
   TRY(start_query(world, filter, &cast->filter));
   cast->world = world;
   cast->ray = (Ray){from, vec_sub(to, from)};
-  cast->best = NULL;
-  cast->hit = (r2_hit){.collider = {world, 0}, .fraction = 1};
-  if (cast->filter.inside)
-    r2i_proxies_in_box(world, cast->filter.trees, box_around((r2_aabb){from, from}), try_around_origin, cast);
-  TreeCast line = {from, cast->ray.motion, {0, 0}};
-  r2i_proxies_along(world, cast->filter.trees, &line, cast->hit.fraction, try_ray, cast);
+  cast->starts_in_overlap = cast->checks_seams = false;
+  search_along_ray(cast);
+  cast->checks_seams = cast->starts_in_overlap;
+  if (cast->checks_seams) search_along_ray(cast);
   return R2_OK;
 }
 
@@ -153,7 +201,6 @@ static int hit_precedes(const void *world, const void *a, const void *b) {
 r2_status r2_world_raycast_all(r2_world *world, r2_vec from, r2_vec to, const r2_filter *filter, const r2_hit **hits,
                                int *count) {
   Cast cast = {.lists_all = true};
-  world->results.count = 0;
   TRY(cast_ray(&cast, world, from, to, filter));
   if (cast.lacks_memory) return out_of_memory(&world->error);
   r2_hit *list = (r2_hit *)(void *)world->results.items;
@@ -170,22 +217,82 @@ r2_status r2_world_raycast_all(r2_world *world, r2_vec from, r2_vec to, const r2
 /* ---- Shapes ---- */
 
 typedef struct Target {
+  const Cast *cast;
   const Collider *collider;
   Solid solid;
-  Vec motion;
+  bool starts_deep; /* the cast shape starts more than the slop inside it */
 } Target;
+
+/* A search among the pieces that the cast shape starts in, for one whose surface goes on into the piece that was hit.
+ */
+typedef struct StartSurfaces {
+  const Target *target;
+  PlacedPiece struck;
+  Vec point; /* of the hit */
+  const Collider *around;
+} StartSurfaces;
+
+/* Returns false at such a piece. */
+static bool is_other_surface(void *context, int own, int piece) {
+  const StartSurfaces *search = context;
+  const Cast *cast = search->target->cast;
+  const r2_world *world = cast->world;
+  double slop = world->settings.tolerances.slop;
+  ColliderPiece around = collider_piece_of(world, search->around, shape_piece(search->around->shape, piece));
+  Separation start =
+      placed_separation(around.placed, (PlacedPiece){shape_piece(cast->solid.shape, own), cast->solid.frame});
+  if (start.distance < -slop && search->around == search->target->collider &&
+      around.placed.piece == search->struck.piece)
+    return false;
+  /* A segment has two sides, and the shape as a whole is on one of them. */
+  Vec to_center = vec_sub(to_world(cast->solid.frame, cast->solid.shape->centroid), start.point_a);
+  Vec normal = around.placed.piece->thickness == 0 && vec_dot(to_center, start.normal) < 0 ? vec_neg(start.normal)
+                                                                                           : start.normal;
+  double rise = -height_above_piece(search->struck, start.point_a, normal);
+  if (start.distance >= 0 || rise > slop) return true;
+  if (start.distance >= -slop) return goes_into(world, cast->ray.motion, normal);
+  /* A deep start passes over its surface in any direction, but not over what lies further down. Only terrain goes on
+     into another collider: the shape may well start in its own body. */
+  const Collider *struck = search->target->collider;
+  bool is_terrain = around.body->type == R2_STATIC && body_at(world, struck->body)->type == R2_STATIC && rise >= -slop;
+  return (struck != search->around && !is_terrain) ||
+         (goes_into(world, cast->ray.motion, normal) && vec_dot(vec_sub(search->point, start.point_b), normal) < -slop);
+}
+
+static bool try_start_proxy(void *context, int proxy) {
+  StartSurfaces *search = context;
+  const Cast *cast = search->target->cast;
+  search->around = collider_at(cast->world, proxy_at(cast->world, proxy)->collider);
+  return !filter_admits(cast->world, &cast->filter, search->around) ||
+         r2i_visit_piece_pairs(cast->solid, collider_solid(cast->world, search->around), 0, is_other_surface, search);
+}
+
+/* A shape that has sunk into a floor runs into the side of the floor's next piece, which is no hit. */
+static bool is_on_start_surface(const Target *target, PlacedPiece struck, Vec point) {
+  const Cast *cast = target->cast;
+  StartSurfaces search = {target, struck, point, NULL};
+  Box box = box_around(r2i_shape_bounds(cast->solid.shape, cast->solid.frame));
+  return !r2i_proxies_in_box(cast->world, cast->filter.trees, box, try_start_proxy, &search);
+}
 
 static bool is_solid_to(void *context, const Impact *impact) {
   const Target *target = context;
-  return !(target->collider->flags & COLLIDER_ONE_WAY) ||
-         faces_solid_side(target->collider, target->solid, impact->separation.point_b,
-                          vec_neg(impact->separation.normal));
+  const Cast *cast = target->cast;
+  double slop = cast->world->settings.tolerances.slop;
+  PlacedPiece struck = {shape_piece(target->solid.shape, impact->piece_b), target->solid.frame};
+  PlacedPiece own = {shape_piece(cast->solid.shape, impact->piece_a), cast->solid.frame};
+  own.frame.origin = vec_add_scaled(own.frame.origin, cast->ray.motion, impact->fraction);
+  Vec point = impact->separation.point_b, normal = vec_neg(impact->separation.normal);
+  if (target->starts_deep && r2i_is_covered(target->solid.shape, struck, own, point, normal, slop)) return false;
+  if (cast->checks_seams && is_on_start_surface(target, struck, point)) return false;
+  Arrival arrival = {target->collider, struck, own, point, normal, cast->ray.motion, NULL, slop};
+  return !is_one_way(target->collider) || r2i_one_way_rule(cast->world, &arrival) == ONE_WAY_SOLID;
 }
 
 /* Whether the face that was hit goes on, in the way that the cast slides along it, into a neighbouring piece. */
 static bool meets_seam(const Target *target, const Impact *impact) {
   Vec normal = vec_neg(impact->separation.normal), tangent = vec_left(normal);
-  Vec onward = vec_add_scaled(normal, tangent, copysign(1, vec_dot(target->motion, tangent)));
+  Vec onward = vec_add_scaled(normal, tangent, copysign(1, vec_dot(target->cast->ray.motion, tangent)));
   return is_internal_surface(target->solid, impact->separation.point_b, onward);
 }
 
@@ -194,31 +301,34 @@ static bool is_outer_face(void *context, const Impact *impact) {
 }
 
 static bool shape_hits(Solid solid, Target *target, Impact *impact) {
-  if (!r2i_cast_shape(solid, target->motion, target->solid, 0, 1, (ImpactFilter){is_solid_to, target}, impact))
-    return false;
+  Vec motion = target->cast->ray.motion;
+  if (!r2i_cast_shape(solid, motion, target->solid, 0, 1, (ImpactFilter){is_solid_to, target}, impact)) return false;
   /* A corner that lands on a seam meets two pieces at once, and the normal should be the outer face's. */
   if (meets_seam(target, impact)) {
-    double at_once = impact->fraction + hair(target->solid, impact->separation.point_b) / vec_length(target->motion);
-    r2i_cast_shape(solid, target->motion, target->solid, 0, min_d(at_once, 1), (ImpactFilter){is_outer_face, target},
-                   impact);
+    double at_once = impact->fraction + hair(target->solid, impact->separation.point_b) / vec_length(motion);
+    r2i_cast_shape(solid, motion, target->solid, 0, min_d(at_once, 1), (ImpactFilter){is_outer_face, target}, impact);
   }
   return true;
-}
-
-static double start_inside(Cast *cast, const Target *target, double limit) {
-  if (!cast->filter.inside || (target->collider->flags & COLLIDER_ONE_WAY)) return limit;
-  Separation separation = {0};
-  r2i_shapes_separation(cast->solid, target->solid, DBL_MAX, &separation);
-  RayHit hit = {0, inside_normal(cast->solid, target->motion, target->solid)};
-  return offer(cast, target->collider, separation.point_b, hit, limit);
 }
 
 static double try_shape(void *context, int proxy, double limit) {
   Cast *cast = context;
   const Collider *collider = collider_at(cast->world, proxy_at(cast->world, proxy)->collider);
   if (collider == cast->best || !filter_admits(cast->world, &cast->filter, collider)) return limit;
-  Target target = {collider, collider_solid(cast->world, collider), cast->ray.motion};
-  if (r2i_shapes_overlap(cast->solid, target.solid)) return start_inside(cast, &target, limit);
+  Target target = {cast, collider, collider_solid(cast->world, collider), false};
+  if (r2i_shapes_overlap(cast->solid, target.solid)) {
+    cast->starts_in_overlap = true;
+    if (!cast->checks_seams) return 0;
+    Separation start = {0};
+    r2i_shapes_separation(cast->solid, target.solid, DBL_MAX, &start);
+    /* A segment that lies along a seam is inside the shape, though it is in none of the pieces. */
+    target.starts_deep = start.distance < -cast->world->settings.tolerances.slop ||
+                         (start.distance > -hair(target.solid, start.point_b) &&
+                          is_internal_surface(target.solid, start.point_b, vec_neg(start.normal)));
+    if (target.starts_deep && cast->filter.inside && !is_one_way(collider))
+      return offer(cast, collider, start.point_b,
+                   (RayHit){0, inside_normal(cast->solid, cast->ray.motion, target.solid)}, limit);
+  }
   Impact impact;
   if (!shape_hits(cast->solid, &target, &impact)) return limit;
   return offer(cast, collider, impact.separation.point_b, (RayHit){impact.fraction, vec_neg(impact.separation.normal)},
@@ -234,7 +344,15 @@ r2_status r2_world_shapecast(r2_world *world, const r2_shape *shape, const r2_tr
   TRY(r2i_place_query_shape(world, shape, transform, &placed));
   cast.solid = placed.solid;
   TreeCast sweep = tree_cast_of(r2i_shape_bounds(cast.solid.shape, cast.solid.frame), motion);
+  r2_hit miss = cast.hit;
   r2i_proxies_along(world, cast.filter.trees, &sweep, 1, try_shape, &cast);
+
+  cast.checks_seams = cast.starts_in_overlap;
+  if (cast.checks_seams) {
+    cast.best = NULL;
+    cast.hit = miss;
+    r2i_proxies_along(world, cast.filter.trees, &sweep, 1, try_shape, &cast);
+  }
   r2_shape_release(placed.scaled);
   *hit = cast.hit;
   return R2_OK;
