@@ -153,5 +153,6 @@ void r2i_lua_define_collider(lua_State *L, Type type) {
   };
   r2i_lua_add_handle_methods(L, type);
   r2i_lua_add_methods(L, type, methods);
+  r2i_lua_add_tile_methods(L, type);
   r2i_lua_add_method(L, type, "body", r2i_lua_get_link, HANDLE_BODY);
 }

@@ -26,8 +26,10 @@ int r2i_lua_index_shape(lua_State *L);
    is called again afterwards. */
 int r2i_lua_push_shape(lua_State *L, const r2_shape *(*find)(lua_State *L, const void *context), const void *context);
 
-/* Reads the rows and the solid values at these indices. The cells last while what it pushes is on the stack. */
-void r2i_lua_read_tiles(lua_State *L, int rows, int solid, r2_shape_def *def);
+/* The stack starts with rows, width, height, solid, cells, columns and shapes. What `def` then points to lasts while
+   what this pushes is there. */
+void r2i_lua_read_tiles(lua_State *L, r2_shape_def *def);
+void r2i_lua_add_tile_methods(lua_State *L, Type type);
 /* Reads a list of point lists. They last while what it pushes is on the stack. */
 const r2_ring *r2i_lua_read_rings(lua_State *L, int list, const char *name, int *count);
 /* One end of a line: two numbers with these names, or one vector. It moves *next past them. */

@@ -5,7 +5,7 @@
 
 #define POINTS_RULE "a list of points: { x1, y1, x2, y2, ... }, or a list of vectors"
 
-enum { MAX_PARAMETERS = 5 };
+enum { MAX_PARAMETERS = 7 };
 /* A type of the factory's that follows those of r2_shape_type. */
 enum { ELLIPSE = R2_TILES + 1 };
 
@@ -20,7 +20,14 @@ static const Option parameters[][MAX_PARAMETERS + 2] = {
     [R2_SEGMENT] = {{.name = "type"}, {.name = "x1"}, {.name = "y1"}, {.name = "x2"}, {.name = "y2"}},
     [R2_OUTLINE] = {{.name = "type"}, {.name = "points"}, {.name = "holes"}},
     [R2_CHAIN] = {{.name = "type"}, {.name = "points"}, {.name = "loop"}},
-    [R2_TILES] = {{.name = "type"}, {.name = "rows"}, {.name = "width"}, {.name = "height"}, {.name = "solid"}},
+    [R2_TILES] = {{.name = "type"},
+                  {.name = "rows"},
+                  {.name = "width"},
+                  {.name = "height"},
+                  {.name = "solid"},
+                  {.name = "cells"},
+                  {.name = "columns"},
+                  {.name = "shapes"}},
     [ELLIPSE] = {{.name = "type"}, {.name = "width"}, {.name = "height"}},
 };
 
@@ -104,13 +111,6 @@ static void read_box(lua_State *L, r2_shape_def *def) {
   no_more_arguments(L, 3);
 }
 
-static void read_tiles(lua_State *L, r2_shape_def *def) {
-  def->width = read_number(L, 2, named("width"));
-  def->height = optional_number(L, 3, "height", def->width);
-  fix_arguments(L, 4);
-  r2i_lua_read_tiles(L, 1, 4, def);
-}
-
 static void read_point_shape(lua_State *L, r2_shape_def *def) {
   if (!lua_istable(L, 1)) r2i_lua_fail_value(L, 1, named("points"), POINTS_RULE);
   no_more_arguments(L, def->type == R2_HULL ? 1 : 2);
@@ -131,7 +131,7 @@ static int construct(lua_State *L, r2_shape_type type) {
   case R2_BOX: read_box(L, &def); break;
   case R2_CAPSULE:
   case R2_SEGMENT: read_segment(L, &def); break;
-  case R2_TILES: read_tiles(L, &def); break;
+  case R2_TILES: r2i_lua_read_tiles(L, &def); break;
   default: read_point_shape(L, &def); break;
   }
   Shape *shape = r2i_lua_new_shape(L);
@@ -141,7 +141,11 @@ static int construct(lua_State *L, r2_shape_type type) {
   return r2i_lua_index_shape(L);
 }
 
-static int constructor(lua_State *L) { return construct(L, (r2_shape_type)lua_tointeger(L, OWN_VARIANT)); }
+static int constructor(lua_State *L) {
+  r2_shape_type type = (r2_shape_type)lua_tointeger(L, OWN_VARIANT);
+  if (type == R2_TILES) no_more_arguments(L, 4); /* the rest are the factory's alone */
+  return construct(L, type);
+}
 
 static int ellipse(lua_State *L) {
   double width = read_number(L, 1, named("width")), height = last_number(L, 2, "height");

@@ -1,137 +1,202 @@
-/* A tile map's rows, as a byte per cell. In a string, a cell is one UTF-8 character, or else one byte. */
-#include "shape.h"
+/* A tile map's `rows` or `cells`, and the methods of a collider that is one. */
+#include "tiles.h"
 
-#include <math.h>
+#include "handle.h"
+
+#include <limits.h>
+#include <stdio.h>
 #include <string.h>
 
 #define ROW_RULE "a string or a list of cells"
 
-typedef struct Characters {
-  const char *next, *end;
-} Characters;
+typedef struct MapReader {
+  Legend legend;
+  bool is_known[UCHAR_MAX + 1]; /* whether `values` has that byte's yet */
+  double values[UCHAR_MAX + 1];
+} MapReader;
 
-typedef struct Legend {
-  int set; /* the stack index of a set of the solid values, or 0 */
-  bool solid_bytes[256];
-} Legend;
-
-static Characters characters_of(lua_State *L, int index) {
-  size_t size = 0;
-  const char *text = lua_tolstring(L, index, &size);
-  while (size > 0 && (text[size - 1] == '\r' || text[size - 1] == '\n')) size--;
-  return (Characters){text, text + size};
+static double byte_cell(lua_State *L, MapReader *reader, char byte) {
+  unsigned char index = (unsigned char)byte;
+  if (!reader->is_known[index])
+    reader->values[index] = r2i_lua_character_cell(L, &reader->legend, (Span){&byte, &byte + 1});
+  reader->is_known[index] = true;
+  return reader->values[index];
 }
 
-/* Of the next character, in bytes. */
-static size_t character_size(Characters text) {
-  unsigned char lead = (unsigned char)*text.next;
-  if (lead < 0xC2 || lead > 0xF4) return 1;
-  size_t size = 2 + (size_t)(lead >= 0xE0) + (size_t)(lead >= 0xF0);
-  if ((size_t)(text.end - text.next) < size) return 1;
-  for (size_t i = 1; i < size; i++)
-    if (((unsigned char)text.next[i] & 0xC0) != 0x80) return 1;
-  return size;
+static Span row_text(lua_State *L, const MapReader *reader) {
+  Span text = span_at(L, -1);
+  if (!reader->legend.is_binary) return r2i_lua_without_line_end(text);
+  while (text.end > text.start && (text.end[-1] == '\r' || text.end[-1] == '\n')) text.end--;
+  return text;
 }
 
-static bool is_cell_value(lua_State *L, int index) {
-  int type = lua_type(L, index);
-  return type == LUA_TBOOLEAN || type == LUA_TSTRING || (type == LUA_TNUMBER && isfinite(lua_tonumber(L, index)));
-}
-
-/* Pops a value into the set. */
-static void add_solid(lua_State *L, Legend *legend) {
-  if (lua_type(L, -1) == LUA_TSTRING && lua_rawlen(L, -1) == 1)
-    legend->solid_bytes[(unsigned char)*lua_tostring(L, -1)] = true;
-  lua_pushboolean(L, true);
-  lua_rawset(L, legend->set);
-}
-
-static void read_legend(lua_State *L, int solid, Legend *legend) {
-  if (lua_isnil(L, solid)) {
-    for (int byte = 0; byte < 256; byte++) legend->solid_bytes[byte] = byte != ' ' && byte != '.';
-    return;
-  }
-  lua_newtable(L);
-  legend->set = lua_gettop(L);
-  if (lua_type(L, solid) == LUA_TSTRING) {
-    for (Characters text = characters_of(L, solid); text.next < text.end; text.next += character_size(text)) {
-      lua_pushlstring(L, text.next, character_size(text));
-      add_solid(L, legend);
+/* The row is on top of the stack, in this function and the next. Each fills up to `room` cells, and returns how many
+   the row has. */
+static size_t read_text_row(lua_State *L, MapReader *reader, int row, double *cells, size_t room) {
+  size_t count = 0;
+  for (Span text = row_text(L, reader); text.start < text.end; count++) {
+    char byte = *text.start;
+    if (reader->legend.is_binary || (byte >= ' ' && byte <= '~')) {
+      text.start++;
+      if (count < room) cells[count] = byte_cell(L, reader, byte);
+      continue;
     }
-    return;
+    Character character = r2i_lua_next_character(&text);
+    if (character.class >= CHARACTER_CONTROL) {
+      char place[64];
+      (void)snprintf(place, sizeof place, "row %d, column %.0f of rows", row, (double)count + 1);
+      r2i_lua_fail_character(L, place, character);
+    }
+    if (character.class == CHARACTER_INVISIBLE)
+      count--;
+    else if (count < room)
+      cells[count] = r2i_lua_character_cell(L, &reader->legend, character.text);
   }
-  int count = r2i_lua_read_length(L, solid, named("solid"), "a string or a list of values");
-  for (int i = 1; i <= count; i++) {
-    lua_rawgeti(L, solid, i);
-    if (!is_cell_value(L, -1))
-      r2i_lua_fail_value(L, -1, item_of(named("solid"), i), "a finite number, a string or a boolean");
-    add_solid(L, legend);
-  }
+  return count;
 }
 
-/* Pops a cell's value. */
-static bool pop_is_solid(lua_State *L, const Legend *legend) {
-  if (legend->set) lua_rawget(L, legend->set);
-  bool solid = lua_toboolean(L, -1) && !(lua_type(L, -1) == LUA_TNUMBER && lua_tonumber(L, -1) == 0);
-  lua_pop(L, 1);
-  return solid;
-}
-
-/* The row is on top of the stack, in this function and the next two. */
-static size_t row_length(lua_State *L, int row) {
-  if (lua_type(L, -1) != LUA_TSTRING) return (size_t)r2i_lua_read_length(L, -1, item_of(named("rows"), row), ROW_RULE);
-  size_t length = 0;
-  for (Characters text = characters_of(L, -1); text.next < text.end; text.next += character_size(text)) length++;
-  return length;
-}
-
-static void read_text_row(lua_State *L, const Legend *legend, uint8_t *cells, int columns) {
-  Characters text = characters_of(L, -1);
-  for (int column = 0; column < columns && text.next < text.end; column++) {
-    size_t size = character_size(text);
-    if (size > 1) lua_pushlstring(L, text.next, size);
-    cells[column] = size > 1 ? pop_is_solid(L, legend) : legend->solid_bytes[(unsigned char)*text.next];
-    text.next += size;
+static size_t read_row(lua_State *L, MapReader *reader, int row, double *cells, size_t room) {
+  if (lua_type(L, -1) == LUA_TSTRING) return read_text_row(L, reader, row, cells, room);
+  int length = r2i_lua_read_length(L, -1, item_of(named("rows"), row), ROW_RULE);
+  for (int column = 0; column < length && (size_t)column < room; column++) {
+    lua_rawgeti(L, -1, column + 1);
+    cells[column] = r2i_lua_pop_cell(L, &reader->legend, (Place){named("rows"), row, column + 1});
   }
+  return (size_t)length;
 }
 
-static void read_list_row(lua_State *L, const Legend *legend, uint8_t *cells, int columns, int row) {
-  int length = (int)row_length(L, row);
-  for (int column = 0; column < columns && column < length; column++) {
-    if (get_item(L, -1, column + 1) == LUA_TNUMBER && !is_cell_value(L, -1))
-      r2i_lua_fail(L, "rows[%d][%d] is %s, but must be finite", row, column + 1, r2i_lua_describe(L, -1).text);
-    cells[column] = pop_is_solid(L, legend);
-  }
+static double *push_cells(lua_State *L, r2_shape_def *def) {
+  size_t size = (size_t)def->rows * (size_t)def->columns * sizeof(double);
+  double *cells = memset(new_userdata(L, size, 0), 0, size);
+  def->values = cells;
+  return cells;
 }
 
 /* Too many cells are refused before they are allocated: one long string, repeated, can stand for any number. */
-static int count_columns(lua_State *L, int rows, int row_count) {
-  size_t columns = 0;
-  for (int row = 1; row <= row_count; row++) {
+static void read_rows(lua_State *L, MapReader *reader, int rows, r2_shape_def *def) {
+  def->rows = r2i_lua_read_length(L, rows, named("rows"), "a list of rows");
+  for (int row = 1; row <= def->rows; row++) {
     lua_rawgeti(L, rows, row);
-    size_t length = row_length(L, row);
+    size_t length = read_row(L, reader, row, NULL, 0);
     lua_pop(L, 1);
-    if (length > columns) columns = length;
-    if (columns > R2_MAX_CELLS / (size_t)row_count)
-      r2i_lua_fail(L, "rows has %d rows of %.0f cells, but must have at most %d cells", row_count, (double)columns,
+    if (length > R2_MAX_CELLS / (size_t)def->rows)
+      r2i_lua_fail(L, "rows has %d rows of %.0f cells, but must have at most %d cells", def->rows, (double)length,
                    R2_MAX_CELLS);
+    if ((int)length > def->columns) def->columns = (int)length;
   }
-  return (int)columns;
+  double *cells = push_cells(L, def);
+  for (int row = 1; row <= def->rows; row++, cells += def->columns) {
+    lua_rawgeti(L, rows, row);
+    read_row(L, reader, row, cells, (size_t)def->columns);
+    lua_pop(L, 1);
+  }
 }
 
-void r2i_lua_read_tiles(lua_State *L, int rows, int solid, r2_shape_def *def) {
-  def->rows = r2i_lua_read_length(L, rows, named("rows"), "a list of rows");
-  def->columns = count_columns(L, rows, def->rows);
-  Legend legend = {0};
-  read_legend(L, solid, &legend);
-  size_t size = (size_t)def->rows * (size_t)def->columns;
-  uint8_t *cells = memset(new_userdata(L, size, 0), 0, size);
-  def->cells = cells;
-  for (int row = 1; row <= def->rows; row++, cells += def->columns) {
-    if (get_item(L, rows, row) == LUA_TSTRING)
-      read_text_row(L, &legend, cells, def->columns);
-    else
-      read_list_row(L, &legend, cells, def->columns, row);
-    lua_pop(L, 1);
+static void read_flat_cells(lua_State *L, const Legend *legend, int list, int columns, r2_shape_def *def) {
+  int count = r2i_lua_read_length(L, list, named("cells"), "one flat list of cells");
+  def->columns = r2i_lua_read_int(L, columns, named("columns"));
+  if (def->columns < 1) r2i_lua_fail_value(L, columns, named("columns"), "at least 1");
+  if (count % def->columns != 0)
+    r2i_lua_fail(L, "cells has %d values, but must have a multiple of columns, which is %d", count, def->columns);
+  if (count > R2_MAX_CELLS) r2i_lua_fail(L, "cells has %d values, but must have at most %d", count, R2_MAX_CELLS);
+  def->rows = count / def->columns;
+  double *cells = push_cells(L, def);
+  for (int i = 0; i < count; i++) {
+    Name name = item_of(named("cells"), i + 1);
+    if (get_item(L, list, i + 1) == LUA_TTABLE)
+      r2i_lua_fail_value(L, -1, name, "a number, a string or a boolean: the list is flat");
+    cells[i] = r2i_lua_pop_cell(L, legend, (Place){name, i / def->columns + 1, i % def->columns + 1});
   }
+}
+
+void r2i_lua_read_tiles(lua_State *L, r2_shape_def *def) {
+  enum { ROWS = 1, WIDTH, HEIGHT, SOLID, CELLS, COLUMNS, SHAPES };
+  def->width = read_number(L, WIDTH, named("width"));
+  def->height = lua_isnoneornil(L, HEIGHT) ? def->width : read_number(L, HEIGHT, named("height"));
+  lua_settop(L, SHAPES);
+  bool is_flat = !lua_isnil(L, CELLS) || !lua_isnil(L, COLUMNS);
+  if (is_flat && !lua_isnil(L, ROWS))
+    r2i_lua_fail(L, "rows is given with cells or columns, but those must take its place");
+  MapReader reader = {.legend = r2i_lua_read_legend(L, SOLID, SHAPES)};
+  if (is_flat)
+    read_flat_cells(L, &reader.legend, CELLS, COLUMNS, def);
+  else
+    read_rows(L, &reader, ROWS, def);
+  def->kinds = reader.legend.map.kinds;
+  def->kind_count = reader.legend.map.kind_count;
+  def->only_kinds = reader.legend.map.only_kinds;
+}
+
+/* ---- A collider's cells ---- */
+
+static const r2_shape *find_shape(lua_State *L, const void *self) {
+  const r2_shape *shape = NULL;
+  check_handle(L, self, r2_collider_shape(as_collider(L, self), &shape));
+  return shape;
+}
+
+static r2_tile_map map_of(lua_State *L, const r2_shape *shape) {
+  r2_tile_map map;
+  if (r2_shape_tile_map(shape, &map, NULL) != R2_OK)
+    r2i_lua_fail(L, "the collider's shape is of the type \"%s\", but must be tiles",
+                 r2i_lua_shape_type_names()[r2_shape_get_type(shape)]);
+  return map;
+}
+
+/* Gives it counted from 0. */
+static int read_index(lua_State *L, int index, const char *name, int count) {
+  int value = r2i_lua_read_int(L, index, named(name));
+  if (value < 1 || value > count)
+    r2i_lua_fail(L, "%s is %d, but must be within the map: from 1 to %d", name, value, count);
+  return value - 1;
+}
+
+/* Making a string can run a finalizer that replaces the collider's shape. So where there are kinds to read, the shape's
+   own value is pushed, which keeps them alive. */
+static r2_tile_map pinned_map(lua_State *L, const Handle *self) {
+  r2_tile_map map = map_of(L, find_shape(L, self));
+  if (map.kind_count == 0) return map;
+  r2i_lua_push_shape(L, find_shape, self);
+  return map_of(L, live_shape(L, lua_touserdata(L, -1)));
+}
+
+static int tile(lua_State *L) {
+  const Handle *self = check_self(L);
+  fix_arguments(L, 3);
+  r2_tile_map map = pinned_map(L, self);
+  int row = read_index(L, 2, "row", map.rows), column = read_index(L, 3, "column", map.columns);
+  double value = 0;
+  check_handle(L, self, r2_collider_tile(as_collider(L, self), row, column, &value));
+  return r2i_lua_push_cell(L, &(Legend){.map = map}, value);
+}
+
+static int set_tile(lua_State *L) {
+  const Handle *self = check_self(L);
+  fix_arguments(L, 4);
+  r2_tile_map map = pinned_map(L, self);
+  int row = read_index(L, 2, "row", map.rows), column = read_index(L, 3, "column", map.columns), type = lua_type(L, 4);
+  if (type != LUA_TNUMBER && type != LUA_TSTRING && type != LUA_TBOOLEAN)
+    r2i_lua_fail_value(L, 4, named("value"), "a number, a string or a boolean");
+  Legend legend = type == LUA_TSTRING ? r2i_lua_legend_of(map) : (Legend){.map = map};
+  lua_pushvalue(L, 4);
+  double value = r2i_lua_pop_cell(L, &legend, (Place){.name = named("value")});
+  check_handle(L, self, r2_collider_set_tile(as_collider(L, self), row, column, value));
+  return 0;
+}
+
+static int cell_at(lua_State *L) {
+  const Handle *self = check_self(L);
+  r2_vec point = last_vec(L, 2, "point");
+  bool found = false;
+  int row = 0, column = 0;
+  map_of(L, find_shape(L, self));
+  check_handle(L, self, r2_collider_cell_at(as_collider(L, self), point, &found, &row, &column));
+  if (!found) return push_nil(L);
+  push_int(L, row + 1);
+  return 1 + push_int(L, column + 1);
+}
+
+void r2i_lua_add_tile_methods(lua_State *L, Type type) {
+  static const luaL_Reg methods[] = {METHOD(tile), METHOD(set_tile), METHOD(cell_at), {0}};
+  r2i_lua_add_methods(L, type, methods);
 }

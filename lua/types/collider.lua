@@ -139,3 +139,23 @@ function Collider:contacts(filter) end
 ---@param filter? rigid2d.Filter
 ---@return rigid2d.Collider?
 function Collider:touching(filter) end
+
+---A cell of tiles: the value given if it was a number or has a shape; otherwise `true`, or `false` where it is empty.
+---@param row integer
+---@param column integer
+---@return number|string|boolean
+function Collider:tile(row, column) end
+
+---Changes one cell of this collider's tiles, and wakes only what is near.
+---@param row integer
+---@param column integer
+---@param value number|string|boolean
+function Collider:set_tile(row, column, value) end
+
+---The cell of its tiles that holds a point of the world, or `nil` outside the map.
+---@param x number
+---@param y number
+---@return integer? row
+---@return integer column
+---@overload fun(self, point: rigid2d.Vector): integer?, integer
+function Collider:cell_at(x, y) end

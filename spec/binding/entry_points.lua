@@ -59,7 +59,8 @@ entry_points.options = {
 function entry_points.scene(joint_type)
   local world = r2.world(entry_points.options.world)
   local scene = { world = world, shape = r2.box(1, 2, 0.1) }
-  world:add_body { type = "static", shape = r2.tiles({ "#####", "##.##" }, 4, -1), position = { -10, 0 } }
+  local floor = world:add_body { type = "static", shape = r2.tiles({ "#####", "##.##" }, 4, -1), position = { -10, 0 } }
+  scene.tiles = floor:collider()
   world:add_body { type = "static", shape = r2.circle(1), position = { 0, 1 }, sensor = true }
   scene.base = world:add_body { shape = box, position = { 0, 0.5 } }
   scene.body = world:add_body { shape = box, position = { 0, 1.5 }, restitution = 0.3, hit_threshold = 0 }
@@ -169,7 +170,14 @@ entry_points.calls = {
     contacts = { "filter", filter },
     touching = { "filter", filter },
   },
-  collider = { contains = point, contacts = { "filter", filter }, touching = { "filter", "default" } },
+  collider = {
+    contains = point,
+    contacts = { "filter", filter },
+    touching = { "filter", "default" },
+    tile = { "row", 1, "column", 3, self = "tiles" },
+    set_tile = { "row", 1, "column", 3, "value", 0, self = "tiles" },
+    cell_at = with(point, { self = "tiles" }),
+  },
   joint = { set_motor_speed = { "speed", 2 } },
   character = { move = { "motion", -0.5, "motion", -0.2 }, fits = { "shape", box } },
   checkpoint = {},

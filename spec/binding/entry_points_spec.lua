@@ -284,6 +284,18 @@ describe("with spoilt arguments,", function()
     end
   end
 
+  it("r2.shape refuses clearly or works, for tiles", function()
+    local options = { type = "tiles", cells = { 1, "/", 0, 2 }, columns = 2, width = 1 }
+    options.shapes = { ["/"] = r2.circle(1), { r2.box(1, 1), r2.segment(0, 0, 1, 1) } }
+    local walk = new_walk("r2.shape", r2.shape)
+    each_place({ options }, {}, function(path, value)
+      if path[2] ~= "type" and path[2] ~= "width" and #path > 1 and value ~= options.shapes then
+        walk:spoil_place({ options }, "cells columns shapes", path, value)
+      end
+    end)
+    assert(#walk.faults == 0, table.concat(walk.faults, "\n"))
+  end)
+
   for _, kind in ipairs(KINDS) do
     local methods = methods_of(kind)
     for _, name in ipairs(sorted_keys(methods)) do

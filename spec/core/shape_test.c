@@ -186,10 +186,11 @@ static void assert_faces_match_corners(const Piece *piece) {
 
 static void assert_placed_alike(const r2_shape *shape, const r2_transform *transform, const r2_shape *copy,
                                 uint64_t *seed) {
-  Vec vertices[256];
+  Vec vertices[256], own[256];
   r2_aabb bounds;
   assert_int_equal(r2_shape_vertices(shape, transform, vertices, NULL), R2_OK);
-  for (int i = 0; i < copy->vertex_count; i++) assert_near(distance_between(vertices[i], copy->vertices[i]), 0, 1e-12);
+  assert_int_equal(r2_shape_vertices(copy, NULL, own, NULL), R2_OK);
+  for (int i = 0; i < copy->vertex_count; i++) assert_near(distance_between(vertices[i], own[i]), 0, 1e-12);
   assert_int_equal(r2_shape_aabb(shape, transform, &bounds, NULL), R2_OK);
   assert_near(distance_between(bounds.min, copy->bounds.min) + distance_between(bounds.max, copy->bounds.max), 0,
               1e-12);
@@ -210,7 +211,8 @@ static void a_copy_is_the_shape_under_its_transform(void **state) {
     assert_int_equal(r2_shape_transformed(shape, &transform, &copy, NULL), R2_OK);
     assert_placed_alike(shape, &transform, copy, &seed);
     for (int i = 0; i < copy->piece_count; i++) assert_faces_match_corners(shape_piece(copy, i));
-    r2_shape *again = made(copy->def);
+    r2_shape *again;
+    assert_int_equal(r2_shape_transformed(copy, NULL, &again, NULL), R2_OK);
     assert_identical(copy, again);
     assert_int_equal(r2_shape_centered(copy, &centered, NULL), R2_OK);
     assert_near(vec_length(centered->centroid), 0, 1e-13);

@@ -4,10 +4,12 @@ local r2 = require "rigid2d"
 local with_budget = rawget(_G, "with_budget")
 local DT, box = 1 / 60, r2.box(1, 1)
 
+local FLOOR = r2.shape { type = "tiles", rows = { ("#"):rep(33) .. "/" }, width = 1, shapes = { ["/"] = box } }
+
 local function scene()
   local world = r2.world { gravity = { 0, -10 }, layers = { "crate" }, data = "level" }
   local s = { world = world }
-  s.floor = world:add_body { type = "static", shape = r2.tiles({ "########" }, 1), position = { -4, -1 } }
+  s.floor = world:add_body { type = "static", shape = FLOOR, position = { -4, -1 } }
   s.crate = world:add_body { shape = box, position = { 0, 0.5 }, layer = "crate", data = "crate" }
   s.other = world:add_body { shape = box, position = { 1, 0.5 }, data = 2 }
   s.extra = s.crate:add_collider { shape = r2.circle(2), sensor = true, data = 1.5 }
@@ -39,6 +41,12 @@ local calls = {
   stretch = function()
     r2.hull({ 0, 0, 1, 0, 0, 1 }):transformed({ scale = { -1, 2 }, angle = 1 }):transformed { scale = { 1, 2 } }
   end,
+  slopes = function()
+    local shapes = { ["/"] = box, round = { r2.circle(1), box } }
+    r2.shape({ type = "tiles", cells = { "/", "round", 1, 0 }, columns = 2, width = 1, shapes = shapes })
+      :transformed { scale = { -1, 2 } }
+  end,
+  set_tile = function(s) s.floor:collider():set_tile(1, 5, false) end,
   load = function() r2.load(SAVE) end,
   add_body = function(s) s.world:add_body { shape = r2.hull { 0, 0, 1, 0, 0, 1 }, data = "new" } end,
   add_collider = function(s) s.crate:add_collider { shape = box, data = "new" } end,

@@ -2,7 +2,7 @@
 local bytes = require "spec.replay.save_bytes"
 local r2 = require "rigid2d"
 
-local PINNED = "0.2.0 313b2e7fc1ec2840"
+local PINNED = "0.2.0 9ef0214577f384cb"
 
 local ADVICE = [[
 The version and the hash are now "%s", but were "%s".

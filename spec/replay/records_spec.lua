@@ -17,6 +17,7 @@ local NO_ROW = {
   SavedCollider = { "def.shape def.data" },
   SavedShape = {
     "def.type def.points def.point_count def.holes def.cells", -- saved by r2i_put_shape
+    "def.values def.kinds def.kind_count def.only_kinds", -- saved by r2i_put_tiles
     "def.allocator", -- the loading world's
   },
   Joint = { "identity next previous awake_index" },

@@ -22,6 +22,24 @@ describe("the version 2 sample", function()
     function() assert.same({ 2, 0.125, 4.5 }, { world:units_per_meter(), world:sleep_speed(), world:push_speed() }) end
   )
 
+  it("has its tiles, with their values and shapes, and its cut shape", function()
+    local map = named.slopes:collider()
+    assert.same(
+      { true, "/", 7, "step", false, "/", true },
+      {
+        map:tile(1, 1),
+        map:tile(1, 2),
+        map:tile(1, 3),
+        map:tile(1, 4),
+        map:tile(1, 5),
+        map:tile(2, 1),
+        map:tile(2, 40),
+      }
+    )
+    map:set_tile(1, 1, "grass")
+    support.near({ 4, 15 }, 1e-12, map:shape():area(), named.bitten:collider():shape():area())
+  end)
+
   it("has its contacts, and goes on", function()
     assert.equal(named.floor:collider(), named.frame:touching())
     support.run(world, 2)

@@ -70,24 +70,29 @@ static bool note_sleeper(void *context, int index) {
   return true;
 }
 
+void r2i_wake_within(r2_world *world, const Collider *collider, r2_aabb bounds) {
+  if (world->proxies.trees[TREE_ASLEEP].population == 0) return;
+  r2i_update_trees(world, 1 << TREE_ASLEEP);
+  r2i_start_traversals(world);
+  world->last_visit_stamp++;
+  world->traversal.count = 0;
+  r2i_proxies_in_box(world, 1 << TREE_ASLEEP, box_around(bounds), note_sleeper,
+                     &(Surroundings){world, collider, bounds});
+  for (int i = 0; i < world->traversal.count; i++) r2i_wake(world, world->traversal.items[i]);
+}
+
 void r2i_wake_around(r2_world *world, int body, int collider) {
   const Body *record = body_at(world, body);
   r2i_wake(world, body);
   if (record->type != R2_STATIC || !(record->flags & BODY_ENABLED) || world->proxies.trees[TREE_ASLEEP].population == 0)
     return;
-  r2i_update_trees(world, 1 << TREE_ASLEEP);
-  r2i_start_traversals(world);
-  world->last_visit_stamp++;
-  world->traversal.count = 0;
   for (int slot = collider == NONE ? record->first_collider : collider; slot != NONE;
        slot = collider == NONE ? collider_at(world, slot)->next : NONE) {
     const Collider *own = collider_at(world, slot);
     if (own->flags & COLLIDER_SENSOR) continue;
-    Surroundings around = {
-        world, own, aabb_grown(r2i_shape_bounds(own->shape, body_frame(record)), world->settings.tolerances.margin)};
-    r2i_proxies_in_box(world, 1 << TREE_ASLEEP, box_around(around.bounds), note_sleeper, &around);
+    r2i_wake_within(world, own,
+                    aabb_grown(r2i_shape_bounds(own->shape, body_frame(record)), world->settings.tolerances.margin));
   }
-  for (int i = 0; i < world->traversal.count; i++) r2i_wake(world, world->traversal.items[i]);
 }
 
 void r2i_put_to_sleep(r2_world *world, int body) {

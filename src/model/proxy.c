@@ -142,6 +142,15 @@ void r2i_remove_proxies(r2_world *world, int body, int collider) {
   }
 }
 
+void r2i_reshape_proxy(r2_world *world, int proxy) {
+  Proxy *record = proxy_at(world, proxy);
+  const r2_shape *shape = collider_at(world, record->collider)->shape;
+  record->piece = shape_piece(shape, 0);
+  record->flags = (uint8_t)((record->flags & ~PROXY_WHOLE) | (shape->piece_count > 1 ? PROXY_WHOLE : 0));
+  mark_dirty(world, proxy);
+  if (r2i_refit_proxy(world, record)) r2i_mark_pending(world, proxy);
+}
+
 void r2i_renew_proxies(r2_world *world, int body) {
   FOR_EACH_PROXY(world, body_at(world, body), index) {
     Proxy *proxy = proxy_at(world, index);

@@ -82,6 +82,9 @@ r2_status r2i_reserve_proxies(r2_world *world, int64_t more);
 void r2i_add_proxies(r2_world *world, int collider);
 /* Those of one collider, or with NONE all of the body's. Their contacts must be gone. */
 void r2i_remove_proxies(r2_world *world, int body, int collider);
+/* For the one proxy of a static collider, whose shape has been replaced by another that has pieces. Its contacts stay,
+   and must have the new numbers. */
+void r2i_reshape_proxy(r2_world *world, int proxy);
 /* After the body has woken or fallen asleep, or a filter has changed: finds its tree and broad-phase pairs anew. */
 void r2i_renew_proxies(r2_world *world, int body);
 /* After the body has been moved other than by the solver. */

@@ -57,6 +57,17 @@ r2_status r2_collider_vertices(r2_collider collider, const r2_vec **vertices, in
 r2_status r2_collider_aabb(r2_collider collider, r2_aabb *bounds);
 r2_status r2_collider_contains(r2_collider collider, r2_vec point, bool *inside);
 
+/* ---- A collider whose shape is tiles. Rows and columns count from 0. ---- */
+
+/* The cell's value, which is 0 where it is empty. */
+r2_status r2_collider_tile(r2_collider collider, int row, int column, double *value);
+/* Gives this collider a copy of its map with one cell changed; other users of the shape keep the old one. On a static
+   body the cost hardly depends on the map's size, and only bodies near the cell wake. On others it is as
+   r2_collider_set_shape. */
+r2_status r2_collider_set_tile(r2_collider collider, int row, int column, double value);
+/* The cell, solid or not, that holds a point of the world. `found` is false outside the map. */
+r2_status r2_collider_cell_at(r2_collider collider, r2_vec point, bool *found, int *row, int *column);
+
 #ifdef __cplusplus
 }
 #endif

@@ -8,6 +8,8 @@
 extern "C" {
 #endif
 
+#define R2_MAX_TILE_KINDS 65536 /* of one tile map */
+#define R2_MAX_CELL_PIECES 256  /* convex pieces of one cell's shapes */
 #define R2_MAX_CUT_EDGES \
   2000000 /* of the shapes or rings of one cut, before and after they are split where they meet */
 #define R2_MAX_CUT_PAIRS 50000000 /* pairs of those edges whose bounds overlap */
@@ -30,6 +32,16 @@ typedef struct r2_ring {
   int count;
 } r2_ring;
 
+/* What the cells of a tile map that have a certain value are like. Kinds may share a value: such a cell has all their
+ * shapes. */
+typedef struct r2_tile_kind {
+  double value; /* finite, and not 0 */
+  /* Replaces the cell's square, or is NULL. It is in the map's units, with its origin at the cell's corner of least x
+     and y, and may be of any type but tiles. Round parts become edges. */
+  const r2_shape *shape;
+  const char *name; /* or NULL; it is only kept and saved, for a host whose maps are text */
+} r2_tile_kind;
+
 /* Each type reads only its own fields. Everything is copied. */
 typedef struct r2_shape_def {
   r2_shape_type type;
@@ -45,7 +57,18 @@ typedef struct r2_shape_def {
   int rows, columns;
   r2_transform transform;
   r2_allocator allocator;
+  const double *values;      /* tiles: in place of `cells`, where a byte is too small; any finite numbers */
+  const r2_tile_kind *kinds; /* tiles: in any order */
+  int kind_count;
+  bool only_kinds; /* tiles: a cell whose value is of no kind is empty, rather than a plain square */
 } r2_shape_def;
+
+typedef struct r2_tile_map {
+  int rows, columns;
+  const r2_tile_kind *kinds; /* by value; they last as long as the shape */
+  int kind_count;
+  bool only_kinds;
+} r2_tile_map;
 
 typedef struct r2_mass_properties {
   double mass, inertia; /* inertia is about the centroid */
@@ -103,8 +126,10 @@ r2_status r2_shape_mass_properties(const r2_shape *shape, double density, r2_mas
 int r2_shape_vertex_count(const r2_shape *shape);
 /* Fills r2_shape_vertex_count() places: a circle's centre; the points of a capsule, segment or chain; the corners of a
    box or polygon, without its rounding; an outline's outer ring; for tiles, four corners for each of the rectangles
-   that the solid cells merge into. Corners run counter-clockwise. */
+   that the plain cells merge into, and those of the other cells' pieces. Corners run counter-clockwise. */
 r2_status r2_shape_vertices(const r2_shape *shape, const r2_transform *transform, r2_vec *vertices, r2_error *error);
+/* Describes a shape that is tiles, and refuses any other. */
+r2_status r2_shape_tile_map(const r2_shape *shape, r2_tile_map *map, r2_error *error);
 /* An outline's holes; 0 for other types. */
 int r2_shape_hole_count(const r2_shape *shape);
 /* Fills `points` with the corners of a hole, counted from 0, counter-clockwise, and gives their number. Where `points`

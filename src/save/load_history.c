@@ -2,6 +2,7 @@
    checked; it does not trust its own numbers. */
 #include "model/colors.h"
 #include "save/loader.h"
+#include "save/tiles.h"
 
 /* As a share of the numbers involved: far more than rounding can part a centre from its origin. */
 #define CENTER_ROUNDING 1e-12
@@ -63,6 +64,24 @@ static r2_status find_key(const Loader *loader, const SavedContact *saved, PairK
   return R2_OK;
 }
 
+/* Where a saved piece number means nothing now, the contact takes the piece nearest to its first point, and a new
+   manifold. Returns whether it did. */
+static bool renumber_pieces(const Reader *reader, SavedContact *saved) {
+  const r2_world *world = reader->world;
+  const Collider *colliders[2] = {collider_at(world, saved->colliders[0]), collider_at(world, saved->colliders[1])};
+  int dynamic = is_dynamic(body_at(world, colliders[1]->body));
+  Vec point = vec_add(body_at(world, colliders[dynamic]->body)->center, contact_arm(&saved->rows, 0, dynamic));
+  bool renumbered = false;
+  for (int side = 0; side < 2; side++) {
+    if (!r2i_was_renumbered(reader, colliders[side]->shape)) continue;
+    Frame frame = body_frame(body_at(world, colliders[side]->body));
+    saved->pieces[side] = r2i_nearest_piece(colliders[side]->shape, to_local(frame, point));
+    saved->flags |= CONTACT_STALE;
+    renumbered = true;
+  }
+  return renumbered;
+}
+
 static r2_status check_sides(const Reader *reader, PairKey key) {
   const r2_world *world = reader->world;
   const Collider *first = pair_collider(world, key, 0), *second = pair_collider(world, key, 1);
@@ -74,9 +93,6 @@ static r2_status check_sides(const Reader *reader, PairKey key) {
   int more_corners = pair_piece(world, key, 0)->count - pair_piece(world, key, 1)->count;
   if (more_corners < 0 || (more_corners == 0 && first->identity.id > second->identity.id))
     return REFUSE(reader, "its sides are in the wrong order");
-  int count = world->contacts.live;
-  if (count > 0 && !r2i_pair_precedes(world, &link_at(world, count - 1)->key, &key))
-    return REFUSE(reader, "it is out of order, or repeated");
   return R2_OK;
 }
 
@@ -127,8 +143,16 @@ static r2_status load_contact(Loader *loader) {
   SavedContact saved = {0};
   PairKey key;
   TRY(r2i_take_fields(reader, r2i_contact_history, &saved));
+  bool renumbered = renumber_pieces(reader, &saved);
   TRY(find_key(loader, &saved, &key));
   TRY(check_sides(reader, key));
+  int count = world->contacts.live, twin = renumbered ? r2i_find_contact(world, key) : NONE;
+  if (twin != NONE) {
+    tag_at(world, twin)->flags |= saved.flags & CONTACT_BEGUN;
+    return saved.flags & CONTACT_BEGUN ? join_begun_pair(loader, twin) : R2_OK;
+  }
+  if (!renumbered && count > 0 && !r2i_pair_precedes(world, &link_at(world, count - 1)->key, &key))
+    return REFUSE(reader, "it is out of order, or repeated");
   if ((saved.color == NO_COLOR) != ((saved.flags & CONTACT_PASSING) != 0))
     return REFUSE(reader, "it must have a colour if it is solid, and none if it is passing");
   if (!may_be_kept(world, key, &saved.rows)) saved.flags |= CONTACT_STALE;

@@ -1,5 +1,7 @@
 #include "save/reader.h"
 
+#include "save/tiles.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -176,6 +178,7 @@ static r2_status take_definition(Reader *reader, Rings *rings, r2_shape_def *def
   def->points = rings->points.items;
   def->point_count = rings->all.items[0].count;
   def->holes = rings->all.items + 1;
+  if (def->type == R2_TILES) return R2_OK;
   return r2i_take_bytes(reader, (uint64_t)def->rows * (uint64_t)def->columns, &def->cells);
 }
 
@@ -183,7 +186,9 @@ r2_status r2i_take_shape(Reader *reader, r2_shape **shape) {
   Rings rings = {0};
   r2_shape_def def;
   r2_status status = take_definition(reader, &rings, &def);
-  if (status == R2_OK) status = r2_shape_create(&def, shape, &reader->world->error);
+  if (status == R2_OK)
+    status =
+        def.type == R2_TILES ? r2i_take_tiles(reader, def, shape) : r2_shape_create(&def, shape, &reader->world->error);
   array_free(&reader->world->memory, rings.all);
   array_free(&reader->world->memory, rings.points);
   return status;

@@ -1,5 +1,7 @@
 #include "save/writer.h"
 
+#include "save/tiles.h"
+
 #include <string.h>
 
 /* For one value each step is a bijection of the hash, so two states that differ in one number never hash alike. The
@@ -80,7 +82,7 @@ void r2i_put_shape(Writer *writer, const r2_shape *shape) {
   r2i_put_fields(writer, r2i_shape_fields, &(SavedShape){(uint8_t)def->type, *def});
   put_ring(writer, (r2_ring){def->points, def->point_count});
   for (int i = 0; i < def->hole_count; i++) put_ring(writer, def->holes[i]);
-  r2i_put_bytes(writer, def->cells, (size_t)def->rows * (size_t)def->columns);
+  if (def->type == R2_TILES) r2i_put_tiles(writer, shape);
 }
 
 uint64_t r2i_shape_digest(const r2_shape *shape) {

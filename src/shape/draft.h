@@ -20,6 +20,8 @@ typedef struct Draft {
   const Cover *covers; /* for each piece, or NULL */
   const Vec *vertices; /* NULL where they are the corners */
   int vertex_count;
+  const struct TileBlock *block; /* where the shape is a block of a tile map */
+  int block_key;
 } Draft;
 
 typedef r2_status ShapeMaker(const r2_shape_def *def, r2_shape **shape, r2_error *error);
@@ -32,6 +34,13 @@ int r2i_copy_outline_ring(const r2_shape *shape, int ring, Vec *points);
 
 /* Copies the draft, and all that `def` points to. */
 r2_status r2i_assemble(const r2_shape_def *def, const Draft *draft, r2_shape **shape, r2_error *error);
+
+/* Makes a branch of a tile map, and takes over the references to its children even if it fails. It fills in their
+   `first_piece`. Of `def`, it reads the transform and the allocator. */
+r2_status r2i_assemble_branch(const r2_shape_def *def, const Child *children, int count, r2_shape **branch,
+                              r2_error *error);
+/* That a whole shape is neither too large nor too small. */
+r2_status r2i_check_bounds(r2_error *error, r2_aabb bounds);
 
 static inline r2_status assemble_convex(const r2_shape_def *def, const Vec *corners, int count, double radius,
                                         r2_shape **shape, r2_error *error) {

@@ -88,7 +88,8 @@ MassData r2i_convex_mass(const Vec *corners, int count, double radius) {
 }
 
 MassData r2i_combined_mass(MassData a, MassData b) {
-  if (a.weight == 0) return b;
+  if (a.weight == 0 || (a.area == 0 && b.area > 0)) return b;
+  if (b.area == 0 && a.area > 0) return a;
   double weight = a.weight + b.weight, share = b.weight / weight;
   Vec between = vec_sub(b.centroid, a.centroid);
   return (MassData){a.area + b.area, weight, vec_add_scaled(a.centroid, between, share),

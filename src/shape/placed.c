@@ -2,12 +2,19 @@
 #include "base/error.h"
 #include "shape/vertices.h"
 
+static void place_vertices(const r2_shape *shape, const Placement *placement, Vec *vertices) {
+  if (shape->vertices)
+    CALL_KERNEL(shape->backend, r2i_place_vertices)(placement, shape->vertices, vertices, shape->vertex_count);
+  for (int i = 0; i < shape->child_count; vertices += shape->children[i++].shape->vertex_count)
+    place_vertices(shape->children[i].shape, placement, vertices);
+}
+
 r2_status r2_shape_vertices(const r2_shape *shape, const r2_transform *transform, r2_vec *vertices, r2_error *error) {
   Placement placement;
   TRY(check_given(error, "shape", shape));
   if (shape->vertex_count > 0) TRY(check_given(error, "vertices", vertices));
   TRY(r2i_placement(error, transform, &placement));
-  CALL_KERNEL(shape->backend, r2i_place_vertices)(&placement, shape->vertices, vertices, shape->vertex_count);
+  place_vertices(shape, &placement, vertices);
   return R2_OK;
 }
 
@@ -31,7 +38,7 @@ static double support_distance(const r2_shape *shape, Vec direction, double know
     known = support_distance(shape->children[best].shape, direction, known);
     promises[best] = -DBL_MAX;
   }
-  for (const Piece *piece = shape->pieces; piece < shape->pieces + shape->piece_count; piece++)
+  for (const Piece *piece = shape->own_pieces; piece < shape->own_pieces + shape->piece_count; piece++)
     for (int i = 0; i < piece->count; i++) known = max_d(known, vec_dot(direction, piece->corners[i]));
   return known;
 }

@@ -1,33 +1,23 @@
 /* Finding a shape's pieces, by number or by place. In a tile map each search descends through the children. */
 #include "shape/shape.h"
 
-/* The last child whose first piece, or first block, is at most `wanted`. */
-static const Child *child_with(const r2_shape *shape, int wanted, bool is_block) {
-  const Child *child = shape->children;
-  for (int count = shape->child_count; count > 1; count -= count / 2) {
-    const Child *middle = child + count / 2;
-    child = (is_block ? middle->first_block : middle->first_piece) <= wanted ? middle : child;
-  }
-  return child;
-}
-
 const Piece *r2i_piece_in_children(const r2_shape *shape, int number) {
-  while (!shape->pieces) {
+  while (!shape->own_pieces) {
     const Child *child = child_with(shape, number, false);
     number -= child->first_piece;
     shape = child->shape;
   }
-  return &shape->pieces[number];
+  return &shape->own_pieces[number];
 }
 
 int r2i_piece_number(const r2_shape *shape, const Piece *piece) {
   int first = 0;
-  while (!shape->pieces) {
+  while (!shape->own_pieces) {
     const Child *child = child_with(shape, piece->block, true);
     first += child->first_piece;
     shape = child->shape;
   }
-  return first + (int)(piece - shape->pieces);
+  return first + (int)(piece - shape->own_pieces);
 }
 
 Box r2i_local_box(Frame frame, r2_aabb bounds) {
@@ -66,7 +56,7 @@ static bool descend_by_overlap(Descent *descent);
 
 static bool overlap_item(void *context, int item) {
   const Descent *outer = context;
-  if (outer->shape->pieces) return outer->visit(outer->context, outer->first_piece + item);
+  if (outer->shape->own_pieces) return outer->visit(outer->context, outer->first_piece + item);
   Descent inner = into_child(outer, item);
   return descend_by_overlap(&inner);
 }
@@ -74,14 +64,14 @@ static bool overlap_item(void *context, int item) {
 static bool descend_by_overlap(Descent *descent) {
   const r2_shape *shape = descent->shape;
   if (shape->piece_count == 1) return descent->visit(descent->context, descent->first_piece);
-  return CALL_KERNEL(shape->backend, r2i_tree_overlap)(&shape->tree, descent->box, overlap_item, descent);
+  return CALL_KERNEL(shape->backend, r2i_tree_overlap)(&shape->own_tree, descent->box, overlap_item, descent);
 }
 
 bool r2i_shape_visit_pieces(const r2_shape *shape, Frame frame, r2_aabb bounds, PieceVisitor *visit, void *context) {
   if (shape->piece_count < 2) return shape->piece_count == 0 || visit(context, 0);
   Box box = r2i_local_box(frame, bounds);
   shape = past_only_children(shape);
-  if (shape->pieces) return CALL_KERNEL(shape->backend, r2i_tree_overlap)(&shape->tree, box, visit, context);
+  if (shape->own_pieces) return CALL_KERNEL(shape->backend, r2i_tree_overlap)(&shape->own_tree, box, visit, context);
   return descend_by_overlap(&(Descent){.shape = shape, .box = box, .visit = visit, .context = context});
 }
 
@@ -89,7 +79,7 @@ static double descend_nearest_first(Descent *descent, double limit);
 
 static double nearest_item(void *context, int item, double limit) {
   const Descent *outer = context;
-  if (outer->shape->pieces) return outer->visit_within(outer->context, outer->first_piece + item, limit);
+  if (outer->shape->own_pieces) return outer->visit_within(outer->context, outer->first_piece + item, limit);
   Descent inner = into_child(outer, item);
   return descend_nearest_first(&inner, limit);
 }
@@ -98,8 +88,8 @@ static double descend_nearest_first(Descent *descent, double limit) {
   const r2_shape *shape = descent->shape;
   if (shape->piece_count == 1) return descent->visit_within(descent->context, descent->first_piece, limit);
   if (descent->cast)
-    return CALL_KERNEL(shape->backend, r2i_tree_cast)(&shape->tree, descent->cast, limit, nearest_item, descent);
-  return CALL_KERNEL(shape->backend, r2i_tree_near)(&shape->tree, descent->point, limit, nearest_item, descent);
+    return CALL_KERNEL(shape->backend, r2i_tree_cast)(&shape->own_tree, descent->cast, limit, nearest_item, descent);
+  return CALL_KERNEL(shape->backend, r2i_tree_near)(&shape->own_tree, descent->point, limit, nearest_item, descent);
 }
 
 double r2i_shape_pieces_along(const r2_shape *shape, const TreeCast *cast, double limit, TreeCastVisitor *visit,

@@ -1,6 +1,6 @@
 /* Making, copying and releasing shapes, and reading what they store. */
 #include "base/trig.h"
-#include "shape/draft.h"
+#include "shape/tiles.h"
 
 #include <string.h>
 
@@ -32,7 +32,9 @@ static r2_shape_def own_fields(const r2_shape_def *def, unsigned fields) {
   if (fields & POINTS) own.points = def->points, own.point_count = def->point_count;
   if (fields & HOLES) own.holes = def->holes, own.hole_count = def->hole_count;
   if (fields & LOOP) own.loop = def->loop;
-  if (fields & CELLS) own.cells = def->cells, own.rows = def->rows, own.columns = def->columns;
+  if (fields & CELLS)
+    own.cells = def->cells, own.values = def->values, own.rows = def->rows, own.columns = def->columns;
+  if (fields & CELLS) own.kinds = def->kinds, own.kind_count = def->kind_count, own.only_kinds = def->only_kinds;
   return own;
 }
 
@@ -71,31 +73,32 @@ r2_status r2i_placement(r2_error *error, const r2_transform *transform, Placemen
   return R2_OK;
 }
 
-static r2_status remake(r2_shape_def def, const r2_transform *transform, r2_shape **copy, r2_error *error) {
+static r2_status remake(const r2_shape *shape, r2_allocator allocator, const r2_transform *transform, r2_shape **copy,
+                        r2_error *error) {
   Placement outer;
   TRY(check_given(error, "copy", copy));
   TRY(r2i_placement(error, transform, &outer));
+  r2_shape_def def = shape->def;
+  def.allocator = allocator;
   def.transform =
       (r2_transform){placed(outer, def.transform.position), def.transform.angle + (transform ? transform->angle : 0),
                      def.transform.scale * outer.scale};
-  return r2_shape_create(&def, copy, error);
+  return def.type == R2_TILES ? r2i_copy_tiles(shape, &def, copy, error) : r2_shape_create(&def, copy, error);
 }
 
 r2_status r2_shape_transformed(const r2_shape *shape, const r2_transform *transform, r2_shape **copy, r2_error *error) {
   TRY(check_given(error, "shape", shape));
-  return remake(shape->def, transform, copy, error);
+  return remake(shape, shape->def.allocator, transform, copy, error);
 }
 
 r2_status r2_shape_centered(const r2_shape *shape, r2_shape **copy, r2_error *error) {
   TRY(check_given(error, "shape", shape));
-  return remake(shape->def, &(r2_transform){vec_neg(shape->centroid), 0, 1}, copy, error);
+  return remake(shape, shape->def.allocator, &(r2_transform){vec_neg(shape->centroid), 0, 1}, copy, error);
 }
 
 r2_status r2i_shape_scaled(const r2_shape *shape, double scale, r2_allocator allocator, r2_shape **copy,
                            r2_error *error) {
-  r2_shape_def def = shape->def;
-  def.allocator = allocator;
-  return remake(def, &(r2_transform){.scale = scale}, copy, error);
+  return remake(shape, allocator, &(r2_transform){.scale = scale}, copy, error);
 }
 
 static bool same_bytes(const void *a, const void *b, size_t size) { return size == 0 || memcmp(a, b, size) == 0; }
@@ -111,10 +114,10 @@ bool r2i_same_shape(const r2_shape *a, const r2_shape *b) {
   const r2_shape_def *first = &a->def, *second = &b->def;
   bool same = SAME_FIELD(type) && SAME_FIELD(radius) && SAME_FIELD(width) && SAME_FIELD(height) && SAME_FIELD(start) &&
               SAME_FIELD(end) && SAME_FIELD(hole_count) && SAME_FIELD(loop) && SAME_FIELD(rows) &&
-              SAME_FIELD(columns) && SAME_FIELD(transform) &&
+              SAME_FIELD(columns) && SAME_FIELD(only_kinds) && SAME_FIELD(transform) &&
               same_ring((r2_ring){first->points, first->point_count}, (r2_ring){second->points, second->point_count});
   for (int i = 0; same && i < first->hole_count; i++) same = same_ring(first->holes[i], second->holes[i]);
-  return same && same_bytes(first->cells, second->cells, (size_t)first->rows * (size_t)first->columns);
+  return same && (first->type != R2_TILES || (r2i_same_legend(a->legend, b->legend) && r2i_same_cells(a, b)));
 }
 
 r2_shape *r2_shape_retain(const r2_shape *shape) {
@@ -126,7 +129,8 @@ r2_shape *r2_shape_retain(const r2_shape *shape) {
 void r2_shape_release(r2_shape *shape) {
   if (!shape || atomic_fetch_sub_explicit(&shape->references, 1, memory_order_acq_rel) > 1) return;
   for (int i = 0; i < shape->child_count; i++) r2_shape_release(shape->children[i].shape);
-  r2i_tree_free(&shape->memory, &shape->tree);
+  r2i_release_legend(shape->legend);
+  r2i_tree_free(&shape->memory, &shape->own_tree);
   r2i_free(&shape->memory, shape);
 }
 
@@ -137,7 +141,7 @@ r2_shape_type r2_shape_get_type(const r2_shape *shape) {
 double r2_shape_area(const r2_shape *shape) { return shape->area; }
 r2_vec r2_shape_centroid(const r2_shape *shape) { return shape->centroid; }
 double r2_shape_radius(const r2_shape *shape) { return shape->def.radius * shape->def.transform.scale; }
-size_t r2_shape_bytes(const r2_shape *shape) { return shape->memory.bytes; }
+size_t r2_shape_bytes(const r2_shape *shape) { return shape->memory.bytes + shape->shared_bytes; }
 int r2_shape_vertex_count(const r2_shape *shape) { return shape->vertex_count; }
 
 r2_vec r2_shape_size(const r2_shape *shape) {

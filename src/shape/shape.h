@@ -43,28 +43,44 @@ typedef struct Child {
 enum { MAX_CHILDREN = 64 };
 
 struct r2_shape {
-  const Piece *pieces; /* NULL where it has children: use shape_piece */
-  int piece_count;     /* 0 for tiles with no solid cell */
+  union {
+    const Piece *own_pieces, *pieces;
+  };               /* NULL where it has children: use shape_piece */
+  int piece_count; /* 0 for tiles with no solid cell */
   int child_count;
   const Child *children;
-  Tree tree; /* of the children or else the pieces, in the shape's frame; empty where there is only one */
+  Tree own_tree; /* of the children or else the pieces, in the shape's frame; empty where there is only one */
   r2_aabb bounds;
   double area;
+  double weight; /* the area, or without one the length */
   Vec centroid;
   double unit_inertia; /* about the centroid, for a mass of 1 */
-  const Vec *vertices; /* what r2_shape_vertices gives */
+  const Vec *vertices; /* what r2_shape_vertices gives; NULL where it has children */
   int vertex_count;
-  r2_shape_def def; /* points into the shape's own memory; r2_shape_create(&def) makes an identical shape */
+  r2_shape_def def; /* points into the shape's own memory; a tile map's lacks the cells, which its blocks have */
+  struct TileLegend *legend;     /* of a tile map that has kinds; a reference */
+  const struct TileBlock *block; /* of a block of a tile map */
+  size_t shared_bytes;           /* of its children and its legend */
   Backend backend;
   Memory memory;
   atomic_int references;
   _Atomic uint64_t digest; /* of the definition; 0 until a world's hash has needed it */
 };
 
+/* The last child whose first piece, or first block, is at most `wanted`; or else the first child. */
+static inline const Child *child_with(const r2_shape *shape, int wanted, bool is_block) {
+  const Child *child = shape->children;
+  for (int count = shape->child_count; count > 1; count -= count / 2) {
+    const Child *middle = child + count / 2;
+    child = (is_block ? middle->first_block : middle->first_piece) <= wanted ? middle : child;
+  }
+  return child;
+}
+
 const Piece *r2i_piece_in_children(const r2_shape *shape, int number);
 
 static inline const Piece *shape_piece(const r2_shape *shape, int number) {
-  return shape->pieces ? &shape->pieces[number] : r2i_piece_in_children(shape, number);
+  return shape->own_pieces ? &shape->own_pieces[number] : r2i_piece_in_children(shape, number);
 }
 
 /* The inverse of shape_piece. */
@@ -153,10 +169,10 @@ typedef struct Pen {
 } Pen;
 
 /* No piece of a shape that has several has more corners. */
-enum { MOST_CORNERS_OF_A_PART = 8 };
+enum { MAX_CORNERS_OF_A_PART = 8, MOST_CORNERS_OF_A_PART = MAX_CORNERS_OF_A_PART };
 
 static inline int shape_most_corners(const r2_shape *shape) {
-  return shape->piece_count == 1 ? shape_piece(shape, 0)->count : MOST_CORNERS_OF_A_PART;
+  return shape->piece_count == 1 ? shape_piece(shape, 0)->count : MAX_CORNERS_OF_A_PART;
 }
 
 /* `angle` is the one that the placement's rotation stands for. */

@@ -1,9 +1,9 @@
 /* Stretched and mirrored copies, and the ellipse, which is a stretched circle. A definition's transform has one scale,
    so the two factors go into its coordinates. */
 #include "base/trig.h"
-#include "shape/draft.h"
 #include "shape/points.h"
 #include "shape/rings.h"
+#include "shape/tiles.h"
 
 /* The sine or cosine of an angle that is a whole number of quarter turns, but for rounding. */
 #define UPRIGHT 1e-12
@@ -63,7 +63,23 @@ static r2_status stretch_tiles(const r2_shape *shape, Vec scale, r2_transform tr
   def.transform = transform;
   def.width *= scale.x;
   def.height *= scale.y;
-  return r2_shape_create(&def, copy, error);
+  Memory memory = {def.allocator, 0};
+  r2_tile_kind *kinds = r2i_allocate(&memory, (size_t)def.kind_count * sizeof *kinds);
+  if (!kinds) return out_of_memory(error);
+  /* A cell's shape keeps its origin at the cell's lowest corner. */
+  r2_transform lift = {.position = {0, scale.y < 0 ? fabs(def.height) : 0}, .scale = 1};
+  r2_status status = R2_OK;
+  for (int i = 0; i < def.kind_count; i++) {
+    r2_shape *own = NULL;
+    if (def.kinds[i].shape && status == R2_OK)
+      status = r2_shape_stretched(def.kinds[i].shape, scale, &lift, &own, error);
+    kinds[i] = (r2_tile_kind){def.kinds[i].value, own, def.kinds[i].name};
+  }
+  def.kinds = kinds;
+  if (status == R2_OK) status = r2i_copy_tiles(shape, &def, copy, error);
+  for (int i = 0; i < def.kind_count; i++) r2_shape_release((r2_shape *)kinds[i].shape);
+  r2i_free(&memory, kinds);
+  return status;
 }
 
 /* The way that keeps the type, for factors along the definition's own axes. Round parts need factors of one size. */
