@@ -134,17 +134,17 @@ function r2.collide(a, transform_a, b, transform_b) end
 ---@return number by
 function r2.distance(a, transform_a, b, transform_b) end
 
----The same bits on every platform.
+---Deterministic: it does not use the platform's C library.
 ---@param angle number
 ---@return number
 function r2.sin(angle) end
 
----The same bits on every platform.
+---Deterministic: it does not use the platform's C library.
 ---@param angle number
 ---@return number
 function r2.cos(angle) end
 
----The same bits on every platform.
+---Deterministic: it does not use the platform's C library.
 ---@param y number
 ---@param x number
 ---@return number

@@ -1,4 +1,4 @@
-/* Changes to a body that keep the records around it true. None allocates unless it says so. */
+/* Changes to a body that also update its island, contacts and proxies. None allocates unless it says so. */
 #pragma once
 
 #include "model/world.h"
@@ -26,11 +26,11 @@ void r2i_put_to_sleep(r2_world *world, int body);
 
 /* Returns whether the traversal may go on through this body. */
 typedef bool TraversalGate(const Body *body);
-/* Starts a round of traversals. A body that one has visited stops the later ones of the round. */
+/* Starts a round of island traversals. A traversal stops when it reaches a body that an earlier one of the round
+   visited, since that island has been dealt with. So a round costs at most one visit a body. */
 void r2i_start_traversals(r2_world *world);
-/* Lists the seed's island in world->traversal. Returns false, with part of it listed, if a gate or a visited body stops
- * it.
- */
+/* Lists the seed's island in world->traversal. Returns false, with only part of it listed, if the gate refuses a body
+   or an earlier traversal of the round visited one. */
 bool r2i_traverse_island(r2_world *world, int seed, TraversalGate *gate);
 /* Puts the bodies in world->traversal to sleep. */
 void r2i_sleep_traversed(r2_world *world);
@@ -45,9 +45,11 @@ r2_mass_properties r2i_body_mass(const r2_world *world, const Body *body);
 void r2i_update_mass(r2_world *world, int body);
 /* Puts the origin there, and voids its manifolds. It leaves the previous pose, and wakes nothing. */
 void r2i_place_body(r2_world *world, int body, r2_pose pose);
+/* Moves the centre of mass within the body. The origin stays put, and every point keeps its velocity. */
 void r2i_move_center(r2_world *world, Body *body, Vec local_center);
 /* Wakes the body if it then moves, and what a kinematic one touches. */
 void r2i_set_velocity(r2_world *world, Body *body, Vec linear, double angular);
+/* Marks the body's contacts stale, so that the next step makes their manifolds again. */
 void r2i_void_manifolds(r2_world *world, int body);
 
 /* Ends the contacts of one collider, or with NONE all of the body's, and wakes what they touched. */

@@ -56,7 +56,8 @@ typedef struct Surroundings {
   r2_aabb bounds;
 } Surroundings;
 
-/* Lists the bodies in world->traversal. A proxy's box is no part of the state, so exact bounds decide. */
+/* Adds a sleeping body that the collider overlaps to world->traversal. The size of a proxy's box depends on its
+   history, which no result may, so the piece's exact bounds decide. */
 static bool note_sleeper(void *context, int index) {
   const Surroundings *around = context;
   r2_world *world = around->world;
@@ -108,7 +109,7 @@ void r2i_wake_all(r2_world *world) {
 }
 
 void r2i_start_traversals(r2_world *world) {
-  /* Each traversal takes a visit stamp of its own, so a round needs one for every body. */
+  /* Reset the stamps before they could wrap within this round, which may take one for every body. */
   if (world->last_visit_stamp > UINT32_MAX - 2 * R2_MAX_OBJECTS) {
     for (int slot = 0; slot < world->bodies.count; slot++) body_at(world, slot)->visit_stamp = 0;
     world->last_visit_stamp = 0;

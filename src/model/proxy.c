@@ -1,7 +1,8 @@
 #include "model/world.h"
 
-/* Room to move: a share of the piece's size all round, and a few steps' worth ahead, up to a few sizes. A body that is
-   alone gains no broad-phase pairs by a longer box, so it looks further. */
+/* A proxy's box is a fat AABB. It is enlarged all round by ROOM_AROUND of the piece's size, and in the direction of
+   travel by a few steps' motion, up to SIZES_AHEAD sizes. A body with few contacts is probably not in a crowd, where a
+   longer box would cost more pairs, so it looks more steps ahead. */
 #define ROOM_AROUND 0.1
 #define SIZES_AHEAD 4
 enum { STEPS_AHEAD = 3, STEPS_AHEAD_ALONE = 10, MAX_CONTACTS_ALONE = 2 };
@@ -58,7 +59,7 @@ static TreeKind proper_tree(const r2_world *world, const Proxy *proxy) {
   return is_dynamic(body) ? TREE_DYNAMIC : TREE_KINEMATIC;
 }
 
-/* Sensors look at every awake body anyway. */
+/* Tells the sensors that a static or sleeping proxy has changed. They check every awake body anyway. */
 static void mark_edited(r2_world *world, int index) {
   Proxy *proxy = proxy_at(world, index);
   if (proxy->is_edited || is_awake(body_at(world, proxy->body))) return;
@@ -105,7 +106,8 @@ static void add_proxy(r2_world *world, int collider, const Piece *piece, unsigne
   r2i_enter_tree(world, index, proper_tree(world, proxy));
   r2i_refit_proxy(world, proxy);
   mark_dirty(world, index);
-  /* A sensor in the slot of a solid piece must still void that piece's broad-phase pairs. */
+  /* mark_dirty skips sensors. But this slot may have held a solid piece, whose broad-phase pairs must still be
+     dropped. */
   proxy->flags |= PROXY_DIRTY;
 }
 
@@ -167,7 +169,7 @@ void r2i_move_proxies(r2_world *world, int body) {
   FOR_EACH_PROXY(world, body_at(world, body), index) {
     Proxy *proxy = proxy_at(world, index);
     if (proxy_is_awake(proxy))
-      proxy->turn = FLT_MAX; /* uses up the slack of its broad-phase pairs */
+      proxy->turn = FLT_MAX; /* as if it had moved without limit, so its broad-phase pairs are tested again */
     else
       mark_dirty(world, index);
     if (!r2i_refit_proxy(world, proxy)) continue;

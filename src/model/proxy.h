@@ -19,23 +19,24 @@ enum {
 enum ProxyFlag {
   PROXY_WHOLE = 1 << 0,
   PROXY_IN_TREE = 1 << 1,
-  PROXY_PENDING = 1 << 2,  /* its tree does not have its box yet */
-  PROXY_REFITTED = 1 << 3, /* its box differs from its known box */
-  PROXY_DIRTY = 1 << 4,    /* made, destroyed, edited, woken or put to sleep: its broad-phase pairs are void */
+  PROXY_PENDING = 1 << 2,  /* its box is new or has changed, and its tree has yet to be told */
+  PROXY_REFITTED = 1 << 3, /* `box` has changed since the last broad phase */
+  PROXY_DIRTY = 1 << 4,    /* made, destroyed, edited, woken or put to sleep: its pairs must be found again */
   PROXY_MOVED = 1 << 5,    /* listed in `moved` */
   PROXY_NEEDS_FILTER =
       1 << 6 /* its contacts may need more than the manifold: it is static, one-way, a segment or one of several */
 };
 
 typedef struct Proxy {
-  Box box;                      /* around the piece, with the contact margin and room to move */
-  float delta_x, delta_y, turn; /* in the last step: its body's motion, and what turning added at most */
+  Box box; /* around the piece, with the contact margin and room to move */
+  float delta_x, delta_y,
+      turn; /* in the last step: its body's translation, and the most that turning moved its surface */
   uint8_t flags, tree;
   bool is_edited;     /* listed in overlaps.edited */
   const Piece *piece; /* the first, if it is whole */
   int body, collider; /* the body of a free proxy is NONE */
   int next;           /* in the body, or among the free */
-  float room;         /* how far it can go before its box needs a look */
+  float room;         /* how far the piece may yet move before it could leave its box */
   Box known_box;      /* its box when broad-phase pairs were last found */
   int next_pending, previous_pending;
 } Proxy;
@@ -62,8 +63,8 @@ static inline bool proxy_is_awake(const Proxy *proxy) {
   return proxy->tree == TREE_KINEMATIC || proxy->tree == TREE_DYNAMIC;
 }
 
-/* Pairs come in no order that the processor could foresee. So where the records outgrow its cache, a loop over pairs
-   asks for the proxies of one that is two of these ahead, and for what those lead to at one. */
+/* A loop over pairs reads proxies in an order that the processor cannot predict. Where they outgrow the cache, it
+   prefetches the proxies of the pair 2 * PAIRS_AHEAD ahead, and the colliders of the pair PAIRS_AHEAD ahead. */
 enum { PAIRS_AHEAD = 8, MAX_PROXIES_IN_CACHE = 2048 };
 
 static inline bool is_worth_prefetching(const Proxies *proxies) { return proxies->live > MAX_PROXIES_IN_CACHE; }
@@ -80,7 +81,7 @@ int r2i_proxies_needed(const r2_shape *shape, r2_body_type type, bool sensor);
 r2_status r2i_reserve_proxies(r2_world *world, int64_t more);
 /* Takes reserved ones. Does nothing for a disabled body. */
 void r2i_add_proxies(r2_world *world, int collider);
-/* Those of one collider, or with NONE all of the body's. Their contacts must be gone. */
+/* Removes the proxies of one collider, or with NONE all of the body's. Their contacts must be gone. */
 void r2i_remove_proxies(r2_world *world, int body, int collider);
 /* For the one proxy of a static collider, whose shape has been replaced by another that has pieces. Its contacts stay,
    and must have the new numbers. */

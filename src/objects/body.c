@@ -5,12 +5,12 @@
 #include "objects/handles.h"
 
 r2_body_def r2_default_body_def(void) {
-  r2_body_def def = {.type = R2_DYNAMIC, .scale = 1, .awake = true, .enabled = true};
-#define ROW(name, version, initial, ...) def.name = initial;
-  FOR_EACH_BODY_NUMBER(ROW)
-  FOR_EACH_BODY_SWITCH(ROW)
+#define ROW(name, version, initial, ...) , .name = (initial)
+  return (r2_body_def){.type = R2_DYNAMIC,
+                       .scale = 1,
+                       .awake = true,
+                       .enabled = true FOR_EACH_BODY_NUMBER(ROW) FOR_EACH_BODY_SWITCH(ROW)};
 #undef ROW
-  return def;
 }
 
 static r2_status check_def(r2_world *world, const r2_body_def *def) {

@@ -148,16 +148,16 @@ r2_status r2_body_set_local_center(r2_body body, const r2_vec *center) {
 /* ---- The options of tables/body_options.h: r2_body_NAME and r2_body_set_NAME for each ---- */
 
 #define ROW(name, version, initial, lowest, highest) \
-  r2_status r2_body_##name(r2_body body, double *value) { \
+  r2_status r2_body_##name(r2_body body, double *(name)) { \
     WITH_BODY(record, body); \
-    *value = record->name; \
+    *(name) = record->name; \
     return R2_OK; \
   } \
-  r2_status r2_body_set_##name(r2_body body, double value) { \
+  r2_status r2_body_set_##name(r2_body body, double name) { \
     EDIT_BODY(record, body); \
-    TRY(check_range(&body.world->error, #name, value, lowest, highest)); \
-    if (record->name != value) r2i_wake(body.world, body_slot(record)); \
-    record->name = value; \
+    TRY(check_range(&body.world->error, #name, name, lowest, highest)); \
+    if (record->name != (name)) r2i_wake(body.world, body_slot(record)); \
+    record->name = name; \
     note_tuning(record); \
     return R2_OK; \
   }
@@ -172,15 +172,15 @@ static r2_status after_switch(r2_world *world, Body *body, unsigned flag, bool o
 }
 
 #define ROW(name, version, initial, flag) \
-  r2_status r2_body_##name(r2_body body, bool *on) { \
+  r2_status r2_body_##name(r2_body body, bool *(name)) { \
     WITH_BODY(record, body); \
-    *on = record->flags & (flag); \
+    *(name) = record->flags & (flag); \
     return R2_OK; \
   } \
-  r2_status r2_body_set_##name(r2_body body, bool on) { \
+  r2_status r2_body_set_##name(r2_body body, bool name) { \
     EDIT_BODY(record, body); \
-    SET_FLAG(record->flags, flag, on); \
-    return after_switch(body.world, record, flag, on); \
+    SET_FLAG(record->flags, flag, name); \
+    return after_switch(body.world, record, flag, name); \
   }
 FOR_EACH_BODY_SWITCH(ROW)
 #undef ROW

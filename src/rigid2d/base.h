@@ -105,7 +105,7 @@ const char *r2_version(void);
 /* "avx2", "sse2", "neon" or "scalar": the best that the CPU has, or a lesser one named by $RIGID2D_SIMD. */
 const char *r2_simd(void);
 
-/* The same bits on every platform. */
+/* Deterministic: they do not use the platform's sine or arctangent. */
 double r2_sin(double angle);
 double r2_cos(double angle);
 double r2_atan2(double y, double x);

@@ -10,12 +10,14 @@ extern "C" {
 
 typedef struct r2_collider_def {
   const r2_shape *shape;
-  double density, friction, restitution, rolling_resistance, surface_speed;
-  bool sensor;
+  double density; /* mass per unit of area */
+  double friction, restitution, rolling_resistance;
+  double surface_speed; /* along its surface, as on a conveyor belt */
+  bool sensor;          /* it reports overlaps, and neither collides nor has mass */
   bool has_one_way, has_hit_threshold;
-  r2_vec one_way; /* in the body's frame: solid only to what comes from that side */
-  double hit_threshold;
-  int layer, group;
+  r2_vec one_way;       /* in the body's frame: solid only to what comes from that side */
+  double hit_threshold; /* a greater impulse in one step is reported as a hit */
+  int layer, group;     /* colliders of one group other than 0 pass through each other */
   void *data;
 } r2_collider_def;
 
@@ -39,6 +41,7 @@ r2_status r2_collider_hit_threshold(r2_collider collider, bool *is_set, double *
 r2_status r2_collider_layer(r2_collider collider, int *layer);
 r2_status r2_collider_group(r2_collider collider, int *group);
 
+/* A change takes effect at once: on the body's mass, on its contacts and on sleeping neighbours. */
 r2_status r2_collider_set_data(r2_collider collider, void *data);
 r2_status r2_collider_set_shape(r2_collider collider, const r2_shape *shape);
 r2_status r2_collider_set_density(r2_collider collider, double density);

@@ -1,5 +1,5 @@
-/* Loading the solver's history. The solver trusts colours, islands and the order of a pair's sides, so these are
-   checked; it does not trust its own numbers. */
+/* Loading the solver's history. A wrong colour, island or order of a pair's sides would break the solver, so those are
+   checked. Its forces and separations need only be in range. */
 #include "model/colors.h"
 #include "save/loader.h"
 #include "save/tiles.h"
@@ -96,8 +96,8 @@ static r2_status check_sides(const Reader *reader, PairKey key) {
   return R2_OK;
 }
 
-/* A manifold is kept only while its pair is sure to stay near. One that is not could be met, and made, a second time.
- */
+/* Whether a loaded manifold may be reused. The broad phase assumes that a contact's boxes overlap; if a damaged save
+   breaks that, it could find the pair again and make a second contact. Such a manifold is marked stale. */
 static bool may_be_kept(const r2_world *world, PairKey key, const ContactRows *rows) {
   Box boxes[2];
   for (int side = 0; side < 2; side++) {

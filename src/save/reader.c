@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Far above any stamp. */
+/* Marks the key of a destroyed object. No real key has this bit. */
 #define GONE_KEY ((uint64_t)1 << 63)
 
 r2_status r2i_take_bytes(Reader *reader, uint64_t size, const uint8_t **bytes) {
