@@ -42,17 +42,37 @@ static r2_shape_def box(double width, double height) {
   return (r2_shape_def){.type = R2_BOX, .width = width, .height = height};
 }
 
+/* Steps that lie across the border between two of the map's blocks. A cell of value 2 is a slope. */
+static void add_tiles(Play *play) {
+  enum { ROWS = 3, FIRST = 29, COLUMNS = 35 };
+  static const uint8_t steps[ROWS][COLUMNS - FIRST] = {{1, 1, 1, 1, 1, 1}, {0, 1, 0, 2, 1, 1}, {0, 0, 0, 0, 0, 1}};
+  static const r2_vec slope[] = {{0, 0}, {1, 0}, {1, 0.25}};
+  uint8_t cells[ROWS * COLUMNS] = {0};
+  for (int row = 0; row < ROWS; row++)
+    for (int column = FIRST; column < COLUMNS; column++) cells[row * COLUMNS + column] = steps[row][column - FIRST];
+  r2_shape *shape = NULL;
+  MUST(r2_shape_create(&(r2_shape_def){.type = R2_POLYGON, .points = slope, .point_count = 3, .transform.scale = 1},
+                       &shape, NULL));
+  r2_shape_def map = {.type = R2_TILES,
+                      .width = 1,
+                      .height = 0.25,
+                      .cells = cells,
+                      .rows = ROWS,
+                      .columns = COLUMNS,
+                      .kinds = &(r2_tile_kind){.value = 2, .shape = shape},
+                      .kind_count = 1};
+  add_piece(play, R2_STATIC, map, (r2_vec){7 - FIRST, 0}, r2_default_collider_def());
+  r2_shape_release(shape);
+}
+
 static void add_ground(Play *play) {
   static const r2_vec hill[] = {{-14, 4}, {-12, 0.8}, {-9, 0.3}, {-7, 0.5}, {-5, 0}};
-  static const uint8_t cells[] = {1, 1, 1, 1, 1, 1, 0, 1, 0, 0, 1, 1, 0, 0, 0, 0, 0, 1};
   r2_shape_def floor = box(240, 2);
   floor.transform.position.y = -play->meter;
   add_piece(play, R2_STATIC, floor, (r2_vec){0, 0}, r2_default_collider_def());
   add_piece(play, R2_STATIC, (r2_shape_def){.type = R2_CHAIN, .points = hill, .point_count = COUNT_OF(hill)},
             (r2_vec){0, 0}, r2_default_collider_def());
-  add_piece(play, R2_STATIC,
-            (r2_shape_def){.type = R2_TILES, .width = 1, .height = 0.25, .cells = cells, .rows = 3, .columns = 6},
-            (r2_vec){7, 0}, r2_default_collider_def());
+  add_tiles(play);
   for (int i = 0; i < 4; i++) add_piece(play, R2_STATIC, box(1, 0.2), (r2_vec){i - 4, 0.1}, r2_default_collider_def());
 }
 

@@ -61,6 +61,18 @@ static r2_status change_body(Play *play, r2_body body) {
   }
 }
 
+/* The first part that a small shape leaves of it, stretched; or NULL. */
+static r2_shape *bitten(Play *play, const r2_shape *shape) {
+  r2_shape *bite = any_small_shape(play), *part = NULL;
+  r2_shape_list *parts = NULL;
+  r2_transform place = {.position = any_vec(play, 0.5), .scale = 1};
+  if (r2_shape_subtract(shape, bite, &place, &parts, NULL) == R2_OK && r2_shape_list_count(parts) > 0)
+    r2_shape_stretched(r2_shape_list_at(parts, 0), (r2_vec){-1, 1.1}, NULL, &part, NULL);
+  r2_shape_list_destroy(parts);
+  r2_shape_release(bite);
+  return part;
+}
+
 /* Sometimes to a shape that equals the one it has, but is another object. */
 static r2_status replace_shape(Play *play, r2_collider collider) {
   const r2_shape *old;
@@ -69,7 +81,7 @@ static r2_status replace_shape(Play *play, r2_collider collider) {
   if (one_in(play, 3))
     MUST(r2_shape_transformed(old, NULL, &shape, NULL));
   else
-    shape = any_small_shape(play);
+    shape = one_in(play, 2) ? any_small_shape(play) : bitten(play, old);
   r2_status status = r2_collider_set_shape(collider, shape);
   r2_shape_release(shape);
   return status;
@@ -96,6 +108,25 @@ static r2_status change_collider(Play *play, r2_body body) {
   case 10: return r2_collider_set_group(collider, on);
   default: r2_collider_destroy(collider); return R2_OK;
   }
+}
+
+/* A cell in the last few columns of some tile map. */
+static r2_status change_tiles(Play *play) {
+  const r2_body *bodies;
+  int count;
+  MUST(r2_world_bodies(play->world, &bodies, &count));
+  for (int i = 0; i < count; i++) {
+    const r2_shape *shape;
+    r2_tile_map map;
+    r2_collider collider = {0};
+    r2_body_collider(bodies[i], &collider);
+    if (r2_collider_shape(collider, &shape) != R2_OK || r2_shape_tile_map(shape, &map, NULL) != R2_OK ||
+        one_in(play, 3))
+      continue;
+    int row = below(play, map.rows), column = map.columns - 1 - below(play, 6);
+    return r2_collider_set_tile(collider, row, column, below(play, 3));
+  }
+  return R2_DESTROYED;
 }
 
 static r2_status change_joint(Play *play) {
@@ -150,9 +181,11 @@ static r2_status change_world(Play *play) {
 }
 
 void make_any_edit(Play *play) {
-  int choice = below(play, 32);
+  int choice = below(play, 35);
   r2_status status = R2_OK;
-  if (choice < 3)
+  if (choice >= 32)
+    status = change_tiles(play);
+  else if (choice < 3)
     add_any_body(play, (r2_shape_type)below(play, SHAPE_TYPES));
   else if (choice < 5)
     add_any_joint(play, (r2_joint_type)below(play, JOINT_TYPES));

@@ -185,12 +185,37 @@ static r2_status reshape(Input *input, r2_collider collider) {
   return status;
 }
 
+/* A cell of the last few columns, or just outside. */
+static r2_status set_tile(Input *input, r2_collider collider) {
+  const r2_shape *shape;
+  r2_tile_map map = {.columns = 1};
+  if (r2_collider_shape(collider, &shape) == R2_OK) r2_shape_tile_map(shape, &map, NULL);
+  int row = read_below(input, 5) / 2, column = map.columns - read_below(input, 6);
+  return r2_collider_set_tile(collider, row, column,
+                              read_rarely(input, 8) ? read_number(input, -1, 1) : read_below(input, 3));
+}
+
+/* To the first part that is left of it. */
+static r2_status bite(Input *input, r2_collider collider, Vec where) {
+  const r2_shape *shape;
+  r2_shape *other = read_shape(input);
+  r2_shape_list *parts = NULL;
+  r2_status status = r2_collider_shape(collider, &shape);
+  if (status == R2_OK)
+    status = r2_shape_subtract(shape, other, &(r2_transform){where, 0, 1}, &parts, &collider.world->error);
+  if (status == R2_OK) status = r2_collider_set_shape(collider, r2_shape_list_at(parts, 0));
+  r2_shape_list_destroy(parts);
+  r2_shape_release(other);
+  return status;
+}
+
 r2_status edit_collider(Run *run) {
   Input *input = &run->input;
   r2_collider collider = read_collider(run);
   double value = read_number(input, 0, 1);
   Vec way = read_vec(input, 1);
   bool on = read_rarely(input, 2);
+  if (read_rarely(input, 3)) return read_rarely(input, 4) ? bite(input, collider, way) : set_tile(input, collider);
   switch (read_below(input, 11)) {
   case 0: return reshape(input, collider);
   case 1: return r2_collider_set_density(collider, value);

@@ -22,11 +22,14 @@ Vec read_vec(Input *input, double reach) {
 
 r2_shape *read_shape(Input *input) {
   static const r2_shape_type types[] = {R2_BOX,     R2_BOX,     R2_BOX,     R2_CIRCLE, R2_CIRCLE, R2_HULL,
-                                        R2_CAPSULE, R2_SEGMENT, R2_OUTLINE, R2_CHAIN,  R2_TILES};
+                                        R2_CAPSULE, R2_SEGMENT, R2_OUTLINE, R2_CHAIN,  R2_TILES,  R2_TILES};
   static const Vec cup[] = {{-1, -1}, {1, -1}, {1, 1}, {0.5, 1}, {0.5, -0.5}, {-0.5, -0.5}, {-0.5, 1}, {-1, 1}};
   r2_shape_def def = r2_default_shape_def(types[read_below(input, COUNT_OF(types))]);
   Vec points[COUNT_OF(cup)];
-  uint8_t cells[8];
+  /* Wide tiles have their cells at the border between two blocks. */
+  enum { COLUMNS = 4, WIDE_COLUMNS = 34 };
+  uint8_t cells[2 * WIDE_COLUMNS] = {0};
+  int columns = def.type == R2_TILES && read_rarely(input, 2) ? WIDE_COLUMNS : COLUMNS;
   def.width = read_number(input, 0.25, 2.25);
   def.height = read_number(input, 0.25, 2.25);
   if (def.type != R2_BOX || read_rarely(input, 4)) def.radius = def.type == R2_BOX ? 0.1 : def.width / 2;
@@ -36,18 +39,23 @@ r2_shape *read_shape(Input *input) {
   bool is_cloud = def.type == R2_HULL || def.type == R2_CHAIN;
   for (int i = 0; i < COUNT_OF(cup); i++) {
     points[i] = is_cloud && i < 3 + bits % 6 ? read_vec(input, 2) : vec(cup[i].x * def.width, cup[i].y * def.height);
-    cells[i] = bits >> i & 1;
+    cells[i / COLUMNS * columns + columns - COLUMNS + i % COLUMNS] = bits >> i & 1;
   }
   def.points = points;
   def.point_count = is_cloud ? 3 + bits % 6 : COUNT_OF(cup);
   def.loop = bits & 64;
   def.cells = cells;
   def.rows = 2;
-  def.columns = 4;
+  def.columns = columns;
+  def.transform.position.x = (COLUMNS - columns) * def.width;
   if (read_rarely(input, 6)) def.transform.position = read_vec(input, 2);
   if (read_rarely(input, 8)) def.transform.scale = read_number(input, 0.05, 8);
-  r2_shape *shape = NULL;
-  return r2_shape_create(&def, &shape, NULL) == R2_OK ? shape : NULL;
+  r2_shape *shape = NULL, *cell = def.type == R2_TILES && read_rarely(input, 2) ? read_shape(input) : NULL;
+  def.kinds = &(r2_tile_kind){.value = 2, .shape = cell};
+  def.kind_count = cell != NULL;
+  r2_shape_create(&def, &shape, NULL);
+  r2_shape_release(cell);
+  return shape;
 }
 
 uint64_t read_id(Input *input, const Ids *ids) {
