@@ -258,6 +258,54 @@ local function terrain(r2, settings, report)
   report("step on 1000 x 1000 tiles", step_time_in_cave(r2, settings, 1000) / small, "times that", 1.2)
 end
 
+-- Each frame flips a cell near the middle of the map. The time of the same frames without that is taken off.
+local function set_tile_time(r2, settings, side, checkpoints)
+  local world, rand, frames = restless_world(r2, settings), parts.random(4), 2000
+  local map = world:add_body({ type = "static", shape = r2.tiles(cave(side), 1) }):collider()
+  world:add_body { shape = r2.box(0.8, 0.8), position = { 5, 1.5 } }
+  local checkpoint = checkpoints and world:checkpoint()
+  local function play(edits)
+    for _ = 1, frames do
+      local row, column = math.floor(side / 2 + rand(-25, 25)), math.floor(side / 2 + rand(-25, 25))
+      local was_solid = map:tile(row, column)
+      if edits then map:set_tile(row, column, not was_solid) end
+      world:step(DT)
+      if checkpoint then world:checkpoint(checkpoint) end
+    end
+  end
+  local ms = best_time(settings, 3, function() play(true) end) - best_time(settings, 3, play)
+  world:destroy()
+  return ms / frames
+end
+
+-- A crater on the rim, and the step that takes up the new shape.
+local function crater_time(r2, settings, points)
+  local world, land, blast = r2.world(), r2.outline(points), r2.circle(5)
+  local collider = world:add_body({ type = "static", shape = land }):collider()
+  local ms = best_time(settings, 5, function()
+    collider:set_shape(land:subtract(blast, { position = { points[1], points[2] } })[1])
+    world:step(DT)
+  end)
+  world:destroy()
+  return ms
+end
+
+local function digging(r2, settings, report)
+  local rebuild = build_time(r2, settings, r2.tiles, cave(500))
+  report("building 500 x 500 tiles", rebuild, "ms")
+  for _, checkpoints in ipairs { false, true } do
+    local small = set_tile_time(r2, settings, 100, checkpoints)
+    report(checkpoints and "set_tile, with checkpoints" or "set_tile in 100 x 100", small * 1000, "microseconds")
+    report("  in 1000 x 1000", set_tile_time(r2, settings, 1000, checkpoints) / small, "times that", 1.5)
+    report("  in 500 x 500", set_tile_time(r2, settings, 500, checkpoints) / rebuild * 100, "% of building", 1)
+  end
+  local outline, crater =
+    build_time(r2, settings, r2.outline, coastline(1000)), crater_time(r2, settings, coastline(1000))
+  report("outline of 1,000 points", outline, "ms")
+  report("a crater in it", crater / outline, "times that", 3)
+  report("ten times the points", crater_time(r2, settings, coastline(10000)) / crater, "times", 15)
+end
+
 local function add_large_level(r2, world)
   local block = r2.box(1, 1)
   world:add_body { type = "static", shape = r2.tiles(cave(500), 1), position = { 300, 0 } }
@@ -317,6 +365,7 @@ return {
   { name = "memory", about = "1,000 stacked boxes", run = memory },
   { name = "scaling", about = "from 10,000 to 100,000 bodies", run = scaling },
   { name = "terrain", about = "building and stepping on large shapes", run = terrain },
+  { name = "digging", about = "editing a tile map, and cutting an outline", run = digging },
   { name = "rollback", about = "checkpoint and restore of 1,000 awake boxes", run = rollback },
   { name = "pileup", about = "2,000 boxes made at one point, until they spread or a minute passes", run = pileup },
 }
