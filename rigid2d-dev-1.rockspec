@@ -11,6 +11,7 @@ description = {
   license = "MIT",
 }
 
+-- rigid2d.tiled loads dkjson, luaexpat or lua-zlib only for a map that needs one, and names it if it is missing.
 dependencies = { "lua >= 5.1, < 5.6" }
 
 build = {
