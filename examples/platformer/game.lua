@@ -1,22 +1,10 @@
--- The level and the rules of a tile platformer, in pixels with y down. It knows nothing of input devices or drawing.
+-- The rules of a tile platformer, in pixels with y down. It knows nothing of input devices or drawing.
+-- To change the level, open level.tmx in Tiled, and export it as level.lua.
+local MAP = require "platformer.level"
 local r2 = require "rigid2d"
+local tiled = require "rigid2d.tiled"
 
-local TILE, GRAVITY, RUN_SPEED, JUMP_SPEED = 32, 1400, 200, 560
-
--- # rock   / \ slopes   - one-way ledge   = ferry   o coin   x crate   @ hero
-local MAP = {
-  [[#                                #]],
-  [[#                                #]],
-  [[#             o o                #]],
-  [[#            -----               #]],
-  [[#                               o#]],
-  [[#        o                     ###]],
-  [[#      /###\ ----              ###]],
-  [[#     /#####\       o  o       ###]],
-  [[# @ o/#######\ o           x   ###]],
-  [[##################=      #########]],
-  [[##################       #########]],
-}
+local TILE, GRAVITY, RUN_SPEED, JUMP_SPEED = MAP.tilewidth, 1400, 200, 560
 
 ---@class platformer.Input
 ---@field left boolean?
@@ -27,50 +15,25 @@ local MAP = {
 ---@class platformer.Game
 ---@field world rigid2d.World
 ---@field hero rigid2d.Character
----@field ferry rigid2d.Body
----@field dock { x: number, y: number } where the ferry starts
+---@field start rigid2d.tiled.Object where the hero starts
+---@field ferry rigid2d.tiled.Object its x and y are the dock
 ---@field time number
 ---@field fall_speed number
 ---@field score integer
 ---@field coins integer
-local Game = { WIDTH = #MAP[1] * TILE, HEIGHT = #MAP * TILE }
+local Game = { WIDTH = MAP.width * TILE, HEIGHT = MAP.height * TILE }
 Game.__index = Game
-
---- The middles of the cells that hold `mark`.
----@param mark string
----@return { x: number, y: number }[]
-local function cells(mark)
-  local found = {}
-  for row, line in ipairs(MAP) do
-    for column in line:gmatch("()" .. mark:gsub("%p", "%%%0")) do
-      found[#found + 1] = { x = (column - 0.5) * TILE, y = (row - 0.5) * TILE }
-    end
-  end
-  return found
-end
-
-local PARTS = {
-  { "/", type = "static", shape = r2.polygon { -16, 16, 16, 16, 16, -16 } },
-  { "\\", type = "static", shape = r2.polygon { -16, 16, 16, 16, -16, -16 } },
-  { "o", type = "static", shape = r2.circle(7), sensor = true, layer = "coin" },
-  { "x", type = "dynamic", shape = r2.box(TILE, TILE) },
-}
 
 ---@return platformer.Game
 function Game.new()
   local world = r2.world { gravity = { 0, GRAVITY }, units_per_meter = TILE, layers = { "hero", "coin" } }
-  world:add_body { type = "static", shape = r2.tiles(MAP, TILE, TILE, "#") }
-  world:add_body { type = "static", shape = r2.tiles(MAP, TILE, TILE, "-"), one_way = { 0, -1 } }
-  for _, part in ipairs(PARTS) do
-    for _, cell in ipairs(cells(part[1])) do
-      world:add_body { type = part.type, shape = part.shape, sensor = part.sensor, layer = part.layer, position = cell }
-    end
+  local level = tiled.load(world, MAP)
+  local game = { world = world, time = 0, fall_speed = 0, score = 0, coins = 0 }
+  game.start, game.ferry = assert(level:find "hero"), assert(level:find "ferry")
+  game.hero = world:add_character { shape = r2.box(20, 30, 4), position = game.start, layer = "hero" }
+  for _, object in ipairs(level.objects) do
+    if object.class == "coin" then game.coins = game.coins + 1 end
   end
-  local deck = r2.polygon { -16, -16, 48, -16, 48, -4, -16, -4 }
-  local ferry = world:add_body { type = "kinematic", shape = deck, position = cells("=")[1] }
-  local hero = world:add_character { shape = r2.box(20, 30, 4), position = cells("@")[1], layer = "hero" }
-  local game = { world = world, hero = hero, ferry = ferry, dock = cells("=")[1], time = 0, fall_speed = 0 }
-  game.score, game.coins = 0, #cells "o"
   return setmetatable(game, Game)
 end
 
@@ -82,9 +45,9 @@ function Game:steer(dt, input)
   self.fall_speed = input.jump and hero:on_ground() and -JUMP_SPEED or self.fall_speed + GRAVITY * dt
   hero:move(run * dt, self.fall_speed * dt)
   if hero:on_ground() or hero:on_ceiling() then self.fall_speed = 0 end
-  if select(2, hero:position()) > 2 * Game.HEIGHT then hero:set_position(cells("@")[1]) end
+  if select(2, hero:position()) > 2 * Game.HEIGHT then hero:set_position(self.start) end
   self.time = self.time + dt
-  self.ferry:move_to(self.dock.x + 2.5 * TILE * (1 - r2.cos(self.time * 1.2)), self.dock.y)
+  self.ferry.body:move_to(self.ferry.x + 2.5 * TILE * (1 - r2.cos(self.time * 1.2)), self.ferry.y)
 end
 
 --- Call it once a frame.
