@@ -366,6 +366,7 @@ return {
   { name = "scaling", about = "from 10,000 to 100,000 bodies", run = scaling },
   { name = "terrain", about = "building and stepping on large shapes", run = terrain },
   { name = "digging", about = "editing a tile map, and cutting an outline", run = digging },
+  { name = "tiled", about = "loading a Tiled map from its Lua export", run = require "maps" },
   { name = "rollback", about = "checkpoint and restore of 1,000 awake boxes", run = rollback },
   { name = "pileup", about = "2,000 boxes made at one point, until they spread or a minute passes", run = pileup },
 }
