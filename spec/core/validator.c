@@ -166,7 +166,7 @@ static const char *contact_fault(const r2_world *world, int contact) {
   EXPECT(!is_dynamic(a) || !is_dynamic(b) || is_awake(a) == is_awake(b));
   EXPECT((contact < world->contacts.awake) == (is_driven(a) || is_driven(b)));
   EXPECT((tag.color == NO_COLOR) == ((tag.flags & CONTACT_PASSING) != 0));
-  EXPECT(!(tag.flags & CONTACT_STRAINED) && !((tag.flags & CONTACT_PASSING) && (tag.flags & CONTACT_BEGUN)));
+  EXPECT(!(tag.flags & CONTACT_NEW) && !((tag.flags & CONTACT_PASSING) && (tag.flags & CONTACT_BEGUN)));
   EXPECT(isfinite(link->rolling_torque));
   return rows_fault(rows_at(world, contact));
 }

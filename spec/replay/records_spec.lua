@@ -20,7 +20,7 @@ local NO_ROW = {
     "def.values def.kinds def.kind_count def.only_kinds", -- saved by r2i_put_tiles
     "def.allocator", -- the loading world's
   },
-  Joint = { "identity next previous awake_index" },
+  Joint = { "identity next previous awake_index is_direct" },
   Character = {
     "id ride", -- the body's; only within a step
     "walked lag", -- only for interpolated()
@@ -47,7 +47,7 @@ local NO_ROW = {
 -- A checkpoint copies records whole, but the world member by member. These are neither copied nor saved.
 local NO_STATE = {
   "last_stamp has_had_breakable_joints", -- they hold on every timeline
-  "events.reserved proxies.members round_visit_stamp traversal results work", -- scratch
+  "events.reserved proxies.members round_visit_stamp traversal results work may_have_strained_joints", -- scratch
   "lineage backend thread_pool threads scheduler memory error",
 }
 

@@ -262,7 +262,7 @@ describe("r2.load", function()
     local floor_y = 4 + 25
     local sections = bytes.split(world:save())
     sections.BODY = bytes.overwrite(sections.BODY, floor_y, MINUS_NINE)
-    sections.HIST = bytes.overwrite(sections.HIST, 4 + 9 + 8, MINUS_NINE)
+    sections.HIST = bytes.overwrite(sections.HIST, 4 + 17 + 8, MINUS_NINE)
     local loaded = r2.load(bytes.join(sections))
     loaded:step(DT)
     assert.same({ 0, 1 }, { loaded:stats().contacts, #support.rows(loaded:events "end") })

@@ -103,6 +103,7 @@ static void copy_rest(r2_world *to, const r2_world *from) {
   to->settings = from->settings;
   to->last_id = from->last_id;
   to->step_count = from->step_count;
+  to->previous_dt = from->previous_dt;
   to->leftover_time = from->leftover_time;
   to->blend = from->blend;
   to->data = from->data;

@@ -69,6 +69,7 @@ ALWAYS_INLINE void prefetch_pairs(const r2_world *world, PairKey soon, PairKey l
     const Body *body = body_at(world, proxy_at(world, soon.proxies[side])->body);
     PREFETCH(&body->origin);
     PREFETCH(&body->rotation.sin);
+    PREFETCH(&body->inverse_mass);
     prefetch_proxy(&world->proxies, later.proxies[side]);
   }
 }

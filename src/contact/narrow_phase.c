@@ -7,6 +7,7 @@
 #include "collision/distance.h"
 #include "contact/broad_phase.h"
 #include "contact/contact_filter.h"
+#include "contact/impact_normal.h"
 #include "contact/manifolds.h"
 #include "model/colors.h"
 
@@ -27,11 +28,12 @@ enum { PAIR_GRAIN = 128 };
 #define MET_IN_PASSING (-INFINITY)
 
 /* What a new manifold asks of the world, which threads may not do themselves. */
-enum Outcome { OUTCOME_GONE = 1, OUTCOME_PARTED = 2, OUTCOME_PASSING = 4, OUTCOME_RESHAPED = 8 };
+enum Outcome { OUTCOME_GONE = 1, OUTCOME_PARTED = 2, OUTCOME_PASSING = 4, OUTCOME_RESHAPED = 8, OUTCOME_STRAINED = 16 };
 
 /* The items are contacts or broad-phase pairs; the outcomes go by item. */
 typedef struct Work {
   r2_world *world;
+  const StrainScale *scale;
   int count;
   int *items;
   uint8_t *outcomes;
@@ -86,12 +88,30 @@ ALWAYS_INLINE int fill_rows(const QueuedPair *pair, const Manifold *manifold, fl
   return first == last ? 1 : 2;
 }
 
+/* Readies a contact for what its bodies are about to do. Most are slow, and of like masses. */
+ALWAYS_INLINE unsigned look_ahead(r2_world *world, const StrainScale *scale, const NewManifold *made) {
+  const int *bodies = link_at(world, made->contact)->bodies;
+  const Body *a = body_at(world, bodies[0]), *b = body_at(world, bodies[1]);
+  ContactRows *rows = rows_at(world, made->contact);
+  Closing closing = contact_closing(rows, a->velocity, b->velocity, scale->dt);
+  bool is_bouncy = tag_at(world, made->contact)->flags & CONTACT_BOUNCY;
+  if (closing.speed > scale->bounce_threshold) rows->slack = 0; /* to be looked at again in the next step */
+  if (rows->separations[1] == NO_SEPARATION &&
+      (closing.separation > 0 ? meets_within(closing, scale->dt) : made->is_new && is_bouncy))
+    r2i_aim_at_impact(world, scale, made);
+  bool may_strain = (is_bouncy && closing.speed > scale->bounce_threshold) ||
+                    may_expect_strain(scale, a, b, closing.speed) ||
+                    (made->is_new && (a->type == R2_KINEMATIC || b->type == R2_KINEMATIC));
+  return may_strain && r2i_expects_strain(world, scale, made->contact) ? OUTCOME_STRAINED : 0;
+}
+
 ALWAYS_INLINE void take_for_contact(r2_world *world, void *context, const QueuedPair *pair, Manifold *manifold) {
   const Tolerances *tolerances = &world->settings.tolerances;
   int contact = pair->item;
   ContactRows *old = rows_at(world, contact);
   ContactTag *tag = tag_at(world, contact);
-  bool is_new = old->normal_x == 0 && old->normal_y == 0 && !(tag->flags & CONTACT_PASSING);
+  bool is_new = (tag->flags & (CONTACT_NEW | CONTACT_PASSING)) == CONTACT_NEW;
+  float normal_x = manifold->normal_x, normal_y = manifold->normal_y;
   unsigned outcome = judge(world, pair, link_at(world, contact)->key, is_new ? NONE : contact, manifold);
   if (outcome != OUTCOME_GONE) {
     ContactRows rows = {.impulse = old->impulse, .friction = old->friction};
@@ -101,6 +121,11 @@ ALWAYS_INLINE void take_for_contact(r2_world *world, void *context, const Queued
     if (count != point_count(*tag)) outcome |= OUTCOME_RESHAPED;
     if ((tag->flags & CONTACT_BEGUN) && min_separation(manifold) > PARTING_SLOPS * tolerances->slop)
       outcome |= OUTCOME_PARTED;
+    if (!(outcome & OUTCOME_PASSING)) {
+      NewManifold made = {contact, pair->size, is_new, pair->needs_filter,
+                          manifold->normal_x != normal_x || manifold->normal_y != normal_y};
+      outcome |= look_ahead(world, ((Work *)context)->scale, &made);
+    }
   }
   ((Work *)context)->outcomes[contact] = (uint8_t)outcome;
 }
@@ -141,7 +166,7 @@ static void test_broad_pairs(void *context, int begin, int end, int worker) {
 
 static bool open_work(r2_world *world, Solver *solver, int room, Work *work) {
   int *items = r2i_arena(world, solver, (size_t)room * (sizeof(int) + 1));
-  *work = (Work){world, 0, items, items ? (uint8_t *)(items + room) : NULL};
+  *work = (Work){world, &solver->strain_scale, 0, items, items ? (uint8_t *)(items + room) : NULL};
   return items;
 }
 
@@ -172,13 +197,14 @@ static r2_status refresh_stale_contacts(r2_world *world, Solver *solver, int fir
     int contact = work.items[i];
     ContactTag *tag = tag_at(world, contact);
     unsigned outcome = work.outcomes[contact];
+    tag->flags = (tag->flags & ~CONTACT_NEW) | (outcome & OUTCOME_STRAINED ? CONTACT_STRAINED : 0);
     if (outcome & OUTCOME_RESHAPED) {
       tag->flags ^= CONTACT_TWO_POINTS;
       world->graph_changed = true;
     }
     /* The solver does not see a passing contact, so nothing else would tell when it is stale. One with an outcome stays
        stale for now, in case the reserving fails. */
-    outcome &= ~(unsigned)OUTCOME_RESHAPED;
+    outcome &= ~(unsigned)(OUTCOME_RESHAPED | OUTCOME_STRAINED);
     if (!outcome && !(tag->flags & CONTACT_PASSING)) tag->flags &= ~CONTACT_STALE;
     work.items[eventful] = contact;
     eventful += outcome != 0;
@@ -220,15 +246,16 @@ static void stir_bodies(r2_world *world, PairKey key) {
   }
 }
 
-/* They start stale, and without a normal. */
+/* They start stale, and without a manifold. */
 static r2_status add_contacts(r2_world *world, Solver *solver, BroadPair *met, int count) {
   TRY(r2i_reserve_contacts(world, count));
   SortEntry *entries = r2i_arena(world, solver, 2 * (size_t)count * sizeof *entries);
   if (!entries) return out_of_memory(&world->error);
   for (int i = 0; i < count; i++) stir_bodies(world, met[i].key);
   for (int i = 0; i < count; i++)
-    entries[i].index = r2i_add_contact(world, met[i].key, &(ContactRows){.separations = {NO_SEPARATION, NO_SEPARATION}},
-                                       CONTACT_STALE | (met[i].slack == MET_IN_PASSING ? CONTACT_PASSING : 0));
+    entries[i].index =
+        r2i_add_contact(world, met[i].key, &(ContactRows){.separations = {NO_SEPARATION, NO_SEPARATION}},
+                        CONTACT_NEW | CONTACT_STALE | (met[i].slack == MET_IN_PASSING ? CONTACT_PASSING : 0));
   r2i_sort_pairs(world, &link_at(world, 0)->key, sizeof(ContactLink), entries, entries + count, count);
   for (int i = 0; i < count; i++) {
     ContactTag *tag = tag_at(world, entries[i].index);
@@ -247,7 +274,5 @@ r2_status r2i_update_contacts(r2_world *world, Solver *solver) {
   if (meetings == 0) return R2_OK;
   int first_new = world->contacts.awake;
   TRY(add_contacts(world, solver, world->broad_pairs.items + first_met, meetings));
-  TRY(refresh_stale_contacts(world, solver, first_new));
-  r2i_mark_slams(world, solver, first_new);
-  return R2_OK;
+  return refresh_stale_contacts(world, solver, first_new);
 }

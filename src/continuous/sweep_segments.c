@@ -39,10 +39,14 @@ static void place_on_path(r2_world *world, int body, const Path *path, double fr
   r2i_place_body(world, body, (r2_pose){path_frame(path, fraction).origin, path->angle + path->turn * fraction});
 }
 
+void r2i_place_on_path(r2_world *world, int body, double fraction) {
+  Path path = step_path(body_at(world, body));
+  place_on_path(world, body, &path, fraction);
+}
+
 void r2i_stop_body(const Sweep *sweep, int body, double time) {
-  Path path = step_path(body_at(sweep->world, body));
   take_back_forces(sweep, body_at(sweep->world, body), 1 - time);
-  place_on_path(sweep->world, body, &path, time);
+  r2i_place_on_path(sweep->world, body, time);
 }
 
 static void start_next_segment(PathSegment *segment, double fraction, Path path) {
@@ -121,6 +125,9 @@ static Vec stop_at_hit(const Sweep *sweep, Body *body, PathSegment *segment, con
   Impact touch = r2i_back_to_touch(sweep->world, segment, &hit->pair, hit->sinking);
   stay_with_obstacle(sweep->world, segment, hit, touch.fraction);
   if (earlier_stops == 0) take_back_forces(sweep, body, 1 - segment->start);
+  /* What a moving obstacle carries along has lost no time. */
+  if (earlier_stops == 0 && body->first_joint != NONE && !path_moves(&hit->pair.other_path))
+    array_push(sweep->sweeper->jointed_stops, (TimedBody){(float)segment->start, body_slot(body)});
   if (earlier_stops + 1 == MAX_STOPS_FOR_DYNAMIC) segment->meets_dynamic = false;
   if (is_dynamic(struck_body(sweep->world, hit))) return vec(0, 0);
   return vec_scale(rotate(rotation_of(hit->pair.other_path.turn * (1 - touch.fraction)), touch.separation.normal),

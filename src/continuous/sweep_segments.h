@@ -5,7 +5,14 @@
 
 /* The whole of the body's path in this step. */
 PathSegment r2i_first_segment(const Sweep *sweep, const Body *body, bool meets_dynamic);
-/* Takes the body back to that share of its path. */
+/* Takes the body back to that share of its path, and leaves its velocity. */
+void r2i_place_on_path(r2_world *world, int body, double fraction);
+/* The same, less the speed that forces gave it after that moment. */
 void r2i_stop_body(const Sweep *sweep, int body, double time);
 /* Follows its path from hit to hit, and puts it where that ends. Returns whether it hit anything. */
 bool r2i_steer_body(const Sweep *sweep, int body);
+
+/* ---- jointed_stops.c ---- */
+
+/* Once every body has been steered. */
+void r2i_hold_back_jointed_bodies(const Sweep *sweep);

@@ -3,7 +3,8 @@
    1. Fast kinematic bodies wake what lies in their way.
    2. A bullet and a fast body that meet both stop there, in order of time, then id.
    3. Ordinary bodies are steered among static and kinematic ones. Those paths are fixed, so the order has no effect.
-   4. Bullets are steered among the final paths of everything, in the same order as before. */
+   4. Bullets are steered among the final paths of everything, in the same order as before.
+   5. Bodies that are joined to a stopped one are held back with it. */
 #include "continuous/sweep_segments.h"
 
 enum { BODIES_PER_TASK = 256, BODIES_PER_BATCH = 32 };
@@ -12,13 +13,12 @@ enum { BODIES_PER_TASK = 256, BODIES_PER_BATCH = 32 };
 #define OVERWHELMING_MASS 10
 #define NO_HIT 2.0F
 
-typedef struct Shot {
-  float time; /* of its first hit */
-  int body;
-} Shot;
-
-r2_status r2i_prepare_sweeps(r2_world *world, Solver *solver) {
-  return r2i_arena(world, solver, (size_t)world->movable_count * sizeof(Shot)) ? R2_OK : out_of_memory(&world->error);
+r2_status r2i_prepare_sweeps(r2_world *world, Solver *solver, Sweeper *sweeper) {
+  /* A sweep may wake any body. */
+  if (!array_reserve(&world->memory, sweeper->jointed_stops, min_i(2 * world->joints.live, world->movable_count)))
+    return out_of_memory(&world->error);
+  return r2i_arena(world, solver, (size_t)world->movable_count * sizeof(TimedBody)) ? R2_OK
+                                                                                    : out_of_memory(&world->error);
 }
 
 static bool is_bullet(const Body *body) { return is_dynamic(body) && (body->flags & BODY_BULLET); }
@@ -58,18 +58,18 @@ static void wake_struck_bodies(Sweep *sweep) {
   for (int i = 0; i < world->traversal.count; i++) r2i_wake(world, world->traversal.items[i]);
 }
 
-static int list_bullets(const Sweep *sweep, Shot *shots) {
+static int list_bullets(const Sweep *sweep, TimedBody *shots) {
   const r2_world *world = sweep->world;
   int count = 0;
   for (int i = sweep->solver->all_notes & NOTE_BULLET ? 0 : sweep->noted_count; i < world->awake.count; i++)
-    if (is_bullet(body_at(world, world->awake.items[i]))) shots[count++] = (Shot){NO_HIT, world->awake.items[i]};
+    if (is_bullet(body_at(world, world->awake.items[i]))) shots[count++] = (TimedBody){NO_HIT, world->awake.items[i]};
   return count;
 }
 
 static void time_shots(void *context, int begin, int end, int worker) {
   (void)worker;
   const Sweep *sweep = context;
-  Shot *shots = (Shot *)sweep->solver->arena.items;
+  TimedBody *shots = (TimedBody *)sweep->solver->arena.items;
   for (int i = begin; i < end; i++) {
     Hit hit;
     if (first_hit_of(sweep, body_at(sweep->world, shots[i].body), true, &hit))
@@ -77,8 +77,8 @@ static void time_shots(void *context, int begin, int end, int worker) {
   }
 }
 
-static int lands_first(const void *world, const void *a, const void *b) {
-  const Shot *first = a, *second = b;
+int r2i_is_earlier(const void *world, const void *a, const void *b) {
+  const TimedBody *first = a, *second = b;
   if (first->time != second->time) return first->time < second->time;
   return body_at(world, first->body)->identity.id < body_at(world, second->body)->identity.id;
 }
@@ -97,11 +97,11 @@ static void stop_with_fast_body(const Sweep *sweep, int bullet) {
   r2i_stop_body(sweep, body_slot(other), time);
 }
 
-static void meet_fast_bodies(Sweep *sweep, Shot *shots, int count) {
+static void meet_fast_bodies(Sweep *sweep, TimedBody *shots, int count) {
   r2_world *world = sweep->world;
   r2i_list_swept_proxies(world, &sweep->sweeper->dynamic, R2_DYNAMIC, count);
   r2i_thread_pool_share(world->thread_pool, count, BODIES_PER_TASK, time_shots, sweep);
-  r2i_sort(shots, count, sizeof *shots, lands_first, world);
+  r2i_sort(shots, count, sizeof *shots, r2i_is_earlier, world);
   for (int i = 0; i < count && shots[i].time < NO_HIT; i++) stop_with_fast_body(sweep, shots[i].body);
 }
 
@@ -150,19 +150,23 @@ static bool steer_ordinary_bodies(Sweep *sweep) {
 void r2i_sweep(r2_world *world, Solver *solver, Sweeper *sweeper) {
   Sweep sweep = {world, solver, sweeper, world->awake.count, false};
   if (!(solver->all_notes & NOTE_FAST)) return;
+  sweeper->jointed_stops.count = 0;
   r2i_update_trees(world, RESTING_TREES);
   r2i_list_swept_proxies(world, &sweeper->kinematic, R2_KINEMATIC, world->awake.count - solver->plan.kinematic.count);
   wake_struck_bodies(&sweep);
-  Shot *shots = (Shot *)solver->arena.items;
+  TimedBody *shots = (TimedBody *)solver->arena.items;
   int count = list_bullets(&sweep, shots);
   if (count > 0) meet_fast_bodies(&sweep, shots, count);
   bool paths_changed = steer_ordinary_bodies(&sweep);
-  if (count == 0 || !(paths_changed || shots[0].time < NO_HIT)) return;
-  if (paths_changed) r2i_list_swept_proxies(world, &sweeper->dynamic, R2_DYNAMIC, count);
-  for (int i = 0; i < count; i++) r2i_steer_body(&sweep, shots[i].body);
+  if (count > 0 && (paths_changed || shots[0].time < NO_HIT)) {
+    if (paths_changed) r2i_list_swept_proxies(world, &sweeper->dynamic, R2_DYNAMIC, count);
+    for (int i = 0; i < count; i++) r2i_steer_body(&sweep, shots[i].body);
+  }
+  r2i_hold_back_jointed_bodies(&sweep);
 }
 
 void r2i_free_sweeper(Memory *memory, Sweeper *sweeper) {
+  array_free(memory, sweeper->jointed_stops);
   SweptProxies *both[] = {&sweeper->kinematic, &sweeper->dynamic};
   for (int i = 0; i < COUNT_OF(both); i++) {
     array_free(memory, both[i]->items);

@@ -2,8 +2,8 @@
    Where two colliders have several contacts ("siblings"), the one with the greatest impulse supplies the event. */
 #include "events/contact_events.h"
 
-#include "events/blows.h"
 #include "events/events.h"
+#include "solver/strain.h"
 
 static float min_separation(const ContactRows *rows) { return min_f(rows->separations[0], rows->separations[1]); }
 
@@ -24,6 +24,13 @@ static float arrival_of(const r2_world *world, int contact, double dt) {
   double way = vec_dot(shift, contact_normal(rows)) + min_f(min_separation(rows), 0);
   double stride = vec_dot(velocity, contact_normal(rows)) * dt;
   return way <= 0 ? 0 : way < stride ? (float)(way / stride) : 1;
+}
+
+static float blow_of(const r2_world *world, int contact) {
+  if (world->proxies.trees[TREE_KINEMATIC].population == 0) return 0;
+  const ContactRows *rows = rows_at(world, contact);
+  int point = rows->separations[1] < rows->separations[0];
+  return closing_at(rows, point, striking_velocity(world, contact, 0), striking_velocity(world, contact, 1)).speed;
 }
 
 static bool is_event_candidate(unsigned flags) {
@@ -50,8 +57,8 @@ r2_status r2i_prepare_contact_events(r2_world *world, ContactEvents *work, doubl
     if (!is_event_candidate(flags)) continue;
     if (work->candidates.count == work->candidates.capacity && !reserve_candidates(world, work, contact))
       return out_of_memory(&world->error);
-    array_push(work->candidates,
-               (EventCandidate){contact, min_separation(rows_at(world, contact)), arrival_of(world, contact, dt)});
+    array_push(work->candidates, (EventCandidate){contact, min_separation(rows_at(world, contact)),
+                                                  arrival_of(world, contact, dt), blow_of(world, contact)});
     room += !(flags & CONTACT_BEGUN) + ((flags & CONTACT_REPORTS_HITS) != 0);
   }
   return r2i_reserve_events(world, room);
@@ -180,7 +187,7 @@ static Event describe(const r2_world *world, const ContactEvents *work, r2_event
   event.point = r2i_contact_point(world, candidate.contact, true);
   event.normal_x = rows->normal_x;
   event.normal_y = rows->normal_y;
-  event.value = max_f(speed, r2i_blow_speed(work, candidate.contact));
+  event.value = max_f(speed, candidate.blow);
   return event;
 }
 
@@ -250,5 +257,4 @@ void r2i_report_contacts(r2_world *world, const ContactEvents *work) {
 void r2i_free_contact_events(Memory *memory, ContactEvents *work) {
   array_free(memory, work->candidates);
   array_free(memory, work->ended);
-  array_free(memory, work->blows);
 }

@@ -8,14 +8,8 @@ typedef struct EventCandidate {
   int contact;
   float separation; /* before the step */
   float arrival;    /* of one that is touching by then: when in the step before it got there, as a share */
+  float blow;       /* their closing speed, if a kinematic body strikes at its last velocity: see striking_velocity */
 } EventCandidate;
-
-/* See blows.c. */
-typedef struct Blow {
-  int contact;
-  float speed;         /* at which they met */
-  float parting_speed; /* that it leaves them with */
-} Blow;
 
 /* A row of a chained hash table of the ended contacts, keyed by their two colliders. Row i is both the head of bucket i
    and the entry for the i-th ended contact. */
@@ -28,7 +22,6 @@ typedef struct EndedRow {
 typedef struct ContactEvents {
   ARRAY(EventCandidate) candidates;
   ARRAY(EndedRow) ended;
-  ARRAY(Blow) blows;
   double dt; /* of this step */
 } ContactEvents;
 

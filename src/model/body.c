@@ -76,6 +76,7 @@ void r2i_update_mass(r2_world *world, int body) {
   r2i_move_center(world, record, properties.centroid);
   measure_pieces(world, record);
   if (!is_dynamic(record)) return;
+  FOR_EACH_JOINT(world, record, edge) { mark_joint_strained(world, joint_at(world, edge_owner(edge))); }
   record->inverse_mass = (float)(1 / record->mass);
   if (record->inertia > 0 && !(record->flags & BODY_FIXED_ROTATION))
     record->inverse_inertia = (float)(1 / clamp_d(record->inertia, MIN_INERTIA, MAX_INERTIA));
@@ -98,6 +99,7 @@ void r2i_place_body(r2_world *world, int body, r2_pose pose) {
 void r2i_set_velocity(r2_world *world, Body *body, Vec linear, double angular) {
   if (body->type == R2_STATIC) return;
   body->velocity = limited_velocity(world, linear, body->flags & BODY_FIXED_ROTATION ? 0 : angular);
+  r2i_void_manifolds(world, body_slot(body)); /* the narrow phase is what sees an impact coming */
   if (!is_moving(body)) return;
   if (is_dynamic(body))
     r2i_wake(world, body_slot(body));

@@ -85,7 +85,7 @@ int r2i_add_contact(r2_world *world, PairKey key, const ContactRows *rows, unsig
   *rows_at(world, contact) = *rows;
   *link_at(world, contact) = (ContactLink){
       .bodies = {proxy_at(world, key.proxies[0])->body, proxy_at(world, key.proxies[1])->body}, .key = key};
-  *tag_at(world, contact) = (ContactTag){.flags = (uint8_t)flags, .color = NO_COLOR};
+  *tag_at(world, contact) = (ContactTag){.flags = (uint16_t)flags, .color = NO_COLOR};
   link_edges(world, contact);
   r2i_mix_materials(world, contact);
   world->graph_changed = true;

@@ -50,19 +50,23 @@ typedef struct ContactLink {
 } ContactLink;
 
 enum ContactFlag {
-  CONTACT_STALE = 1 << 0,      /* the next step makes a new manifold */
-  CONTACT_BEGUN = 1 << 1,      /* really touching, as events and contacts() see it */
-  CONTACT_PASSING = 1 << 2,    /* a one-way being crossed: not solved, and without a colour, until the contact ends */
-  CONTACT_TWO_POINTS = 1 << 3, /* this and the rest are derived */
-  CONTACT_RICH = 1 << 4,       /* has rolling resistance or a surface speed */
-  CONTACT_BOUNCY = 1 << 5,     /* its impacts are resolved one by one; see solver/impacts.c */
-  CONTACT_REPORTS_HITS = 1 << 6,
-  CONTACT_STRAINED = 1 << 7 /* only within a step */
+  CONTACT_STALE = 1 << 0,   /* the next step makes a new manifold */
+  CONTACT_BEGUN = 1 << 1,   /* really touching, as events and contacts() see it */
+  CONTACT_PASSING = 1 << 2, /* a one-way being crossed: not solved, and without a colour, until the contact ends */
+  CONTACT_TWO_POINTS = 1 << 3,
+  CONTACT_RICH = 1 << 4,         /* derived: has rolling resistance or a surface speed */
+  CONTACT_BOUNCY = 1 << 5,       /* derived: has restitution */
+  CONTACT_REPORTS_HITS = 1 << 6, /* derived */
+  CONTACT_STRAINED = 1 << 7,     /* its load may need the direct solver, so the next step looks: see solver/strain.h */
+  CONTACT_WAS_DIRECT = 1 << 8,   /* that mark comes from the direct solver */
+  CONTACT_DIRECT = 1 << 9,       /* derived: the plan leaves it to the direct solver */
+  CONTACT_NEW = 1 << 10          /* only within the narrow phase: it has had no manifold before */
 };
 
 /* Small, since every step scans them all. */
 typedef struct ContactTag {
-  uint8_t flags, color;
+  uint16_t flags;
+  uint8_t color;
   uint8_t layers[2]; /* at the begin */
 } ContactTag;
 

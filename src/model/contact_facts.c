@@ -95,7 +95,7 @@ void r2i_mix_materials(r2_world *world, int contact) {
   if (a->surface_speed != 0 || b->surface_speed != 0) flags |= CONTACT_RICH;
   if (a->restitution > 0 || b->restitution > 0) flags |= CONTACT_BOUNCY;
   if ((a->flags | b->flags) & COLLIDER_REPORTS_HITS) flags |= CONTACT_REPORTS_HITS;
-  tag_at(world, contact)->flags = (uint8_t)flags;
+  tag_at(world, contact)->flags = (uint16_t)flags;
   world->graph_changed = true;
 }
 

@@ -18,7 +18,8 @@ typedef struct Joint {
   /* In each body's frame, from its origin and before its scale. The world's is in world space. */
   alignas(64) Vec anchors[2];
   uint16_t parts; /* r2_joint_part bits; the length and the target are always kept, and have none */
-  float strain;   /* how far the last step's load stretched it, as a share of what is allowed */
+  bool is_strained, was_direct, is_direct; /* as the flags of a contact */
+  float strain; /* how far the last step's load stretched it, as a share of what is allowed */
   float reaction_x, reaction_y, reaction_torque; /* on b at its anchor: the mean over the last step */
   /* Warm starts: the forces or torques along its rows in the last substep. */
   float lock_forces[3];

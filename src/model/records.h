@@ -29,8 +29,6 @@ enum BodyFlag {
 #undef ROW
 _Static_assert(BODY_CHARACTER <= UINT16_MAX, "the flags fit Body.flags");
 
-#define MAX_STRAIN 1e6F
-
 typedef struct Body {
   Identity identity;
   Vec origin, center; /* in the world; `center` is the centre of mass */
@@ -51,10 +49,7 @@ typedef struct Body {
   int first_proxy;
   uint16_t flags;
   uint8_t type;
-  uint8_t extra_substeps; /* this and the next three: see solver/hard_islands.c */
-  int8_t strain_trend;
-  bool in_large_island;
-  float last_strain;
+  float crowding;                   /* of its island: see solver/crowding.c */
   uint32_t colors;                  /* derived: bit n is set if one of its constraints has colour n */
   uint32_t visit_stamp;             /* derived: of the last traversal to visit it */
   int first_contact, contact_count; /* the head of its list of contact edges; see contact.h */
@@ -78,12 +73,6 @@ static inline bool is_awake(const Body *body) { return body->awake_index != NONE
 static inline bool is_dynamic(const Body *body) { return body->type == R2_DYNAMIC; }
 static inline bool is_moving(const Body *body) {
   return body->velocity.x != 0 || body->velocity.y != 0 || body->velocity.angular != 0;
-}
-
-/* False unless both are dynamic. */
-static inline bool masses_differ_by(const Body *a, const Body *b, float ratio) {
-  float least = min_f(a->inverse_mass, b->inverse_mass);
-  return least > 0 && max_f(a->inverse_mass, b->inverse_mass) >= ratio * least;
 }
 
 /* Of the point that lies `arm` from the centre of mass. */

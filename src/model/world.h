@@ -9,6 +9,8 @@
 #include "model/overlaps.h"
 #include "model/proxy.h"
 
+#include <stdatomic.h>
+
 /* Distances and speeds, in the world's units. */
 typedef struct Tolerances {
   float slop;        /* a separation or an overlap this small counts as touching */
@@ -76,13 +78,15 @@ struct r2_world {
   Settings settings;
   ARRAY(LayerName) layer_names;
   uint64_t last_id, step_count;
+  double previous_dt;   /* the last step's length, or 0 */
   double leftover_time; /* given to update, and not yet stepped */
   double blend;         /* of interpolated(): 0 is the previous pose, and 1 the present */
 
   /* The rest is no part of the simulation's state. */
   uint64_t last_stamp;
   uint32_t last_visit_stamp, round_visit_stamp; /* of traversals */
-  bool graph_changed;            /* the awake bodies or their constraints have changed, so the solver must plan again */
+  bool graph_changed; /* the awake bodies or their constraints have changed, so the solver must plan again */
+  atomic_bool may_have_strained_joints; /* while this and graph_changed are false, no step looks for one */
   bool broad_pairs_void;         /* a failure left `broad_pairs` incomplete, so the next step finds them all again */
   bool has_had_breakable_joints; /* never rewound; while false, no step looks for joints to break */
   bool level_edited;       /* since a checkpoint last copied the static bodies, their colliders and their proxies */
@@ -117,6 +121,12 @@ static inline int collider_slot(const Collider *collider) { return slot_of_key(c
 /* Whatever changes a body, its colliders or their proxies calls this, or a checkpoint may miss the change. The lists of
    contacts, joints and overlaps are exempt. */
 static inline void note_edit(r2_world *world, const Body *body) { world->level_edited |= body->type == R2_STATIC; }
+
+/* Has the next step look whether the joint needs the direct solver. */
+static inline void mark_joint_strained(r2_world *world, Joint *joint) {
+  joint->is_strained = true;
+  atomic_store_explicit(&world->may_have_strained_joints, true, memory_order_relaxed);
+}
 
 static inline Collider *pair_collider(const r2_world *world, PairKey key, int side) {
   return collider_at(world, proxy_at(world, key.proxies[side])->collider);

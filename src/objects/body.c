@@ -105,10 +105,7 @@ static void take_out_of_play(r2_world *world, int slot) {
   r2i_withdraw(world, slot, NONE);
   r2i_leave_awake(world, slot);
   r2i_drop_accumulator(world, slot);
-  Body *body = body_at(world, slot);
-  body->extra_substeps = 0;
-  body->strain_trend = 0;
-  body->last_strain = 0;
+  body_at(world, slot)->crowding = 0;
 }
 
 static void put_into_play(r2_world *world, int slot) {

@@ -52,6 +52,8 @@ r2_status r2_world_add_joint(r2_world *world, const r2_joint_def *def, r2_joint 
                     .bodies = {def->a.key ? slot_of_key(def->a.key) : NONE, slot_of_key(def->b.key)},
                     .type = (uint8_t)def->type};
   r2i_apply_joint_options(world, record, def, NULL);
+  mark_joint_strained(world, record);
+  record->strain = 2; /* its load is unknown, and one direct solve finds it at once */
   wake_bodies(world, record->bodies);
   r2i_link_joint(world, slot);
   if (!record->collide_connected) refilter(world, record->bodies);
@@ -86,6 +88,7 @@ r2_status r2_joint_set_options(r2_joint joint, const r2_joint_def *options) {
   TRY(check_fixed_options(&world->error, options, &old));
   TRY(r2i_check_joint_def(&world->error, options));
   r2i_apply_joint_options(world, record, options, &old);
+  mark_joint_strained(world, record);
   if (options->parts != old.parts)
     world->graph_changed = true; /* a limit, motor or spring needs more rows in the solver's plan */
   wake_bodies(world, record->bodies);

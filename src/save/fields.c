@@ -252,6 +252,7 @@ const Field r2i_event_fields[] = {
 const Field r2i_world_history[] = {
     {FIELD(U64, uint64_t, step_count, 0, MAX_SERIAL)},
     {BOOL(overlaps.behind)},
+    {AMOUNT(previous_dt, R2_MAX_DT), ADDED(2, 0)},
     {0},
 };
 #undef RECORD
@@ -265,10 +266,11 @@ const Field r2i_body_history[] = {
     {F32(previous_velocity.y, PLACE)},
     {F32(previous_velocity.angular, MAX_ANGULAR_SPEED)},
     {FIELD(F32, float, sleep_time, 0, 2 * R2_MAX_DT)},
-    {U8(extra_substeps, R2_MAX_SUBSTEPS - 1)},
-    {FIELD(I8, int8_t, strain_trend, -100, 100)},
-    {BOOL(in_large_island)},
-    {FIELD(F32, float, last_strain, 0, MAX_STRAIN)},
+    {RETIRED(2, U8, extra_substeps)},
+    {RETIRED(2, I8, strain_trend)},
+    {RETIRED(2, BOOL, in_large_island)},
+    {RETIRED(2, F32, last_strain)},
+    {FIELD(F32, float, crowding, 0, KEPT), ADDED(2, 0)},
     {0},
 };
 #undef RECORD
@@ -286,6 +288,8 @@ const Field r2i_joint_history[] = {
     {F32(limit_force, KEPT)},
     {F32(motor_force, KEPT)},
     {F32(spring_force, KEPT)},
+    {BOOL(is_strained), ADDED(2, true)},
+    {BOOL(was_direct), ADDED(2, false)},
     {0},
 };
 #undef RECORD
@@ -327,6 +331,8 @@ const Field r2i_contact_history[] = {
     {F32(rolling_torque, KEPT)},
     {F32(rows.impulse, KEPT)},
     {F32(rows.slack, R2_MAX_SIZE)},
+    {BIT(flags, CONTACT_STRAINED), ADDED(2, true)},
+    {BIT(flags, CONTACT_WAS_DIRECT), ADDED(2, false)},
     {0},
 };
 #undef RECORD

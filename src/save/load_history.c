@@ -13,7 +13,6 @@ static r2_status load_body_history(Reader *reader, Body *body) {
   double allowed = CENTER_ROUNDING * (taxicab_length(expected) + taxicab_length(body->local_center)) + R2_MIN_SIZE;
   if (taxicab_length(vec_sub(body->center, expected)) > allowed)
     return REFUSE(reader, "its centre of mass is not where its pose puts it");
-  if (!is_dynamic(body) && body->extra_substeps > 0) return REFUSE(reader, "it has substeps, but is not dynamic");
   return R2_OK;
 }
 

@@ -7,6 +7,8 @@ enum { QUADS_PER_WIDE = LANES / 4, BODIES_AHEAD = 24 };
 
 /* Retry sleep now and then: an island kept awake by one body may split later. */
 #define SLEEP_CHECKS_PER_SECOND 4
+/* In seconds. A float that counted on for ever would stop growing. */
+#define MAX_SLEEP_TIME 30.0F
 /* Less would soon turn subnormal, which is slow. */
 #define MIN_SPEED 1e-20F
 
@@ -23,7 +25,7 @@ static Quad velocity_delta_of(const Workspace *workspace, const Body *body) {
     angular = (accumulator->torque + accumulator->banked_angular_impulse * bank_rate) * body->inverse_inertia;
   }
   /* In a step, no more than takes it from the speed limit one way to the limit the other way. */
-  double share = 2.0 / workspace->group->substeps, most = world->settings.max_speed * share;
+  double share = 2.0 / world->settings.substeps, most = world->settings.max_speed * share;
   linear = vec_scale(linear, workspace->substep);
   if (vec_dot(linear, linear) > most * most) linear = vec_scale(vec_unit(linear), most);
   angular = clamp_d(angular * workspace->substep, -MAX_ANGULAR_SPEED * share, MAX_ANGULAR_SPEED * share);
@@ -54,8 +56,7 @@ void KERNEL(r2i_prepare_bodies)(void *context, int begin, int end, int worker) {
     workspace->velocity_deltas[slot] = is_dynamic(body) ? velocity_delta_of(workspace, body) : (Quad){0};
     workspace->dampings[slot] = damping_of(workspace, body);
     workspace->delta_positions[slot] = (Quad){0};
-    workspace->traits[slot] =
-        (Quad){body->inverse_inertia, body->reach, strain_limit(workspace->world, body), body->inverse_mass};
+    workspace->traits[slot] = (Quad){body->inverse_inertia, body->reach, tolerated_strain(body), body->inverse_mass};
     if (workspace->rewinds) workspace->rewinds[slot] = (Quad){0};
     if (workspace->initial_poses) workspace->initial_poses[slot] = initial_pose_of(body);
   }
@@ -128,8 +129,8 @@ static unsigned count_rest(const r2_world *world, Body *body, Vec delta, double 
   if (!world->settings.can_sleep || !(body->flags & BODY_CAN_SLEEP) || !is_nearly_still(world, body, delta, turn, dt))
     return 0;
   float now = before + (float)dt;
-  bool due = now >= SLEEP_SECONDS && (before < SLEEP_SECONDS || now >= SLEEP_SECONDS + 1.0F / SLEEP_CHECKS_PER_SECOND);
-  body->sleep_time = due ? SLEEP_SECONDS : now;
+  bool due = now >= SLEEP_SECONDS && (int)(now * SLEEP_CHECKS_PER_SECOND) > (int)(before * SLEEP_CHECKS_PER_SECOND);
+  body->sleep_time = due ? min_f(now, MAX_SLEEP_TIME) : now;
   return due ? NOTE_SLEEP_CANDIDATE : 0;
 }
 
@@ -145,7 +146,6 @@ ALWAYS_INLINE void finish_move(const r2_world *world, const Solver *solver, Body
   unsigned notes = move_proxies(world, body, delta, swept) | count_rest(world, body, delta, turn, solver->dt);
   double safe = max_f(0.5F * body->thickness, world->settings.tolerances.slop) - swept;
   if (safe < 0 || vec_dot(delta, delta) > safe * safe) notes |= NOTE_FAST;
-  if (body->extra_substeps > 0 || body->strain_trend != 0) notes |= NOTE_HARD;
   if (body->flags & BODY_BULLET) notes |= NOTE_BULLET;
   solver->notes.items[body->awake_index] = (uint8_t)notes;
 }

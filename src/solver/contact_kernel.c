@@ -164,16 +164,10 @@ ALWAYS_INLINE Wide row_mass(const ContactLanes *lanes, Wide inverse_masses, Wide
 static void prepare_rich(const Workspace *workspace, const Bundle *bundle, ContactLanes *lanes) {
   const r2_world *world = workspace->world;
   for (int lane = 0; lane < LANES; lane++) {
-    const ContactLink *link = link_at(world, bundle->members[lane]);
-    const Collider *a = pair_collider(world, link->key, 0), *b = pair_collider(world, link->key, 1);
-    double radius = 0;
-    for (int side = 0; side < 2; side++)
-      if (is_dynamic(body_at(world, link->bodies[side])))
-        radius = max_d(radius, pair_piece(world, link->key, side)->radius);
-    double fastest = world->settings.max_speed;
-    lanes->surface_speed.lane[lane] = (float)clamp_d(a->surface_speed + b->surface_speed, -fastest, fastest);
-    lanes->rolling_lever.lane[lane] = (float)(max_d(a->rolling_resistance, b->rolling_resistance) * radius);
-    lanes->rolling_impulse.lane[lane] = link->rolling_torque * workspace->substep;
+    int contact = bundle->members[lane];
+    lanes->surface_speed.lane[lane] = (float)contact_surface_speed(world, contact);
+    lanes->rolling_lever.lane[lane] = (float)rolling_lever(world, contact);
+    lanes->rolling_impulse.lane[lane] = link_at(world, contact)->rolling_torque * warm_start_time(workspace);
   }
   w_put(&lanes->rolling_mass,
         w_inverse_or_zero(w_add(w_get(&lanes->inverse_inertia_a), w_get(&lanes->inverse_inertia_b))));
@@ -188,8 +182,9 @@ ALWAYS_INLINE unsigned approaching_lanes(const Workspace *workspace, const Conta
   unsigned bits = 0;
   UNROLL for (int i = 0; i < points_in(kind); i++) {
     Wide speed = w_sub(w_all((float)(vec_length(settings->gravity) * dt)), along(normal_row(lanes, i), pair));
-    bits |= m_bits(m_and(w_greater(speed, w_all((float)settings->bounce_threshold)),
-                         w_less(w_get(&lanes->points[i].separation), w_mul(speed, w_all((float)(1.01 * dt))))));
+    bits |=
+        m_bits(m_and(w_greater(speed, w_all(workspace->solver->strain_scale.bounce_threshold)),
+                     w_less(w_get(&lanes->points[i].separation), w_mul(speed, w_all((float)(IMPACT_HORIZON * dt))))));
   }
   return bits;
 }
@@ -197,7 +192,7 @@ ALWAYS_INLINE unsigned approaching_lanes(const Workspace *workspace, const Conta
 KERNEL_PART void prepare(const Workspace *workspace, Bundle *bundle, int kind) {
   ContactLanes *lanes = lanes_of(workspace, bundle);
   BodyQuads pair = gather_pair(workspace->velocities, bundle), traits = gather_pair(workspace->traits, bundle);
-  Wide inverse_masses = w_add(pair.a.w, pair.b.w), substep = w_all(workspace->substep);
+  Wide inverse_masses = w_add(pair.a.w, pair.b.w), substep = w_all(warm_start_time(workspace));
   w_put(&lanes->inverse_inertia_a, traits.a.x);
   w_put(&lanes->inverse_inertia_b, traits.b.x);
   Wide4 frame = GATHER_ROWS(workspace, bundle, normal_x), rest = GATHER_ROWS(workspace, bundle, friction_force);
@@ -237,12 +232,11 @@ static void flag_lanes(const Workspace *workspace, const Bundle *bundle, unsigne
   for (; lanes; lanes &= lanes - 1) tag_at(workspace->world, bundle->members[lowest_bit(lanes)])->flags |= flag;
 }
 
-/* The lanes with a point whose load, and not only a passing overlap, sinks it by more than the limit. */
+/* The lanes with a point whose load, and not only a passing overlap, sinks it by more than is tolerated. */
 ALWAYS_INLINE unsigned strained_lanes(const Workspace *workspace, const ContactLanes *lanes, const BodyQuads *traits,
                                       int kind) {
-  Wide heavier = w_min(traits->a.w, traits->b.w), lighter = w_max(traits->a.w, traits->b.w);
-  Mask lopsided = m_and(w_positive(heavier), w_greater_equal(lighter, w_mul(w_all(LOPSIDED), heavier)));
-  Wide limit = w_mul(w_max(traits->a.z, traits->b.z), w_select(lopsided, w_all(1 / LOPSIDED_WEIGHT), w_all(1)));
+  Wide limit =
+      w_mul(w_max(traits->a.z, traits->b.z), w_all(CONTACT_TOLERANCE * workspace->world->settings.tolerances.slop));
   double omega = 2 * PI * workspace->contact_hertz;
   Wide impulse_per_mass = w_mul(limit, w_all((float)(omega * omega * workspace->substep)));
   unsigned bits = 0;

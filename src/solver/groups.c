@@ -2,15 +2,12 @@
 #include "model/colors.h"
 #include "solver/plan.h"
 
-#include <string.h>
-
 /* A group of this weight fits the second-level cache several times over, and is still worth a task of its own. */
 enum { GROUP_WEIGHT = 1024, PLANS_BETWEEN_VAIN_SPLITS = 24 };
 enum { BODIES_AHEAD = 48 };
 
-/* Numbers the awake dynamic bodies, in plan->slots. Returns whether any has extra substeps. */
-static bool list_nodes(const r2_world *world, Plan *plan, Draft *draft) {
-  bool any_hard = false;
+/* Numbers the awake dynamic bodies, in plan->slots. */
+static void list_nodes(const r2_world *world, Plan *plan, Draft *draft) {
   draft->node_count = plan->kinematic.count = 0;
   for (int i = 0; i < world->awake.count; i++) {
     if (i + BODIES_AHEAD < world->awake.count) PREFETCH(&body_at(world, world->awake.items[i + BODIES_AHEAD])->type);
@@ -23,10 +20,7 @@ static bool list_nodes(const r2_world *world, Plan *plan, Draft *draft) {
     }
     int node = plan->slots.items[slot] = draft->node_count++;
     draft->node_bodies[node] = slot;
-    draft->node_substeps[node] = body->extra_substeps;
-    any_hard = any_hard || body->extra_substeps > 0;
   }
-  return any_hard;
 }
 
 static int node_of(const Plan *plan, int body) { return body == NONE ? NONE : plan->slots.items[body]; }
@@ -73,17 +67,16 @@ static bool split_into_islands(const r2_world *world, Plan *plan, Draft *draft) 
 }
 
 static void choose_groups(Draft *draft, bool by_island) {
-  int filling[R2_MAX_SUBSTEPS]; /* by extra substeps */
-  memset(filling, NONE, sizeof filling);
+  int filling = NONE;
   draft->group_count = 0;
   for (int node = 0; node < draft->node_count; node++) {
-    int *group = &filling[draft->node_substeps[node]];
+    int *group = &filling;
     if (by_island && draft->parents[node] != node) {
       group = &draft->node_groups[draft->parents[node]];
     } else {
       if (*group == NONE || draft->groups[*group].weight >= GROUP_WEIGHT) {
         *group = draft->group_count++;
-        draft->groups[*group] = (GroupDraft){.extra_substeps = draft->node_substeps[node]};
+        draft->groups[*group] = (GroupDraft){0};
       }
       if (by_island) draft->groups[*group].weight += draft->weights[node];
     }
@@ -102,23 +95,21 @@ ALWAYS_INLINE void assign_constraints(const r2_world *world, const Plan *plan, D
   for (int i = 0; i < world->awake_joints.count; i++) {
     int member = world->awake_joints.items[i];
     const Joint *joint = joint_at(world, member);
+    if (joint->is_direct) continue;
     int at = group_of(plan, draft, joint->bodies)->assignment_end++;
     if (!counting)
       draft->assignments[at] = (Assignment){member, joint->color * BUNDLE_KINDS + BUNDLE_JOINTS + joint->type};
   }
   for (int member = 0; member < world->contacts.awake; member++) {
     ContactTag tag = *tag_at(world, member);
-    if (tag.color == NO_COLOR) continue;
+    if (tag.color == NO_COLOR || (tag.flags & CONTACT_DIRECT)) continue;
     int at = group_of(plan, draft, link_at(world, member)->bodies)->assignment_end++;
     if (!counting) draft->assignments[at] = (Assignment){member, tag.color * BUNDLE_KINDS + contact_kind(tag.flags)};
   }
 }
 
 void r2i_draft_groups(r2_world *world, Plan *plan, Draft *draft) {
-  if (list_nodes(world, plan, draft)) {
-    r2i_level_hard_islands(world);
-    list_nodes(world, plan, draft);
-  }
+  list_nodes(world, plan, draft);
   choose_groups(draft, split_into_islands(world, plan, draft));
   if (draft->group_count > 1) assign_constraints(world, plan, draft, true);
   /* Counts become starts, which the filling turns into ends. */

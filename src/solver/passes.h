@@ -48,36 +48,13 @@ DECLARE_KERNEL(void, r2i_move_kinematic_bodies, (r2_world * world, Solver *solve
 
 /* ---- impacts.c ---- */
 
-/* The bouncy contacts of a group that are in play. Each list has room for all its contacts. */
-typedef struct Impacts {
-  int *suspects, *round, *next_round;
-  int suspect_count, next_count;
-} Impacts;
+/* The bouncy contacts of a group that may close in this step, in the order of their stages. There is room for all. */
+typedef struct Bounces {
+  int *contacts;
+  int count;
+} Bounces;
 
 /* After PASS_PREPARE. */
-void r2i_find_impacts(const Workspace *workspace, Impacts *impacts);
+void r2i_find_bounces(const Workspace *workspace, Bounces *bounces);
 /* Before a substep: bounces what would meet during it. Returns whether anything did. */
-bool r2i_resolve_impacts(const Workspace *workspace, Impacts *impacts);
-
-/* ---- slams.c ---- */
-
-/* The most contacts that an impact takes into account, besides its own. */
-enum { MAX_SUPPORTS = 8 };
-
-/* Lists the contacts that lie between this one's lighter body and a static or kinematic one, in no particular order.
-   Returns their number, or 0 if there are too many or they reach no such body. */
-int r2i_find_backing(const r2_world *world, int contact, int backing[MAX_SUPPORTS]);
-
-/* ---- hard_islands.c ---- */
-
-/* A contact must be visibly sunk for its island to get extra substeps, and is then held to one slop. */
-#define SLOPS_TO_HARDEN 2.0F
-
-/* A contact or joint of this body is strained when its load moves it by more. */
-static inline float strain_limit(const r2_world *world, const Body *body) {
-  return body->in_large_island ? FLT_MAX : SLOPS_TO_HARDEN * world->settings.tolerances.slop;
-}
-
-/* A spring may take an eighth of a cycle in a substep. It is no stiffer than that allows at 60 steps a second, so that
-   shorter steps make a scene more accurate, not different. */
-static inline double contact_hertz_for(int substeps, double dt) { return substeps / (8 * max_d(dt, 1 / 60.0)); }
+bool r2i_resolve_bounces(const Workspace *workspace, const Bounces *bounces);

@@ -12,14 +12,12 @@ typedef struct Assignment {
 typedef struct GroupDraft {
   int body_end, assignment_end; /* in the draft's lists, where the next group starts */
   int weight;                   /* bodies plus constraints */
-  int extra_substeps;
 } GroupDraft;
 
 /* It lives in the arena. A node is a place in the list of awake dynamic bodies. */
 typedef struct Draft {
   int node_count, group_count, overflow_count;
   int *node_bodies, *parents, *weights, *node_groups;
-  uint8_t *node_substeps;
   GroupDraft *groups;
   int *bodies;                        /* by group */
   Assignment *assignments;            /* by group */
@@ -36,5 +34,5 @@ static inline int contact_kind(unsigned flags) {
 void r2i_draft_groups(r2_world *world, Plan *plan, Draft *draft);
 r2_status r2i_make_plan(r2_world *world, Solver *solver);
 
-/* Gives every body of an island that has just formed the same substep count. */
-void r2i_level_hard_islands(r2_world *world);
+/* What r2i_measure_crowding needs of the arena. */
+size_t r2i_crowding_size(const r2_world *world);

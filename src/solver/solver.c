@@ -1,14 +1,14 @@
 /* Running the plan: workspaces, and the order of the passes. */
 #include "base/trig.h"
+#include "solver/direct/direct.h"
 #include "solver/joints/joints.h"
 #include "solver/plan.h"
-
-#include <string.h>
+#include "solver/springs.h"
 
 #define CONTACT_DAMPING_RATIO 10
 
 /* The least that is worth handing to another thread. */
-enum { SLOT_GRAIN = 256, BUNDLE_GRAIN = 16 };
+enum { SLOT_GRAIN = 256, BUNDLE_GRAIN = 16, CLUSTER_GRAIN = 4 };
 
 int r2i_bundle_size(int kind, unsigned parts) {
   if (kind >= BUNDLE_JOINTS) {
@@ -32,7 +32,7 @@ void *r2i_arena(r2_world *world, Solver *solver, size_t size) {
 
 static int padded_slots(const Group *group) { return (group->slot_count + LANES - 1) / LANES * LANES; }
 
-static void lay_out_workspace(const Group *group, Workspace *workspace, Impacts *impacts, BumpAllocator *bump) {
+static void lay_out_workspace(const Group *group, Workspace *workspace, Bounces *bounces, BumpAllocator *bump) {
   Quad **arrays[] = {&workspace->velocities, &workspace->snapshots,      &workspace->velocity_deltas,
                      &workspace->dampings,   &workspace->substep_deltas, &workspace->delta_positions,
                      &workspace->traits};
@@ -40,11 +40,9 @@ static void lay_out_workspace(const Group *group, Workspace *workspace, Impacts 
   workspace->rows = BUMP_ALLOCATE(bump, Lanes, group->row_count);
   if (group->has_joints) workspace->initial_poses = BUMP_ALLOCATE(bump, InitialPose, padded_slots(group));
   if (group->has_joints) workspace->poses = BUMP_ALLOCATE(bump, Quad, padded_slots(group));
-  if (!group->has_bouncy) return;
-  workspace->rewinds = BUMP_ALLOCATE(bump, Quad, padded_slots(group));
-  impacts->suspects = BUMP_ALLOCATE(bump, int, group->contact_count);
-  impacts->round = BUMP_ALLOCATE(bump, int, group->contact_count);
-  impacts->next_round = BUMP_ALLOCATE(bump, int, group->contact_count);
+  if (group->has_bouncy || group->cluster_count > 0)
+    workspace->rewinds = BUMP_ALLOCATE(bump, Quad, padded_slots(group));
+  if (group->has_bouncy) bounces->contacts = BUMP_ALLOCATE(bump, int, group->contact_count);
 }
 
 void r2i_aim_kinematic_bodies(r2_world *world, double dt) {
@@ -60,30 +58,29 @@ void r2i_aim_kinematic_bodies(r2_world *world, double dt) {
 }
 
 r2_status r2i_prepare_solver(r2_world *world, Solver *solver) {
+  TRY(r2i_build_clusters(world, solver));
   if (world->graph_changed) TRY(r2i_make_plan(world, solver));
-  world->graph_changed = false;
-  size_t shared_size = 0, marks = 0;
+  r2i_group_clusters(solver);
+  size_t shared_size = 0;
   solver->workspace_size = 0;
   for (int i = 0; i < solver->plan.groups.count; i++) {
     const Group *group = &solver->plan.groups.items[i];
     BumpAllocator bump = {0};
-    lay_out_workspace(group, &(Workspace){0}, &(Impacts){0}, &bump);
+    lay_out_workspace(group, &(Workspace){0}, &(Bounces){0}, &bump);
     size_t *largest = group->is_shared ? &shared_size : &solver->workspace_size;
     if (bump.size > *largest) *largest = bump.size;
-    if (group->has_bouncy) marks = (size_t)world->contacts.awake;
   }
   size_t size = solver->workspace_size * (size_t)r2i_thread_pool_size(world->thread_pool);
   if (shared_size > size) size = shared_size;
-  size += (size_t)world->awake.count * sizeof(int); /* later phases list bodies here */
-  if (!array_reserve(&world->memory, solver->notes, world->awake.count) || !r2i_arena(world, solver, size + marks))
+  size += r2i_crowding_size(world); /* which is also room for later phases to list bodies */
+  if (!array_reserve(&world->memory, solver->notes, world->awake.count) || !r2i_arena(world, solver, size))
     return out_of_memory(&world->error);
   solver->notes.count = world->awake.count;
-  atomic_store_explicit(&solver->may_have_strained_joints, false, memory_order_relaxed);
-  solver->impact_marks = memset(solver->arena.items + size, 0, marks);
+  world->graph_changed = false;
   return R2_OK;
 }
 
-static void pass_context(const Workspace *workspace, Pass pass) {
+static void run_pass(const Workspace *workspace, Pass pass) {
   RangeTask *task = CALL_KERNEL(workspace->world->backend, r2i_pass_over_bundles);
   const Group *group = workspace->group;
   /* One thread does the stages in order anyway, and these two passes write nothing that bundles share. */
@@ -98,31 +95,54 @@ static void pass_context(const Workspace *workspace, Pass pass) {
                           &(PassContext){workspace, workspace->bundles + first, pass});
 }
 
-static void take_substeps(Workspace *workspace, Impacts *impacts) {
+static void run_clusters(Workspace *workspace, RangeTask *task) {
+  if (workspace->group->cluster_count > 0)
+    r2i_thread_pool_share(workspace->thread_pool, workspace->group->cluster_count, CLUSTER_GRAIN, task, workspace);
+}
+
+/* Returns whether any has moved a body. */
+static bool resolve_impacts(Workspace *workspace, const Bounces *bounces) {
+  bool any = r2i_resolve_bounces(workspace, bounces);
+  run_clusters(workspace, r2i_begin_cluster_substeps);
+  for (int i = 0; i < workspace->group->cluster_count; i++) any |= cluster_of(workspace, i)->has_rewound;
+  return any;
+}
+
+static void take_substeps(Workspace *workspace, Bounces *bounces) {
   const Group *group = workspace->group;
   Backend backend = workspace->world->backend;
   ThreadPool *thread_pool = workspace->thread_pool;
   int slots = padded_slots(group);
   r2i_thread_pool_share(thread_pool, slots, SLOT_GRAIN, CALL_KERNEL(backend, r2i_prepare_bodies), workspace);
-  pass_context(workspace, PASS_PREPARE);
-  if (group->has_bouncy) r2i_find_impacts(workspace, impacts);
-  for (int substep = 0; substep < group->substeps; substep++) {
+  run_pass(workspace, PASS_PREPARE);
+  if (group->has_bouncy) r2i_find_bounces(workspace, bounces);
+  run_clusters(workspace, r2i_prepare_clusters);
+  for (int substep = 0; substep < workspace->world->settings.substeps; substep++) {
     workspace->substep_index = substep;
-    workspace->has_rewound = impacts->suspect_count > 0 && r2i_resolve_impacts(workspace, impacts);
+    workspace->has_rewound = resolve_impacts(workspace, bounces);
     r2i_thread_pool_share(thread_pool, slots, SLOT_GRAIN, CALL_KERNEL(backend, r2i_integrate_velocities), workspace);
-    if (substep == 0 || group->has_joints) pass_context(workspace, PASS_WARM);
-    pass_context(workspace, PASS_BIASED);
+    if (substep == 0 || group->has_joints) run_pass(workspace, PASS_WARM);
+    run_clusters(workspace, r2i_solve_clusters);
+    run_pass(workspace, PASS_BIASED);
     r2i_thread_pool_share(thread_pool, slots, SLOT_GRAIN, CALL_KERNEL(backend, r2i_integrate_positions), workspace);
     if (group->has_joints)
       r2i_thread_pool_share(thread_pool, slots, SLOT_GRAIN, CALL_KERNEL(backend, r2i_pose_bodies), workspace);
-    pass_context(workspace, PASS_RELAX);
+    run_pass(workspace, PASS_RELAX);
   }
-  pass_context(workspace, PASS_STORE);
+  run_pass(workspace, PASS_STORE);
+  run_clusters(workspace, r2i_store_clusters);
   r2i_thread_pool_share(thread_pool, group->body_count, SLOT_GRAIN, CALL_KERNEL(backend, r2i_store_bodies), workspace);
 }
 
+/* Warm starts are kept as forces, which suits a steady load. But a short step stops whatever speed it finds in less
+   time, and a long one after it must not take that force for steady. */
+static float warm_start_share(const r2_world *world, double dt) {
+  return world->previous_dt > 0 ? (float)min_d(world->previous_dt / dt, 1) : 1;
+}
+
 static void solve_group(r2_world *world, Solver *solver, const Group *group, ThreadPool *thread_pool, int worker) {
-  double substep = solver->dt / group->substeps, hertz = contact_hertz_for(group->substeps, solver->dt);
+  int substeps = world->settings.substeps;
+  double substep = solver->dt / substeps, hertz = contact_hertz_for(substeps, solver->dt);
   Workspace workspace = {.world = world,
                          .solver = solver,
                          .group = group,
@@ -132,14 +152,15 @@ static void solve_group(r2_world *world, Solver *solver, const Group *group, Thr
                          .thread_pool = thread_pool,
                          .substep = (float)substep,
                          .inverse_substep = (float)(1 / substep),
+                         .warm_start_share = warm_start_share(world, solver->dt),
                          .contact_hertz = hertz,
                          .contact_softness = softness_of(hertz, CONTACT_DAMPING_RATIO, substep),
                          .joint_softness = softness_of(2 * hertz, JOINT_DAMPING_RATIO, substep),
                          .fixed_softness = softness_of(2 * hertz, CONTACT_DAMPING_RATIO, substep)};
-  Impacts impacts = {0};
-  lay_out_workspace(group, &workspace, &impacts,
+  Bounces bounces = {0};
+  lay_out_workspace(group, &workspace, &bounces,
                     &(BumpAllocator){solver->arena.items + solver->workspace_size * (size_t)worker, 0});
-  take_substeps(&workspace, &impacts);
+  take_substeps(&workspace, &bounces);
 }
 
 typedef struct Solving {
@@ -157,10 +178,11 @@ static void solve_unshared_groups(void *context, int begin, int end, int worker)
 
 void r2i_solve(r2_world *world, Solver *solver) {
   const Plan *plan = &solver->plan;
+  r2i_clear_strain_marks(world, solver);
   for (int i = 0; i < plan->groups.count; i++)
     if (plan->groups.items[i].is_shared) solve_group(world, solver, &plan->groups.items[i], world->thread_pool, 0);
   r2i_thread_pool_share(world->thread_pool, plan->groups.count, 1, solve_unshared_groups, &(Solving){world, solver});
-  r2i_unmark_slams(world, solver);
+  world->previous_dt = solver->dt;
   CALL_KERNEL(world->backend, r2i_move_kinematic_bodies)(world, solver);
   unsigned all_notes = 0;
   for (int i = 0; i < solver->notes.count; i++) all_notes |= solver->notes.items[i];
@@ -174,7 +196,14 @@ void r2i_solve(r2_world *world, Solver *solver) {
   }
 }
 
+void r2i_trim_solver(Memory *memory, Solver *solver) {
+  array_shrink(memory, solver->arena, (int)solver->arena_peak);
+  solver->arena_peak = 0;
+  r2i_trim_clusters(memory, &solver->clusters);
+}
+
 void r2i_free_solver(Memory *memory, Solver *solver) {
+  r2i_free_clusters(memory, &solver->clusters);
   array_free(memory, solver->plan.groups);
   array_free(memory, solver->plan.bundles);
   array_free(memory, solver->plan.stage_ends);

@@ -1,6 +1,6 @@
 /* The solver's work for one step. All of it is derived.
 
-   Awake dynamic bodies are split into groups that share no constraint: whole islands with one substep count, few enough
+   Awake dynamic bodies are split into groups that share no constraint: whole islands, few enough
    to stay in the cache. A group's constraints are packed into bundles of eight, in stages; those of one stage share no
    slot. A slot is a body's place in its group's arrays. A static or kinematic body gets further slots, each private to
    a bundle, so nothing that a kernel writes is shared. How things are grouped and bundled affects no result. */
@@ -9,6 +9,7 @@
 #include "base/sort.h"
 #include "model/body.h"
 #include "simd/lanes.h"
+#include "solver/direct/cluster.h"
 
 /* Each kind of contact bundle can also hold the kinds after it. */
 enum {
@@ -16,7 +17,7 @@ enum {
   BUNDLE_TWO_POINTS,
   BUNDLE_ONE_POINT,
   BUNDLE_JOINTS /* plus the r2_joint_type */,
-  BUNDLE_KINDS = BUNDLE_JOINTS + R2_PULLEY + 1
+  BUNDLE_KINDS = BUNDLE_JOINTS + JOINT_TYPE_COUNT
 };
 
 /* Lanes past `count` repeat the first, so they compute and write the same values. */
@@ -31,9 +32,9 @@ typedef struct Bundle {
 typedef struct Group {
   int first_slot, body_count, slot_count; /* in plan.slot_bodies: its own bodies, then the private slots */
   int first_bundle, bundle_count;
-  int first_stage, stage_count; /* in plan.stage_ends */
-  int row_count;                /* in Lanes */
-  int substeps;
+  int first_stage, stage_count;     /* in plan.stage_ends */
+  int row_count;                    /* in Lanes */
+  int first_cluster, cluster_count; /* in clusters.by_group */
   int contact_count;
   bool has_joints, has_bouncy;
   bool is_shared; /* so large that the whole thread pool works on it together */
@@ -97,17 +98,23 @@ typedef struct Workspace {
   Quad *substep_deltas;    /* the motion in this substep */
   Quad *delta_positions;   /* the motion so far in this step */
   Quad *poses;   /* only with joints: the x and y of the delta position, then the cosine and sine of its turn */
-  Quad *traits;  /* x: the inverse inertia; y: the reach; angular: the stretch or overlap that counts as strain; extra:
+  Quad *traits;  /* x: the inverse inertia; y: the reach; angular: the strain that is tolerated; extra:
                     the inverse mass */
-  Quad *rewinds; /* if the group has bouncy contacts: what impacts add to this substep's motion */
+  Quad *rewinds; /* only with bounces or clusters: what they add to this substep's motion, but not to the velocity */
   InitialPose *initial_poses; /* only with joints */
   Lanes *rows;
   float substep, inverse_substep;
+  float warm_start_share; /* of the forces that the last step left: see r2i_solve */
   int substep_index;
   bool has_rewound;     /* in this substep */
   double contact_hertz; /* between dynamic bodies; twice that against others, and for joints */
   Softness contact_softness, fixed_softness, joint_softness;
 } Workspace;
+
+/* Turns a force that the last step left into the first substep's impulse. */
+static inline float warm_start_time(const Workspace *workspace) {
+  return workspace->substep * workspace->warm_start_share;
+}
 
 /* What a step found out about an awake body. */
 enum BodyNote {
@@ -115,26 +122,19 @@ enum BodyNote {
   NOTE_SLEEP_CANDIDATE = 1 << 1, /* its island may be ready to sleep */
   NOTE_REFITTED = 1 << 2,        /* a proxy has a new box */
   NOTE_PENDING = 1 << 3,         /* and its tree does not know yet */
-  NOTE_HARD = 1 << 4,            /* it has extra substeps, or a strain trend */
-  NOTE_BULLET = 1 << 5,
-  NOTE_STRUCK = 1 << 6 /* set by the sweeps: something is in its way */
+  NOTE_BULLET = 1 << 4,
+  NOTE_STRUCK = 1 << 5 /* set by the sweeps: something is in its way */
 };
-
-/* The ratio of masses from which a constraint is lopsided, and how many times its strain then counts: see
- * hard_islands.c. */
-#define LOPSIDED 16.0F
-#define LOPSIDED_WEIGHT 8.0F
 
 typedef struct Solver {
   Plan plan;
-  ARRAY(char) arena;    /* scratch that the phases of a step use in turn */
-  ARRAY(uint8_t) notes; /* by awake index, until something sleeps; bodies woken since the solve have none */
-  unsigned all_notes;   /* those that any body has */
-  bool has_slams;
-  uint8_t *impact_marks; /* in the arena, by contact */
+  Clusters clusters;
+  StrainScale strain_scale;
+  ARRAY(char) arena;     /* scratch that the phases of a step use in turn */
+  ARRAY(uint8_t) notes;  /* by awake index, until something sleeps; bodies woken since the solve have none */
+  unsigned all_notes;    /* those that any body has */
   size_t workspace_size; /* for each worker */
   size_t arena_peak;     /* the most that was asked for lately */
-  atomic_bool may_have_strained_joints;
   double dt;
   double bank_rate; /* an accumulator's force is its own, plus its banked impulse times this */
 } Solver;
@@ -153,9 +153,8 @@ void r2i_aim_kinematic_bodies(r2_world *world, double dt);
 r2_status r2i_prepare_solver(r2_world *world, Solver *solver);
 /* Moves every awake body, and fills the notes. */
 void r2i_solve(r2_world *world, Solver *solver);
-/* After r2i_solve: gives strained islands more substeps, and takes them from those at ease. */
-void r2i_adjust_hard_islands(r2_world *world, const Solver *solver);
+/* After r2i_solve: measures the crowding of each island, if that is due. */
+void r2i_measure_crowding(r2_world *world, Solver *solver);
+/* Between steps: gives back memory that has not been needed since the last call. */
+void r2i_trim_solver(Memory *memory, Solver *solver);
 void r2i_free_solver(Memory *memory, Solver *solver);
-/* Among the awake contacts from `first_new` on, which this step has made. r2i_solve clears the marks. */
-void r2i_mark_slams(r2_world *world, Solver *solver, int first_new);
-void r2i_unmark_slams(r2_world *world, Solver *solver);

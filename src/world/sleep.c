@@ -17,6 +17,26 @@ static bool is_conveyed(const r2_world *world, const Body *body) {
   return false;
 }
 
+/* As a share of the sleep speed, each second: an acceleration that counts as none. */
+#define BALANCED 0.1
+
+/* Whether the island is slow only for now, as at the top of a throw or the start of a gentle slope. A steady
+   acceleration a can keep a body within the sleep speed v for no longer than 2 v / a. So an island that has been slow
+   for longer than that only trembles. */
+static bool is_out_of_balance(const r2_world *world, double dt) {
+  double change = 0, slow_time = DBL_MAX, sleep_speed = world->settings.tolerances.sleep_speed;
+  for (int i = 0; i < world->traversal.count; i++) {
+    const Body *body = body_at(world, world->traversal.items[i]);
+    Velocity now = body->velocity, before = body->previous_velocity;
+    Vec linear = vec(now.x - before.x, now.y - before.y);
+    change = max_d(change, vec_length(linear) + fabsf(now.angular - before.angular) * body->extent);
+    slow_time = min_d(slow_time, body->sleep_time);
+  }
+  double acceleration = change / dt, gravity = vec_length(world->settings.gravity);
+  double balanced = gravity > 0 ? min_d(BALANCED * sleep_speed, gravity / 2) : BALANCED * sleep_speed;
+  return acceleration > balanced && acceleration * slow_time <= 4 * sleep_speed;
+}
+
 static bool is_island_driven(const r2_world *world) {
   for (int i = 0; i < world->traversal.count; i++) {
     const Body *body = body_at(world, world->traversal.items[i]);
@@ -40,6 +60,7 @@ void r2i_sleep_islands(r2_world *world, Solver *solver) {
   for (int i = 0; i < solver->notes.count; i++)
     if (solver->notes.items[i] & NOTE_SLEEP_CANDIDATE) candidates[seeds++] = world->awake.items[i];
   for (int i = 0; i < seeds; i++)
-    if (r2i_traverse_island(world, candidates[i], is_sleep_candidate) && !is_island_driven(world))
+    if (r2i_traverse_island(world, candidates[i], is_sleep_candidate) && !is_island_driven(world) &&
+        !is_out_of_balance(world, solver->dt))
       r2i_sleep_traversed(world);
 }

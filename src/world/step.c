@@ -3,7 +3,6 @@
 #include "base/platform.h"
 #include "character/characters.h"
 #include "contact/narrow_phase.h"
-#include "events/blows.h"
 #include "events/events.h"
 #include "events/sensors.h"
 #include "objects/joints.h"
@@ -46,9 +45,8 @@ static void trim_scratch(r2_world *world) {
   array_shrink(&world->memory, work->contact_events.candidates, work->max_candidates);
   array_shrink(&world->memory, world->events.all, work->max_events);
   array_shrink(&world->memory, world->broad_pairs, world->broad_pairs.count + work->max_box_pairs);
-  array_shrink(&world->memory, work->solver.arena, (int)work->solver.arena_peak);
+  r2i_trim_solver(&world->memory, &work->solver);
   work->max_box_pairs = work->max_candidates = work->max_events = 0;
-  work->solver.arena_peak = 0;
 }
 
 /* The solver keeps its plan until world->graph_changed, so a change that forgot to set it would go unsolved. */
@@ -72,9 +70,8 @@ static r2_status run_phases(r2_world *world, Solver *solver) {
   TRY(r2i_update_contacts(world, solver));
   end_phase(world, PHASE_MANIFOLDS, &clock);
   TRY(r2i_prepare_contact_events(world, contact_events, solver->dt));
-  TRY(r2i_note_blows(world, contact_events));
   TRY(r2i_prepare_sensors(world));
-  TRY(r2i_prepare_sweeps(world, solver));
+  TRY(r2i_prepare_sweeps(world, solver, &world->work->sweeper));
   TRY(r2i_reserve_break_events(world));
   assert_graph_changes_noted(world);
   TRY(r2i_prepare_solver(world, solver));
@@ -82,9 +79,8 @@ static r2_status run_phases(r2_world *world, Solver *solver) {
 
   r2i_push_with_characters(world, solver->dt);
   r2i_solve(world, solver);
-  r2i_make_up_blows(world, contact_events);
   r2i_report_contacts(world, contact_events);
-  r2i_adjust_hard_islands(world, solver);
+  r2i_measure_crowding(world, solver);
   end_phase(world, PHASE_SOLVER, &clock);
   r2i_sweep(world, solver, &world->work->sweeper);
   r2i_carry_characters(world, solver->dt);
@@ -104,12 +100,12 @@ r2_status r2i_step(r2_world *world, double dt, double bank_rate) {
   Solver *solver = &world->work->solver;
   solver->dt = dt;
   solver->bank_rate = bank_rate;
+  solver->strain_scale = strain_scale(world, dt);
   world->events.reserved = world->events.all.count;
   ThreadPool *thread_pool = world->awake.count >= MIN_BODIES_FOR_THREADS ? world->thread_pool : NULL;
   r2i_thread_pool_begin(thread_pool);
   r2_status status = run_phases(world, solver);
   r2i_thread_pool_end(thread_pool);
-  if (status != R2_OK) r2i_unmark_slams(world, solver);
   return status;
 }
 

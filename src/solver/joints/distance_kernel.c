@@ -33,10 +33,10 @@ KERNEL_PART void solve(Rows *rows, const StepContext *context, Pair *pair) {
   solve_lock_where(context, pair, &rows->span, &rows->common.locks[0], rows->rigid);
 }
 
-KERNEL_PART Wide settle(Rows *rows, const StepContext *context, const Pair *pair, Wide reach) {
-  (void)pair, (void)reach;
-  return w_max(lock_stretch(context, &rows->span, rows->common.locks[0]),
-               settle_drive(context, &rows->span, &rows->drive, rows->common.parts));
+KERNEL_PART Wide settle(Rows *rows, Wide reach) {
+  (void)reach;
+  return w_max(w_mul(rows->rigid, lock_error(&rows->span)),
+               settle_drive(&rows->span, &rows->drive, rows->common.parts));
 }
 
 #include "solver/joints/passes.h"

@@ -27,7 +27,15 @@ typedef struct Drive {
   Limit limit;
   Motor motor;
   Spring spring;
+  Wide push_spin; /* the push speed, for angles: that at which the larger body's corners move */
 } Drive;
+
+/* For an angular row. */
+KERNEL_PART StepContext for_angles(const StepContext *context, const Drive *drive) {
+  StepContext angular = *context;
+  angular.push_speed = drive->push_spin;
+  return angular;
+}
 
 /* Each of the next three gives the part's whole impulse. `halt` is the one with which it would stop the row. */
 
@@ -53,10 +61,9 @@ KERNEL_PART Wide motor_impulse(const Motor *motor, const JointRow *row, Wide hal
 
 /* Against a stop that lies `separation` below. Short of it, the row may close the separation in one substep. */
 KERNEL_PART Wide stop_impulse(const StepContext *context, Wide mass, Wide separation, Wide halt) {
-  Mask open = w_positive(separation);
-  Wide bias_rate = w_select(open, context->inverse_substep, context->biased ? context->bias_rate : w_zero());
-  Wide impulse = w_sub_mul(halt, mass, w_mul(bias_rate, separation));
-  if (context->biased) impulse = w_select(open, impulse, w_mul(context->mass_scale, impulse));
+  Wide closed = context->biased ? soft_impulse(context, mass, separation, halt) : halt;
+  Wide impulse =
+      w_select(w_positive(separation), w_sub_mul(halt, mass, w_mul(context->inverse_substep, separation)), closed);
   return w_max(impulse, w_zero());
 }
 
@@ -102,13 +109,13 @@ KERNEL_PART Wide drive_impulse(const Drive *drive, unsigned parts) {
   return parts & R2_JOINT_LIMITS ? w_add(sum, drive->limit.impulse) : sum;
 }
 
-/* At the end of a step. Returns the limit's stretch: springs and motors are meant to yield. */
-KERNEL_PART Wide settle_drive(const StepContext *context, const JointRow *row, Drive *drive, unsigned parts) {
+/* At the end of a step. Returns the limit's error: springs and motors are meant to yield. */
+KERNEL_PART Wide settle_drive(const JointRow *row, Drive *drive, unsigned parts) {
   if (parts & R2_JOINT_SPRING) drive->spring.impulse = if_movable(row, drive->spring.impulse);
   if (parts & R2_JOINT_MOTOR) drive->motor.impulse = if_movable(row, drive->motor.impulse);
   if (!(parts & R2_JOINT_LIMITS)) return w_zero();
   Limit *limit = &drive->limit;
   limit->impulse = if_movable(row, limit->impulse);
   Wide excess = w_max(w_sub(limit->low, row->position), w_sub(row->position, limit->high));
-  return row_stretch(context, row, limit->impulse, w_max(excess, w_zero()));
+  return if_movable(row, w_max(excess, w_zero()));
 }

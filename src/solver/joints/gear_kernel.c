@@ -26,13 +26,13 @@ KERNEL_PART void aim(Rows *rows, const Pair *pair, const CurrentPose *pose) {
 KERNEL_PART Push given(const Rows *rows) { return row_push(&rows->mesh, rows->common.locks[0]); }
 
 KERNEL_PART void solve(Rows *rows, const StepContext *context, Pair *pair) {
-  solve_lock(context, pair, &rows->mesh, &rows->common.locks[0]);
+  StepContext angular = for_angles(context, &rows->drive);
+  solve_lock(&angular, pair, &rows->mesh, &rows->common.locks[0]);
 }
 
-KERNEL_PART Wide settle(Rows *rows, const StepContext *context, const Pair *pair, Wide reach) {
-  (void)pair;
+KERNEL_PART Wide settle(Rows *rows, Wide reach) {
   rows->common.locks[0] = if_movable(&rows->mesh, rows->common.locks[0]);
-  return w_mul(reach, lock_stretch(context, &rows->mesh, rows->common.locks[0]));
+  return w_mul(reach, lock_error(&rows->mesh));
 }
 
 #include "solver/joints/passes.h"

@@ -11,6 +11,8 @@ JointKernel r2i_joint_kernel(Backend backend, r2_joint_type type) {
   case R2_MOUSE: return CALL_KERNEL(backend, r2i_mouse)();
   case R2_MOTOR: return CALL_KERNEL(backend, r2i_motor)();
   case R2_GEAR: return CALL_KERNEL(backend, r2i_gear)();
-  default: return CALL_KERNEL(backend, r2i_pulley)();
+  case R2_PULLEY: return CALL_KERNEL(backend, r2i_pulley)();
   }
+  R2_ASSERT(!"a type of joint has no kernel");
+  return (JointKernel){0};
 }

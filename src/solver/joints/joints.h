@@ -27,5 +27,3 @@ JointKernel r2i_joint_kernel(Backend backend, r2_joint_type type);
 
 /* Fills Workspace.poses. A RangeTask: the context is the Workspace, and the items are slots. */
 DECLARE_KERNEL(void, r2i_pose_bodies, (void *context, int begin, int end, int worker));
-
-#define JOINT_DAMPING_RATIO 2.0

@@ -40,9 +40,9 @@ KERNEL_PART void solve(Rows *rows, const StepContext *context, Pair *pair) {
   solve_weak_point(pair, &rows->point, rows->common.locks, rows->velocity, rows->max_impulse);
 }
 
-KERNEL_PART Wide settle(Rows *rows, const StepContext *context, const Pair *pair, Wide reach) {
-  (void)pair, (void)reach;
-  return settle_drive(context, &rows->turn, &rows->drive, DRIVE_PARTS);
+KERNEL_PART Wide settle(Rows *rows, Wide reach) {
+  (void)reach;
+  return settle_drive(&rows->turn, &rows->drive, DRIVE_PARTS);
 }
 
 #include "solver/joints/passes.h"

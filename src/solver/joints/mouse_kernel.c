@@ -18,7 +18,7 @@ typedef struct Rows {
 KERNEL_PART void prepare_lane(Rows *rows, const Source *source) {
   const Workspace *work = source->work;
   const Joint *joint = source->joint;
-  r2_spring rigid = {.hertz = 2 * work->contact_hertz, .damping_ratio = JOINT_DAMPING_RATIO};
+  r2_spring rigid = rigid_spring(work->contact_hertz);
   SpringRates rates = spring_rates(joint->parts & R2_JOINT_SPRING ? &joint->spring : &rigid,
                                    body_of(source, 1)->inverse_mass, work->substep);
   double drag = max_d(rates.damping + work->substep * rates.stiffness, 1e-24);
@@ -40,8 +40,8 @@ KERNEL_PART void solve(Rows *rows, const StepContext *context, Pair *pair) {
   solve_weak_point(pair, &rows->point, rows->common.locks, wv_neg(yielding), rows->max_impulse);
 }
 
-KERNEL_PART Wide settle(Rows *rows, const StepContext *context, const Pair *pair, Wide reach) {
-  (void)rows, (void)context, (void)pair, (void)reach;
+KERNEL_PART Wide settle(Rows *rows, Wide reach) {
+  (void)rows, (void)reach;
   return w_zero();
 }
 

@@ -34,6 +34,7 @@ typedef struct CurrentPose {
 typedef struct StepContext {
   Wide substep, inverse_substep;
   Wide bias_rate, mass_scale, impulse_scale; /* of the joints' Softness */
+  Wide push_speed;                           /* the fastest that an error is undone */
   bool biased;                               /* errors are corrected softly; otherwise velocities are held rigidly */
 } StepContext;
 

@@ -9,7 +9,7 @@
      aim(rows, pair, pose)           finds its rows for the current pose
      given(rows)                       its whole Push in this substep, along those rows
      solve(rows, context, pair)
-     settle(rows, context, pair, reach)  ends the step, and returns its stretch as a distance */
+     settle(rows, reach)  ends the step, and returns its error as a distance */
 #pragma once
 
 typedef struct Block {
@@ -31,8 +31,13 @@ ALWAYS_INLINE Block *block_of(const Workspace *work, const Bundle *bundle) {
 
 KERNEL_PART StepContext step_context_of(const Workspace *work, bool biased) {
   Softness softness = work->joint_softness;
-  return (StepContext){w_all(work->substep),       w_all(work->inverse_substep),  w_all(softness.bias_rate),
-                       w_all(softness.mass_scale), w_all(softness.impulse_scale), biased};
+  return (StepContext){w_all(work->substep),
+                       w_all(work->inverse_substep),
+                       w_all(softness.bias_rate),
+                       w_all(softness.mass_scale),
+                       w_all(softness.impulse_scale),
+                       w_all(work->world->settings.tolerances.push_speed),
+                       biased};
 }
 
 /* ---- The bodies ---- */
@@ -79,7 +84,7 @@ KERNEL_PART CurrentPose current_pose(const Workspace *work, const Bundle *bundle
 
 /* A mouse joint's `a` is the world, with the target for its anchor. */
 ALWAYS_INLINE End end_of(const Workspace *work, const Joint *joint, int side, int slot) {
-  if (side == 0 && !MOVES_A) return (End){.base = joint->grounds[0]};
+  if (side == 0 && !MOVES_A) return (End){.base = joint->target};
   const InitialPose *initial_pose = &work->initial_poses[slot];
   if (initial_pose->is_static) {
     const Body *body = joint_end(work->world, joint, side);
@@ -130,10 +135,16 @@ KERNEL_PART void prepare(const Workspace *work, const Bundle *first, const Bundl
     Common *common = &block->rows.common;
     prepare_lanes(work, bundle, &block->rows);
     prefetch_joints(work, bundle, end, block);
-    common->inverse_inertia_a = gather_end(work->traits, bundle, 0).x;
-    common->inverse_inertia_b = gather_end(work->traits, bundle, 1).x;
+    Wide4 a = gather_end(work->traits, bundle, 0), b = gather_end(work->traits, bundle, 1);
+    common->inverse_inertia_a = a.x;
+    common->inverse_inertia_b = b.x;
     common->total = (WideVec){w_zero(), w_zero()};
-    if (!is_bare_hinge(block)) block->total_angular = w_zero();
+    if (!is_bare_hinge(block)) {
+      const Tolerances *tolerances = &work->world->settings.tolerances;
+      block->total_angular = w_zero();
+      block->rows.drive.push_spin =
+          w_div(w_all(tolerances->push_speed), w_max(w_max(a.y, b.y), w_all(tolerances->slop)));
+    }
     Pair pair = read_pair(work, bundle, common);
     CurrentPose pose = pose_at_start(common);
     aim(&block->rows, &pair, &pose);
@@ -237,10 +248,15 @@ KERNEL_PART void store_field(Joint *const *joints, size_t offset, Wide values) {
   UNROLL for (int lane = 0; lane < LANES; lane++) * (float *)((char *)joints[lane] + offset) = get_lane(&values, lane);
 }
 
-KERNEL_PART Wide strain_of(const Workspace *work, const Bundle *bundle, const StepContext *context, Rows *rows) {
+/* Stores how far the joints have opened, and marks those where that is more than is tolerated. */
+KERNEL_PART void store_strain(const Workspace *work, const Bundle *bundle, Joint *const *joints, Rows *rows) {
   Wide4 a = gather_end(work->traits, bundle, 0), b = gather_end(work->traits, bundle, 1);
-  Pair pair = read_pair(work, bundle, &rows->common);
-  return w_mul(settle(rows, context, &pair, w_max(a.y, b.y)), w_inverse_or_zero(w_max(a.z, b.z)));
+  Wide strain =
+      w_mul(settle(rows, w_max(a.y, b.y)), w_all(1 / (JOINT_TOLERANCE * work->world->settings.tolerances.slop)));
+  store_field(joints, offsetof(Joint, strain), strain);
+  unsigned lanes = m_bits(w_greater(strain, w_max(a.z, b.z)));
+  if (lanes) atomic_store_explicit(&work->world->may_have_strained_joints, true, memory_order_relaxed);
+  for (; lanes; lanes &= lanes - 1) joints[lowest_bit(lanes)]->is_strained = true;
 }
 
 KERNEL_PART void store_warm_starts(Joint *const *joints, const Rows *rows, Wide rate) {
@@ -255,16 +271,13 @@ KERNEL_PART void store_warm_starts(Joint *const *joints, const Rows *rows, Wide 
 
 KERNEL_PART void store(const Workspace *work, const Bundle *first, const Bundle *end) {
   StepContext context = step_context_of(work, false);
-  Wide step_rate = w_all(work->inverse_substep / (float)work->group->substeps);
+  Wide step_rate = w_all(work->inverse_substep / (float)work->world->settings.substeps);
   for (const Bundle *bundle = first; bundle < end; bundle++) {
     Block *block = block_of(work, bundle);
     prefetch_joints(work, bundle, end, block);
     Joint *joints[LANES];
     for (int lane = 0; lane < LANES; lane++) joints[lane] = joint_at(work->world, bundle->members[lane]);
-    Wide strain = strain_of(work, bundle, &context, &block->rows);
-    store_field(joints, offsetof(Joint, strain), strain);
-    if (m_bits(w_greater(strain, w_all(1 / LOPSIDED_WEIGHT))))
-      atomic_store_explicit(&work->solver->may_have_strained_joints, true, memory_order_relaxed);
+    store_strain(work, bundle, joints, &block->rows);
     store_warm_starts(joints, &block->rows, context.inverse_substep);
     store_field(joints, offsetof(Joint, reaction_x), w_mul(block->rows.common.total.x, step_rate));
     store_field(joints, offsetof(Joint, reaction_y), w_mul(block->rows.common.total.y, step_rate));

@@ -70,11 +70,31 @@ KERNEL_PART void change_point_impulse(Pair *pair, const Point *point, Wide locks
   locks[1] = wanted.y;
 }
 
+/* As soft_impulse in row.h, for two directions. `wanted` leaves the point a velocity, which is held to the push speed.
+ */
+KERNEL_PART WideVec held_to_push_speed(const StepContext *context, const Pair *pair, const Point *point, WideVec halt,
+                                       WideVec wanted) {
+  Pair tested = at_rest(*pair);
+  WideVec excess = wv_sub(wanted, halt);
+  apply(&tested, point_push(point, excess));
+  Wide speed = wv_length(point_velocity(&tested, point));
+  Wide share =
+      w_select(w_greater(speed, context->push_speed), w_mul(context->push_speed, w_inverse_or_zero(speed)), w_all(1));
+  return wv_add_scaled(halt, excess, share);
+}
+
 KERNEL_PART void solve_point(const StepContext *context, Pair *pair, const Point *point, Wide locks[2]) {
-  WideVec velocity = point_velocity(pair, point);
-  if (context->biased) velocity = wv_add_scaled(velocity, point->error, context->bias_rate);
-  WideVec wanted = wv_sub(vector_of(locks), point_impulse(point, velocity));
-  change_point_impulse(pair, point, locks, context->biased ? wv_scale(wanted, context->mass_scale) : wanted);
+  WideVec velocity = point_velocity(pair, point), bias = wv_scale(point->error, context->bias_rate);
+  WideVec wanted = wv_sub(vector_of(locks), point_impulse(point, context->biased ? wv_add(velocity, bias) : velocity));
+  if (context->biased) {
+    wanted = wv_scale(wanted, context->mass_scale);
+    Mask is_torn = w_greater(w_add(w_abs(bias.x), w_abs(bias.y)), context->push_speed);
+    if (m_bits(is_torn)) {
+      WideVec halt = wv_sub(vector_of(locks), point_impulse(point, velocity));
+      wanted = wv_select(is_torn, held_to_push_speed(context, pair, point, halt, wanted), wanted);
+    }
+  }
+  change_point_impulse(pair, point, locks, wanted);
 }
 
 /* The same, for a point that only brings about `velocity`, with an impulse of at most `most`. */
@@ -98,10 +118,4 @@ KERNEL_PART JointRow turn_about_point(const Pair *pair, const CurrentPose *pose,
   return weighed(pair, (JointRow){wv_neg(share), w_mul(scale, w_add(w_all(1), wv_dot(swing_b, between))),
                                   w_mul(scale, w_sub(w_all(1), wv_dot(swing_a, between))),
                                   w_sub(angle, wv_dot(share, pose->separation)), w_zero()});
-}
-
-KERNEL_PART Wide point_stretch(const StepContext *context, const Pair *pair, const Point *point, const Wide locks[2]) {
-  Pair still = at_rest(*pair);
-  apply(&still, point_push(point, vector_of(locks)));
-  return stretch_from(context, wv_length(point_velocity(&still, point)), wv_length(point->error));
 }

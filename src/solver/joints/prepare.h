@@ -4,6 +4,7 @@
 #include "model/joint_geometry.h"
 #include "solver/joints/drive.h"
 #include "solver/joints/joints.h"
+#include "solver/springs.h"
 
 /* What every type's Rows begin with. */
 typedef struct Common {
@@ -57,7 +58,7 @@ ALWAYS_INLINE void prepare_axis(WideVec *axis, const Source *source) {
 }
 
 ALWAYS_INLINE void prepare_impulse(Wide *impulse, const Source *source, float force) {
-  set_lane(impulse, source->lane, force * source->work->substep);
+  set_lane(impulse, source->lane, force * warm_start_time(source->work));
 }
 
 ALWAYS_INLINE void prepare_range(Limit *limit, const Source *source, double low, double high) {
@@ -82,21 +83,6 @@ ALWAYS_INLINE void prepare_motor(Motor *motor, const Source *source, double fast
   set_lane(&motor->speed, source->lane, clamp_d(joint->motor.speed, -2 * fastest, 2 * fastest));
   set_lane(&motor->max_impulse, source->lane, joint->motor.max_effort * source->work->substep);
   prepare_impulse(&motor->impulse, source, joint->motor_force);
-}
-
-/* Each times the substep. */
-typedef struct SpringRates {
-  double stiffness, damping;
-} SpringRates;
-
-/* A million times the mass is as good as rigid, and keeps products within a float. */
-static inline SpringRates spring_rates(const r2_spring *spring, double inverse_mass, double substep) {
-  double mass = inverse_mass > 0 ? 1 / inverse_mass : 0, omega = 2 * PI * spring->hertz;
-  double stiffness = spring->by_stiffness ? spring->stiffness : mass * omega * omega;
-  double damping = spring->by_stiffness ? spring->damping : 2 * mass * spring->damping_ratio * omega;
-  double most = min_d(1e6 * mass, 1e24), size = substep * max_d(damping, substep * stiffness);
-  double scale = size > most ? substep * most / size : substep;
-  return (SpringRates){stiffness * scale, damping * scale};
 }
 
 /* `rest` stands in for a missing target. */

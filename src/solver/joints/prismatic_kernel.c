@@ -39,16 +39,15 @@ KERNEL_PART Push given(const Rows *rows) {
 KERNEL_PART void solve(Rows *rows, const StepContext *context, Pair *pair) {
   solve_drive(context, pair, &rows->along, &rows->drive, rows->common.parts);
   solve_lock(context, pair, &rows->across, &rows->common.locks[ACROSS]);
-  solve_lock(context, pair, &rows->turn, &rows->common.locks[TURN]);
+  StepContext angular = for_angles(context, &rows->drive);
+  solve_lock(&angular, pair, &rows->turn, &rows->common.locks[TURN]);
 }
 
-KERNEL_PART Wide settle(Rows *rows, const StepContext *context, const Pair *pair, Wide reach) {
-  (void)pair;
+KERNEL_PART Wide settle(Rows *rows, Wide reach) {
   Wide *locks = rows->common.locks;
   locks[TURN] = if_movable(&rows->turn, locks[TURN]);
-  Wide linear = w_max(lock_stretch(context, &rows->across, locks[ACROSS]),
-                      settle_drive(context, &rows->along, &rows->drive, rows->common.parts));
-  return w_max(linear, w_mul(reach, lock_stretch(context, &rows->turn, locks[TURN])));
+  Wide linear = w_max(lock_error(&rows->across), settle_drive(&rows->along, &rows->drive, rows->common.parts));
+  return w_max(linear, w_mul(reach, lock_error(&rows->turn)));
 }
 
 #include "solver/joints/passes.h"

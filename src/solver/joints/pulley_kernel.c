@@ -48,9 +48,9 @@ KERNEL_PART void solve(Rows *rows, const StepContext *context, Pair *pair) {
   apply(pair, rope_push(rows, drive_change(context, &rows->drive, DRIVE_PARTS, &rows->rope, rope_speed(rows, pair))));
 }
 
-KERNEL_PART Wide settle(Rows *rows, const StepContext *context, const Pair *pair, Wide reach) {
-  (void)pair, (void)reach;
-  return settle_drive(context, &rows->rope, &rows->drive, DRIVE_PARTS);
+KERNEL_PART Wide settle(Rows *rows, Wide reach) {
+  (void)reach;
+  return settle_drive(&rows->rope, &rows->drive, DRIVE_PARTS);
 }
 
 #include "solver/joints/passes.h"

@@ -32,13 +32,15 @@ KERNEL_PART Push given(const Rows *rows) {
 }
 
 KERNEL_PART void solve(Rows *rows, const StepContext *context, Pair *pair) {
-  solve_drive(context, pair, &rows->turn, &rows->drive, rows->common.parts);
+  if (rows->common.parts) {
+    StepContext angular = for_angles(context, &rows->drive);
+    solve_drive(&angular, pair, &rows->turn, &rows->drive, rows->common.parts);
+  }
   solve_point(context, pair, &rows->point, rows->common.locks);
 }
 
-KERNEL_PART Wide settle(Rows *rows, const StepContext *context, const Pair *pair, Wide reach) {
-  return w_max(point_stretch(context, pair, &rows->point, rows->common.locks),
-               w_mul(reach, settle_drive(context, &rows->turn, &rows->drive, rows->common.parts)));
+KERNEL_PART Wide settle(Rows *rows, Wide reach) {
+  return w_max(wv_length(rows->point.error), w_mul(reach, settle_drive(&rows->turn, &rows->drive, rows->common.parts)));
 }
 
 #include "solver/joints/passes.h"

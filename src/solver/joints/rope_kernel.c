@@ -24,9 +24,9 @@ KERNEL_PART void solve(Rows *rows, const StepContext *context, Pair *pair) {
   solve_drive(context, pair, &rows->span, &rows->drive, DRIVE_PARTS);
 }
 
-KERNEL_PART Wide settle(Rows *rows, const StepContext *context, const Pair *pair, Wide reach) {
-  (void)pair, (void)reach;
-  return settle_drive(context, &rows->span, &rows->drive, DRIVE_PARTS);
+KERNEL_PART Wide settle(Rows *rows, Wide reach) {
+  (void)reach;
+  return settle_drive(&rows->span, &rows->drive, DRIVE_PARTS);
 }
 
 #include "solver/joints/passes.h"

@@ -61,11 +61,19 @@ KERNEL_PART Push row_push(const JointRow *row, Wide impulse) {
   return (Push){linear, linear, w_mul(row->lever_a, impulse), w_mul(row->lever_b, impulse)};
 }
 
+/* The whole impulse of a soft constraint, where `halt` would stop the row:
+   mass_scale * (halt - mass * bias_rate * error). The row then moves at (impulse - halt) / mass, which is held to the
+   push speed. Bounding the bias instead would bound the force, and an overloaded joint would creep apart. */
+KERNEL_PART Wide soft_impulse(const StepContext *context, Wide mass, Wide error, Wide halt) {
+  Wide impulse = w_mul(context->mass_scale, w_sub_mul(halt, mass, w_mul(context->bias_rate, error)));
+  Wide margin = w_mul(mass, context->push_speed);
+  return w_clamp(impulse, w_sub(halt, margin), w_add(halt, margin));
+}
+
 /* The whole impulse with which a lock holds the row's position at zero. */
 KERNEL_PART Wide locking_impulse(const StepContext *context, const Pair *pair, const JointRow *row, Wide impulse) {
-  Wide speed = row_speed(pair, row);
-  if (!context->biased) return w_sub_mul(impulse, row->mass, speed);
-  return w_mul(context->mass_scale, w_sub_mul(impulse, row->mass, w_add_mul(speed, context->bias_rate, row->position)));
+  Wide halt = w_sub_mul(impulse, row->mass, row_speed(pair, row));
+  return context->biased ? soft_impulse(context, row->mass, row->position, halt) : halt;
 }
 
 KERNEL_PART void change_impulse(Pair *pair, const JointRow *row, Wide *impulse, Wide wanted) {
@@ -84,21 +92,10 @@ KERNEL_PART void solve_lock_where(const StepContext *context, Pair *pair, const 
   change_impulse(pair, row, impulse, w_select(w_positive(locked), wanted, w_zero()));
 }
 
-/* How far a soft constraint yields to an impulse that would give it this speed, but no more than its error: an error
-   that no load explains is on its way out, and a load without an error does no harm. */
-KERNEL_PART Wide stretch_from(const StepContext *context, Wide speed, Wide error) {
-  return w_min(w_mul(speed, w_div(context->impulse_scale, w_mul(context->mass_scale, context->bias_rate))), error);
-}
-
-KERNEL_PART Wide row_stretch(const StepContext *context, const JointRow *row, Wide impulse, Wide error) {
-  return stretch_from(context, w_mul(w_abs(impulse), w_inverse_or_zero(row->mass)), error);
-}
-
-KERNEL_PART Wide lock_stretch(const StepContext *context, const JointRow *row, Wide impulse) {
-  return row_stretch(context, row, impulse, w_abs(row->position));
-}
-
 /* A row that nothing yields along would keep its old impulse for ever. */
 KERNEL_PART Wide if_movable(const JointRow *row, Wide impulse) {
   return w_select(w_positive(row->mass), impulse, w_zero());
 }
+
+/* An error that nothing can undo is no strain. */
+KERNEL_PART Wide lock_error(const JointRow *row) { return if_movable(row, w_abs(row->position)); }

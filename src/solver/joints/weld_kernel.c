@@ -33,16 +33,16 @@ KERNEL_PART Push given(const Rows *rows) {
 
 KERNEL_PART void solve(Rows *rows, const StepContext *context, Pair *pair) {
   solve_drive(context, pair, &rows->turn, &rows->drive, rows->common.parts & R2_JOINT_SPRING);
-  solve_lock_where(context, pair, &rows->turn, &rows->common.locks[TURN], rows->rigid);
+  StepContext angular = for_angles(context, &rows->drive);
+  solve_lock_where(&angular, pair, &rows->turn, &rows->common.locks[TURN], rows->rigid);
   solve_point(context, pair, &rows->point, rows->common.locks);
 }
 
-KERNEL_PART Wide settle(Rows *rows, const StepContext *context, const Pair *pair, Wide reach) {
+KERNEL_PART Wide settle(Rows *rows, Wide reach) {
   Wide *locks = rows->common.locks;
   locks[TURN] = if_movable(&rows->turn, locks[TURN]);
-  settle_drive(context, &rows->turn, &rows->drive, rows->common.parts);
-  return w_max(point_stretch(context, pair, &rows->point, locks),
-               w_mul(reach, lock_stretch(context, &rows->turn, locks[TURN])));
+  settle_drive(&rows->turn, &rows->drive, rows->common.parts);
+  return w_max(wv_length(rows->point.error), w_mul(reach, w_mul(rows->rigid, lock_error(&rows->turn))));
 }
 
 #include "solver/joints/passes.h"

@@ -40,11 +40,10 @@ KERNEL_PART void solve(Rows *rows, const StepContext *context, Pair *pair) {
   solve_lock(context, pair, &rows->across, &rows->common.locks[0]);
 }
 
-KERNEL_PART Wide settle(Rows *rows, const StepContext *context, const Pair *pair, Wide reach) {
-  (void)pair, (void)reach;
-  settle_drive(context, &rows->turn, &rows->drive, axle_parts(rows));
-  return w_max(lock_stretch(context, &rows->across, rows->common.locks[0]),
-               settle_drive(context, &rows->along, &rows->drive, suspension_parts(rows)));
+KERNEL_PART Wide settle(Rows *rows, Wide reach) {
+  (void)reach;
+  settle_drive(&rows->turn, &rows->drive, axle_parts(rows));
+  return w_max(lock_error(&rows->across), settle_drive(&rows->along, &rows->drive, suspension_parts(rows)));
 }
 
 #include "solver/joints/passes.h"

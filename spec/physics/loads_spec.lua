@@ -36,7 +36,7 @@ describe("a heavy box on a light one", function()
     end
   end
 
-  it("is not kicked as the springs stiffen", function()
+  it("is not kicked as the light one takes the load", function()
     for _, ratio in ipairs { 30, 100, 1000 } do
       local world = floored()
       local heavy = crushed_pair(world, ratio, 1)
@@ -57,24 +57,6 @@ describe("a heavy box on a light one", function()
       return { ball:pose() }
     end
     assert.same(bystander(false), bystander(true))
-  end)
-
-  it("gives its substeps back once the load is gone", function()
-    -- A body in free fall drops g t^2 / 2 * (1 + 1 / substeps) in a step, which tells the count.
-    local function substeps_of(world, body)
-      local y = height(body)
-      body:set_position(0, y + 50)
-      body:set_velocity(0, 0)
-      world:step(1 / 60)
-      return 1 / ((y + 50 - height(body)) / (G / 60 ^ 2 / 2) - 1)
-    end
-    local world = floored()
-    world:set_can_sleep(false)
-    local heavy = crushed_pair(world, 1000, 1)
-    run(world, 2, 60)
-    heavy:set_mass(1)
-    run(world, 10, 60)
-    assert.near(4, substeps_of(world, heavy), 0.01)
   end)
 end)
 

@@ -1,0 +1,175 @@
+/* The direct solver. One pass of the wide solver cannot carry a large force through a light body, and takes impacts in
+   turn that happen together. The bodies where that matters form clusters, whose constraints leave the bundles and are
+   solved all at once, in doubles, in each substep. Everything here is derived, and is made anew for each step.
+
+   Every constraint is rows of one form. With J the row's Jacobian and v the new velocities,
+
+     impulse = clamp(preload - weight * (J v + offset - target), low, high)
+
+   A rigid row has a huge weight; a spring's is its damping. The rows that are not at a bound give a linear system,
+   (M + J^T weight J) dv = J^T impulse(old v), which is as sparse as the graph of bodies. */
+#pragma once
+
+#include "base/sort.h"
+#include "solver/direct/factor.h"
+#include "solver/strain.h"
+
+typedef enum RowKind {
+  ROW_LOCK,     /* holds its position at zero */
+  ROW_STOP,     /* keeps its position from going below zero: a contact point, or a limit */
+  ROW_FRICTION, /* bounded by the impulses of the stops before it */
+  ROW_MOTOR,    /* brings about a speed, with a bounded impulse */
+  ROW_SPRING
+} RowKind;
+
+typedef enum RowState { ROW_AT_LOW, ROW_ACTIVE, ROW_AT_HIGH } RowState;
+
+typedef struct DirectRow {
+  Twist jacobian[2];
+  int nodes[2]; /* a side that is not dynamic has the cluster's spare node, which stays zero */
+  int block;    /* off the diagonal, or NONE */
+  uint8_t kind;
+  uint8_t stop_count, stops_back; /* of friction: how many stops bound it, and how many rows back the first is */
+  uint8_t state, load_state;
+  bool is_factored; /* the factor has it as active */
+
+  /* The problem in hand, and its solution. */
+  double offset; /* the speed that kinematic bodies give it */
+  double speed;  /* J v + offset, before the solve */
+  double target, preload, weight, low, high;
+  double impulse;
+
+  double position; /* at the start of the substep */
+  double origin;   /* of a contact, its position when the step began; of a joint, its position less its axis's */
+  double unit;     /* the length that a unit of its position stands for: 1, or for an angle the bodies' extent */
+  double mass;     /* for its own two bodies alone */
+  double load;     /* the impulse that held it in the last substep, in `load_state` */
+  double impacts;  /* the impulse that impacts have given it in this substep */
+  double total;    /* all its impulses in this step */
+  double curl;     /* the speed that it gains in a substep because its bodies turn */
+  union {
+    double restitution; /* of a stop */
+    double friction;    /* its bound, for a unit impulse of its stops */
+    double max_impulse; /* of a motor */
+  };
+  double wanted_speed; /* of friction or a motor */
+  double stiffness;    /* of a spring or a motor, times the substep */
+} DirectRow;
+
+typedef struct Node {
+  int body, slot;
+  double mass, inertia;
+  double stiffening; /* a damping of its spin that stands for geometric stiffness, as an inertia */
+  double tension;    /* scratch: its joints' impulses times their arms */
+  Twist moved;       /* since the step began */
+  Rotation turned;   /* by `moved` */
+  bool is_held;      /* something bears its weight */
+} Node;
+
+/* A contact or a joint of a cluster. */
+typedef struct Member {
+  int index; /* of the contact or joint */
+  int nodes[2], block;
+  int first_row, row_count; /* within the cluster */
+} Member;
+
+enum { MAX_CONTACT_ROWS = 4, MAX_JOINT_ROWS = 6, MAX_AXES = 3 };
+
+/* What a row of a joint is for. It says where the row's force is kept between steps. */
+typedef enum RowRole { ROLE_LOCK /* and the next two */, ROLE_LIMIT = 3, ROLE_MOTOR, ROLE_SPRING, ROLE_DAMPER } RowRole;
+
+/* A joint's geometry when the step began. Points are measured from b's centre. */
+typedef struct JointFrame {
+  const Joint *joint;
+  Vec centers[2], arms[2]; /* a static body, which may be vast, has its anchor for a centre */
+  Twist velocities[2];     /* of the sides that are not dynamic */
+  Vec direction;           /* its axis, or the velocity that a motor joint wants */
+  Vec grounds[2];
+  double angle;               /* its own angle, or a gear's error */
+  double positions[MAX_AXES]; /* along its axes, at the start of the substep */
+  double bending_arms[2];     /* the lengths by which its force resists each body's turning */
+  double max_impulse;         /* of a mouse or motor joint's pull, in any direction */
+  Vec total_impulse;          /* on b, in this step */
+  uint8_t axes[MAX_JOINT_ROWS], roles[MAX_JOINT_ROWS];
+  int8_t signs[MAX_JOINT_ROWS];
+} JointFrame;
+
+typedef struct Cluster {
+  int first_node, first_contact, first_joint, first_column, first_block;
+  int node_count, contact_count, joint_count, block_count;
+
+  /* The rest is set when the solve begins. Arrays by node have a spare at the end. */
+  Node *nodes;
+  Member *contacts, *joints;
+  JointFrame *frames;
+  DirectRow *rows;
+  int row_count;
+  Matrix matrix;
+  bool has_factor;
+  int spare_solves;            /* what is left of this step's budget, beyond the solves that every substep may have */
+  bool has_given_up;           /* on pivoting, until this is cleared: the rows are solved by passes */
+  Twist *velocities, *changes; /* before a solve, and what it adds */
+  Twist *curls, *kept_changes; /* what the joints' curl adds; all that stays as velocity */
+  double mass, rigid_weight, max_motor_impulse;
+  double speed_tolerance; /* a row that is wrong by less is right */
+  double moving_bound;    /* of a rigid row that a kinematic body moves */
+  bool has_rewound;
+} Cluster;
+
+typedef ARRAY(Member) MemberArray;
+
+/* All zero is empty. */
+typedef struct Clusters {
+  ARRAY(Cluster) all;
+  IntArray by_group; /* indices of `all` */
+  ARRAY(Node) nodes;
+  MemberArray contacts, joints;
+  IntArray column_ends, block_rows;
+  ARRAY(char) numbers;    /* rows, frames, blocks and twists */
+  bool were_used;         /* since they were last trimmed */
+  bool has_marked_joints; /* some keep their strain mark, since their load is expected */
+  IntArray spent_marks;   /* constraints whose strain mark this step has used up: contacts, or ~joint */
+  /* Scratch for choosing and building. */
+  IntArray chosen, queue;
+  ARRAY(SortEntry) entries;
+  Graph graph;
+} Clusters;
+
+static inline double row_along(const DirectRow *row, const Twist *by_node) {
+  return twist_dot(row->jacobian[0], by_node[row->nodes[0]]) + twist_dot(row->jacobian[1], by_node[row->nodes[1]]);
+}
+
+/* Of a lock or a stop: how far it is from holding, or less than 0. */
+static inline double row_error(const DirectRow *row) {
+  return row->kind == ROW_LOCK ? fabs(row->position) : -row->position;
+}
+
+static inline double inverse_mass_between(const Cluster *cluster, const int nodes[2], const Twist p[2],
+                                          const Twist q[2]) {
+  double sum = 0;
+  for (int side = 0; side < 2; side++) {
+    const Node *node = &cluster->nodes[nodes[side]];
+    sum += (p[side].x * q[side].x + p[side].y * q[side].y) / node->mass +
+           p[side].angular * q[side].angular / node->inertia;
+  }
+  return sum;
+}
+
+/* Stands for the mass or inertia of what does not yield. */
+#define UNYIELDING 1e80
+
+/* Without a negative zero, a NaN, or anything near the ends of a float's range. */
+static inline float storable(double value) { return fabs(value) > 1e-24 && fabs(value) < 1e32 ? (float)value : 0; }
+
+/* ---- pivoting.c ---- */
+
+/* Sets every row's `speed` from the cluster's velocities. */
+void r2i_measure_rows(Cluster *cluster);
+/* After that: the bound on the rows that kinematic bodies move. */
+void r2i_bound_cluster(Cluster *cluster);
+/* Sets a row's bounds as its kind has them. Those of friction are found in the solve. */
+void r2i_bound_row(const Cluster *cluster, DirectRow *row);
+/* Finds the changes of velocity and the impulses, starting from the rows' states and impulses. */
+void r2i_solve_rows(Cluster *cluster, bool has_friction);
+/* With the last solve's factor: the changes of velocity that cancel the active rows' curl. */
+void r2i_solve_curl(Cluster *cluster);

@@ -1,0 +1,419 @@
+/* Joints as rows of the direct solver. A joint has up to three axes: coordinates of its two bodies, each with a
+   position and a Jacobian. Its rows are locks, limits, motors and springs along those, as the table of kinds says. */
+#include "base/trig.h"
+#include "model/joint_geometry.h"
+#include "solver/direct/direct.h"
+#include "solver/springs.h"
+
+/* ---- Axes ---- */
+
+typedef struct EndPose {
+  Vec center, arm;
+  Twist moved; /* these two: since the step began */
+  Rotation turned;
+} EndPose;
+
+typedef struct Axis {
+  Twist jacobian[2];
+  double position;
+} Axis;
+
+/* The third axis is the angle for all that have one, and is found for every joint. */
+enum { ANGLE = 2 };
+
+typedef void AxisFinder(const JointFrame *frame, const EndPose ends[2], Axis axes[MAX_AXES]);
+
+static Vec anchor_of(const EndPose *end) { return vec_add(end->center, end->arm); }
+static Vec between_anchors(const EndPose ends[2]) { return vec_sub(anchor_of(&ends[1]), anchor_of(&ends[0])); }
+static Twist push_at(Vec arm, Vec direction) { return (Twist){direction.x, direction.y, vec_cross(arm, direction)}; }
+
+static Axis linear_axis(Vec arm_a, Vec arm_b, Vec direction, double position) {
+  return (Axis){{push_at(arm_a, vec_neg(direction)), push_at(arm_b, direction)}, position};
+}
+
+/* From a's anchor to b's, along the world's x and y. */
+static void point_axes(const JointFrame *frame, const EndPose ends[2], Axis axes[MAX_AXES]) {
+  (void)frame;
+  Vec between = between_anchors(ends);
+  axes[0] = linear_axis(ends[0].arm, ends[1].arm, vec(1, 0), between.x);
+  axes[1] = linear_axis(ends[0].arm, ends[1].arm, vec(0, 1), between.y);
+}
+
+/* The motion of b's centre against the point of a that is there. */
+static void center_axes(const JointFrame *frame, const EndPose ends[2], Axis axes[MAX_AXES]) {
+  (void)frame;
+  Vec arm = vec_sub(ends[1].center, ends[0].center);
+  axes[0] = linear_axis(arm, vec(0, 0), vec(1, 0), 0);
+  axes[1] = linear_axis(arm, vec(0, 0), vec(0, 1), 0);
+}
+
+/* Across and along an axis that turns with a. */
+static void slide_axes(const JointFrame *frame, const EndPose ends[2], Axis axes[MAX_AXES]) {
+  Vec between = between_anchors(ends), arm_a = vec_add(ends[0].arm, between);
+  Vec along = rotate(ends[0].turned, frame->direction), across = vec_left(along);
+  axes[0] = linear_axis(arm_a, ends[1].arm, across, vec_dot(between, across));
+  axes[1] = linear_axis(arm_a, ends[1].arm, along, vec_dot(between, along));
+}
+
+/* The distance between the anchors, and the direction across it. */
+static void span_axes(const JointFrame *frame, const EndPose ends[2], Axis axes[MAX_AXES]) {
+  (void)frame;
+  Vec between = between_anchors(ends), along = vec_unit(between);
+  axes[0] = linear_axis(ends[0].arm, ends[1].arm, along, vec_dot(between, along));
+  axes[1] = linear_axis(ends[0].arm, ends[1].arm, vec_left(along), 0);
+}
+
+static void gear_axes(const JointFrame *frame, const EndPose ends[2], Axis axes[MAX_AXES]) {
+  double ratio = frame->joint->ratio;
+  axes[ANGLE] =
+      (Axis){{{0, 0, -ratio}, {0, 0, 1}}, frame->angle + ends[1].moved.angular - ratio * ends[0].moved.angular};
+}
+
+/* a's side of the rope, plus the ratio times b's. */
+static void pulley_axes(const JointFrame *frame, const EndPose ends[2], Axis axes[MAX_AXES]) {
+  for (int side = 0; side < 2; side++) {
+    Vec rope = vec_sub(anchor_of(&ends[side]), frame->grounds[side]);
+    Vec pull = vec_scale(vec_unit(rope), side ? frame->joint->ratio : 1);
+    axes[0].jacobian[side] = push_at(ends[side].arm, pull);
+    axes[0].position = (side ? axes[0].position : 0) + vec_dot(rope, pull);
+  }
+}
+
+/* ---- Kinds ---- */
+
+enum RowTrait {
+  FREED_BY_DRIVE = 1 << 0, /* a spring or limits take the place of its last lock */
+  HAS_LENGTH = 1 << 1,     /* its first axis is at rest at the joint's length */
+  GOES_SLACK = 1 << 2,     /* that length is only an upper limit */
+  SWINGS = 1 << 3,         /* its second axis is across a span, which tension holds straight */
+  PULLS = 1 << 4           /* its first two axes are a motor of bounded force */
+};
+
+typedef struct JointKind {
+  AxisFinder *find_axes;
+  int lock_count;
+  uint8_t locks[MAX_AXES]; /* the axis of each of the joint's lock_forces */
+  uint8_t free_axis;       /* of its limits and its spring */
+  uint8_t motor_axis;
+  uint8_t traits;
+} JointKind;
+
+static const JointKind KINDS[] = {
+    [R2_REVOLUTE] = {point_axes, 2, {0, 1}, ANGLE, ANGLE, 0},
+    [R2_PRISMATIC] = {slide_axes, 2, {0, ANGLE}, 1, 1, 0},
+    [R2_WHEEL] = {slide_axes, 1, {0}, 1, ANGLE, 0},
+    [R2_DISTANCE] = {span_axes, 1, {0}, 0, 0, FREED_BY_DRIVE | HAS_LENGTH | SWINGS},
+    [R2_ROPE] = {span_axes, 0, {0}, 0, 0, HAS_LENGTH | GOES_SLACK | SWINGS},
+    [R2_WELD] = {point_axes, 3, {0, 1, ANGLE}, ANGLE, ANGLE, FREED_BY_DRIVE},
+    [R2_MOUSE] = {point_axes, 0, {0}, 0, 0, PULLS},
+    [R2_MOTOR] = {center_axes, 0, {0}, 0, ANGLE, PULLS},
+    [R2_GEAR] = {gear_axes, 1, {ANGLE}, 0, 0, 0},
+    [R2_PULLEY] = {pulley_axes, 0, {0}, 0, 0, HAS_LENGTH | GOES_SLACK},
+};
+_Static_assert(COUNT_OF(KINDS) == JOINT_TYPE_COUNT, "each type of joint needs its axes and rows");
+
+/* At `elapsed` seconds into the step, with the nodes where their `moved` and `turned` say. */
+static void find_axes(const Cluster *cluster, int joint, double elapsed, EndPose ends[2], Axis axes[MAX_AXES]) {
+  const JointFrame *frame = &cluster->frames[joint];
+  for (int side = 0; side < 2; side++) {
+    int index = cluster->joints[joint].nodes[side];
+    EndPose *end = &ends[side];
+    if (index < cluster->node_count) {
+      end->moved = cluster->nodes[index].moved;
+      end->turned = cluster->nodes[index].turned;
+    } else {
+      end->moved = twist_scale(frame->velocities[side], elapsed);
+      end->turned = end->moved.angular == 0 ? (Rotation){1, 0} : rotation_of(end->moved.angular);
+    }
+    end->center = vec_add(frame->centers[side], vec(end->moved.x, end->moved.y));
+    end->arm = rotate(end->turned, frame->arms[side]);
+  }
+  axes[ANGLE] = (Axis){{{0, 0, -1}, {0, 0, 1}}, frame->angle + ends[1].moved.angular - ends[0].moved.angular};
+  KINDS[frame->joint->type].find_axes(frame, ends, axes);
+}
+
+/* ---- Preparing ---- */
+
+static JointFrame frame_of(const r2_world *world, const Joint *joint) {
+  JointFrame frame = {.joint = joint};
+  const Body *a = joint_end(world, joint, 0), *b = joint_end(world, joint, 1);
+  Vec origin = is_dynamic(b) ? b->center : a->center;
+  for (int side = 0; side < 2; side++) {
+    const Body *body = joint->type == R2_MOUSE && side == 0 ? &r2i_world_frame : side ? b : a;
+    Vec anchor = joint_anchor(world, joint, side), center = body->type == R2_STATIC ? anchor : body->center;
+    frame.centers[side] = vec_sub(center, origin);
+    frame.arms[side] = vec_sub(anchor, center);
+    frame.grounds[side] = vec_sub(joint->grounds[side], origin);
+    frame.velocities[side] = (Twist){body->velocity.x, body->velocity.y, body->velocity.angular};
+  }
+  frame.direction = joint->type == R2_MOTOR ? joint_velocity(world, joint) : joint_axis(world, joint);
+  frame.angle = joint->type == R2_GEAR ? b->angle - joint->ratio * a->angle - joint->gear_offset
+                                       : b->angle - a->angle - joint->zero_angle;
+  return frame;
+}
+
+/* One joint on its way into rows. */
+typedef struct RowMaker {
+  const Workspace *workspace;
+  Cluster *cluster;
+  Member *member;
+  JointFrame *frame;
+  Axis axes[MAX_AXES];
+  double extent; /* of the larger dynamic body */
+} RowMaker;
+
+/* Its position is sign * (the axis's - zero). `force` is the last one along the axis. */
+static DirectRow *add_row(RowMaker *maker, RowKind kind, int role, int axis, int sign, double zero, double force) {
+  int place = maker->member->row_count++;
+  maker->frame->axes[place] = (uint8_t)axis;
+  maker->frame->roles[place] = (uint8_t)role;
+  maker->frame->signs[place] = (int8_t)sign;
+  const Twist *jacobian = maker->axes[axis].jacobian;
+  double inverse_mass = inverse_mass_between(maker->cluster, maker->member->nodes, jacobian, jacobian);
+  double load = sign * force * maker->workspace->substep;
+  DirectRow *row = &maker->cluster->rows[maker->cluster->row_count++];
+  *row = (DirectRow){.nodes = {maker->member->nodes[0], maker->member->nodes[1]},
+                     .block = maker->member->block,
+                     .kind = (uint8_t)kind,
+                     .load_state = kind != ROW_STOP || load > 0 ? ROW_ACTIVE : ROW_AT_LOW,
+                     .origin = -sign * zero,
+                     .unit = axis == ANGLE ? maker->extent : 1,
+                     .mass = inverse_mass > 0 ? 1 / inverse_mass : 0,
+                     .load = kind == ROW_STOP ? max_d(load, 0) : load};
+  return row;
+}
+
+/* What moves along an axis while the joint's locks hold: each lock is taken out of it in turn (Gram and Schmidt). */
+static double free_mass(const RowMaker *maker, const JointKind *kind, int lock_count, int axis) {
+  Twist basis[MAX_AXES + 1][2];
+  double inverse_masses[MAX_AXES + 1];
+  for (int i = 0; i <= lock_count; i++) {
+    for (int side = 0; side < 2; side++)
+      basis[i][side] = maker->axes[i < lock_count ? kind->locks[i] : axis].jacobian[side];
+    for (int j = 0; j < i; j++) {
+      double share = inverse_mass_between(maker->cluster, maker->member->nodes, basis[i], basis[j]) / inverse_masses[j];
+      for (int side = 0; side < 2; side++) basis[i][side] = twist_add_scaled(basis[i][side], basis[j][side], -share);
+    }
+    inverse_masses[i] =
+        max_d(inverse_mass_between(maker->cluster, maker->member->nodes, basis[i], basis[i]), 1 / UNYIELDING);
+  }
+  return 1 / inverse_masses[lock_count];
+}
+
+/* The same spring as spring_impulse in joints/drive.h, which explains it. */
+static void add_spring(RowMaker *maker, const JointKind *kind, int lock_count, double rest) {
+  const Joint *joint = maker->frame->joint;
+  const r2_world *world = maker->workspace->world;
+  const Body *a = joint_end(world, joint, 0), *b = joint_end(world, joint, 1);
+  double substep = maker->workspace->substep, mass = free_mass(maker, kind, lock_count, kind->free_axis);
+  double inverse_mass = kind->free_axis == ANGLE ? (double)a->inverse_inertia + b->inverse_inertia
+                                                 : (double)a->inverse_mass + b->inverse_mass;
+  SpringRates rates = spring_rates(&joint->spring, inverse_mass, substep);
+  double stiffest = PI * PI / 4 * mass / substep, implicit = substep * min_d(rates.stiffness, 8 * stiffest);
+  DirectRow *row = add_row(maker, ROW_SPRING, ROLE_SPRING, kind->free_axis, 1,
+                           joint->spring.has_target ? joint->spring.target : rest, joint->spring_force);
+  row->stiffness = min_d(rates.stiffness, stiffest);
+  row->weight = max_d(rates.damping, 4 * implicit / (mass + 4 * implicit) * implicit);
+}
+
+/* A mouse joint's spring, or a motor joint's drive. Their bounds and speeds are set in each substep. */
+static void add_pull(RowMaker *maker) {
+  const Workspace *workspace = maker->workspace;
+  const Joint *joint = maker->frame->joint;
+  bool is_mouse = joint->type == R2_MOUSE;
+  maker->frame->max_impulse = (is_mouse ? mouse_force(workspace->world, joint) : joint->max_force) * workspace->substep;
+  for (int axis = 0; axis < 2; axis++) {
+    DirectRow *row = add_row(maker, ROW_MOTOR, ROLE_LOCK + axis, axis, 1, 0, joint->lock_forces[axis]);
+    if (!is_mouse) continue;
+    r2_spring spring = joint->parts & R2_JOINT_SPRING ? joint->spring : rigid_spring(workspace->contact_hertz);
+    SpringRates rates = spring_rates(&spring, joint_end(workspace->world, joint, 1)->inverse_mass, workspace->substep);
+    row->stiffness = rates.stiffness;
+    row->weight = max_d(rates.damping + workspace->substep * rates.stiffness, 1e-24);
+  }
+}
+
+static void add_motor(RowMaker *maker, int axis) {
+  const Joint *joint = maker->frame->joint;
+  double fastest = 2 * (axis == ANGLE ? MAX_ANGULAR_SPEED : maker->workspace->world->settings.max_speed);
+  DirectRow *row = add_row(maker, ROW_MOTOR, ROLE_MOTOR, axis, 1, 0, joint->motor_force);
+  row->wanted_speed = clamp_d(joint->motor.speed, -fastest, fastest);
+  row->max_impulse = joint->motor.max_effort * maker->workspace->substep;
+  if (fabs(row->load) >= 0.99 * row->max_impulse) row->load_state = row->load > 0 ? ROW_AT_HIGH : ROW_AT_LOW;
+}
+
+void r2i_prepare_joint_rows(const Workspace *workspace, Cluster *cluster, int joint) {
+  const r2_world *world = workspace->world;
+  const Joint *record = joint_at(world, cluster->joints[joint].index);
+  const JointKind *kind = &KINDS[record->type];
+  RowMaker maker = {workspace, cluster, &cluster->joints[joint], &cluster->frames[joint],
+                    .extent = joint_extent(world, record)};
+  *maker.frame = frame_of(world, record);
+  EndPose ends[2];
+  find_axes(cluster, joint, 0, ends, maker.axes);
+  double rest = kind->traits & HAS_LENGTH ? record->length : 0;
+  bool is_freed = (kind->traits & FREED_BY_DRIVE) && (record->parts & (R2_JOINT_SPRING | R2_JOINT_LIMITS));
+  int lock_count = kind->lock_count - is_freed;
+  for (int i = 0; i < lock_count; i++)
+    add_row(&maker, ROW_LOCK, ROLE_LOCK + i, kind->locks[i], 1, rest, record->lock_forces[i]);
+  if (kind->traits & PULLS)
+    add_pull(&maker);
+  else if (record->parts & R2_JOINT_SPRING)
+    add_spring(&maker, kind, lock_count, rest);
+  if ((record->parts & R2_JOINT_MOTOR) || record->type == R2_MOTOR) add_motor(&maker, kind->motor_axis);
+  if (record->parts & R2_JOINT_LIMITS) {
+    add_row(&maker, ROW_STOP, ROLE_LIMIT, kind->free_axis, 1, record->limits.low, record->limit_force);
+    add_row(&maker, ROW_STOP, ROLE_LIMIT, kind->free_axis, -1, record->limits.high, record->limit_force);
+  }
+  if (kind->traits & GOES_SLACK) add_row(&maker, ROW_STOP, ROLE_LIMIT, 0, -1, rest, record->limit_force);
+  if (kind->traits & SWINGS) add_row(&maker, ROW_SPRING, ROLE_DAMPER, 1, 1, 0, 0);
+}
+
+/* ---- The substeps ---- */
+
+/* The pull is bounded by a circle. Each row gets what the circle leaves it beside the other's likely impulse. */
+static void aim_pull(const Workspace *workspace, const Cluster *cluster, const JointFrame *frame, Rotation turned,
+                     DirectRow rows[2]) {
+  double fastest = 2 * workspace->world->settings.max_speed, likely[2];
+  Vec velocity = frame->joint->type == R2_MOTOR ? rotate(turned, frame->direction) : vec(0, 0);
+  if (vec_length(velocity) > fastest) velocity = vec_scale(vec_unit(velocity), fastest);
+  for (int i = 0; i < 2; i++) {
+    DirectRow *row = &rows[i];
+    row->wanted_speed = i ? velocity.y : velocity.x;
+    double drawing = row->stiffness > 0 ? row->stiffness * row->position / row->weight : 0;
+    likely[i] =
+        row->load + row->mass * (row->wanted_speed - drawing - row_along(row, cluster->velocities) - row->offset);
+  }
+  double size = max_d(vec_length(vec(likely[0], likely[1])), frame->max_impulse);
+  for (int i = 0; i < 2; i++) {
+    double share = size > 0 ? likely[!i] / size : 0;
+    rows[i].max_impulse = frame->max_impulse * sqrt(max_d(1 - share * share, 0));
+  }
+}
+
+void r2i_update_joint_rows(const Workspace *workspace, Cluster *cluster) {
+  double elapsed = (double)workspace->substep * workspace->substep_index;
+  for (int joint = 0; joint < cluster->joint_count; joint++) {
+    JointFrame *frame = &cluster->frames[joint];
+    const Member *member = &cluster->joints[joint];
+    DirectRow *rows = cluster->rows + member->first_row;
+    EndPose ends[2];
+    Axis axes[MAX_AXES];
+    find_axes(cluster, joint, elapsed, ends, axes);
+    for (int i = 0; i < member->row_count; i++) {
+      const Axis *axis = &axes[frame->axes[i]];
+      double sign = frame->signs[i];
+      frame->positions[frame->axes[i]] = axis->position;
+      rows[i].position = rows[i].origin + sign * axis->position;
+      rows[i].offset = 0;
+      for (int side = 0; side < 2; side++) {
+        rows[i].jacobian[side] = twist_scale(axis->jacobian[side], sign);
+        if (member->nodes[side] == cluster->node_count)
+          rows[i].offset += twist_dot(rows[i].jacobian[side], frame->velocities[side]);
+      }
+    }
+    const JointKind *kind = &KINDS[frame->joint->type];
+    if (workspace->substep_index == 0) {
+      frame->bending_arms[0] =
+          vec_length(kind->find_axes == slide_axes ? vec_sub(anchor_of(&ends[1]), ends[0].center) : ends[0].arm);
+      frame->bending_arms[1] = vec_length(ends[1].arm);
+    }
+    if (kind->traits & PULLS) aim_pull(workspace, cluster, frame, ends[0].turned, rows);
+  }
+}
+
+/* On b, at its anchor. */
+static Vec linear_load(const Cluster *cluster, const Member *joint) {
+  Vec sum = vec(0, 0);
+  for (const DirectRow *row = cluster->rows + joint->first_row;
+       row < cluster->rows + joint->first_row + joint->row_count; row++)
+    sum = vec_add_scaled(sum, vec(row->jacobian[1].x, row->jacobian[1].y), row->load + row->impacts);
+  return sum;
+}
+
+/* Tension resists a link's turning, with a stiffness K of the force times the arm, and a span's swinging, with the
+   force over the length. Left explicit, that shakes a taut, light chain apart once h^2 K passes about its inertia. The
+   part past that is made implicit, which is a damping (Andrews, Teichmann and Kry, "Geometric Stiffness for Real-time
+   Constrained Multibody Dynamics", 2017). A half is the edge of stability. */
+#define IMPLICIT_SHARE 0.75
+
+/* Returns whether it has more than doubled what resists. */
+static bool raise_damping(double *damping, double stiffness, double inertia) {
+  double before = *damping;
+  *damping = IMPLICIT_SHARE * max_d(stiffness - inertia, 0);
+  return inertia + *damping > 2 * (inertia + before);
+}
+
+bool r2i_stiffen_joints(const Workspace *workspace, Cluster *cluster) {
+  bool has_doubled = false;
+  for (int i = 0; i <= cluster->node_count; i++) cluster->nodes[i].tension = 0;
+  for (int joint = 0; joint < cluster->joint_count; joint++) {
+    const Member *member = &cluster->joints[joint];
+    const JointFrame *frame = &cluster->frames[joint];
+    double pull = workspace->substep * vec_length(linear_load(cluster, member));
+    for (int side = 0; side < 2; side++)
+      cluster->nodes[member->nodes[side]].tension += pull * frame->bending_arms[side];
+    if (!(KINDS[frame->joint->type].traits & SWINGS)) continue;
+    DirectRow *damper = &cluster->rows[member->first_row + member->row_count - 1];
+    double length = max_d(frame->positions[0], workspace->world->settings.tolerances.slop);
+    has_doubled |= raise_damping(&damper->weight, pull / length, damper->mass);
+  }
+  for (Node *node = cluster->nodes; node < cluster->nodes + cluster->node_count; node++)
+    has_doubled |= raise_damping(&node->stiffening, node->tension, node->inertia);
+  cluster->has_factor = false;
+  return has_doubled;
+}
+
+void r2i_find_joint_curls(const Workspace *workspace, Cluster *cluster) {
+  double substep = workspace->substep, rate = 1 / substep, elapsed = substep * (workspace->substep_index + 1);
+  for (int i = 0; i < cluster->node_count; i++) {
+    Node *node = &cluster->nodes[i];
+    node->moved =
+        twist_add_scaled(twist_add_scaled(node->moved, cluster->velocities[i], substep), cluster->changes[i], substep);
+    node->turned = rotation_of(node->moved.angular);
+  }
+  for (int joint = 0; joint < cluster->joint_count; joint++) {
+    const JointFrame *frame = &cluster->frames[joint];
+    const Member *member = &cluster->joints[joint];
+    EndPose ends[2];
+    Axis axes[MAX_AXES];
+    find_axes(cluster, joint, elapsed, ends, axes);
+    for (int i = 0; i < member->row_count; i++) {
+      DirectRow *row = &cluster->rows[member->first_row + i];
+      if (row->kind > ROW_STOP || frame->axes[i] == ANGLE) continue;
+      double gained = frame->signs[i] * (axes[frame->axes[i]].position - frame->positions[frame->axes[i]]);
+      row->curl = gained * rate - (row->speed + row_along(row, cluster->changes));
+    }
+  }
+}
+
+void r2i_sum_joint_impulses(Cluster *cluster) {
+  for (int joint = 0; joint < cluster->joint_count; joint++) {
+    JointFrame *frame = &cluster->frames[joint];
+    frame->total_impulse = vec_add(frame->total_impulse, linear_load(cluster, &cluster->joints[joint]));
+  }
+}
+
+void r2i_store_joint_rows(const Workspace *workspace, const Cluster *cluster, int joint) {
+  const Member *member = &cluster->joints[joint];
+  const JointFrame *frame = &cluster->frames[joint];
+  Joint *record = joint_at(workspace->world, member->index);
+  double loads[ROLE_DAMPER + 1] = {0}, twist = 0, step_rate = 1 / workspace->solver->dt, strain = 0;
+  double per_speed = JOINT_STRAIN_SHARE * workspace->solver->strain_scale.per_acceleration * workspace->inverse_substep;
+  double per_error = 1 / (JOINT_TOLERANCE * workspace->world->settings.tolerances.slop);
+  for (int i = 0; i < member->row_count; i++) {
+    const DirectRow *row = &cluster->rows[member->first_row + i];
+    loads[frame->roles[i]] += frame->signs[i] * row->load * workspace->inverse_substep;
+    if (frame->axes[i] == ANGLE) twist += frame->signs[i] * row->total;
+    if (row->kind <= ROW_STOP && row->mass > 0 && row->mass < UNYIELDING / 4)
+      strain = max_d(strain, row->unit * max_d(fabs(row->load) / row->mass * per_speed, row_error(row) * per_error));
+  }
+  for (int i = 0; i < COUNT_OF(record->lock_forces); i++) record->lock_forces[i] = storable(loads[ROLE_LOCK + i]);
+  record->limit_force = storable(loads[ROLE_LIMIT]);
+  record->motor_force = storable(loads[ROLE_MOTOR]);
+  record->spring_force = storable(loads[ROLE_SPRING]);
+  record->reaction_x = storable(frame->total_impulse.x * step_rate);
+  record->reaction_y = storable(frame->total_impulse.y * step_rate);
+  record->reaction_torque = storable(twist * step_rate);
+  record->strain = storable(min_d(strain, 1e24));
+  record->is_strained = record->was_direct = true;
+}

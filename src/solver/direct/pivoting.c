@@ -1,0 +1,229 @@
+/* Solving a cluster's rows by block principal pivoting (Júdice and Pires, 1994). Guess which rows are at a bound; solve
+   the rest as equations; release every row that would pass its bound, and engage every row that is left violated; and
+   repeat. The last substep's states are the first guess, so a steady load takes one solve. */
+#include "solver/direct/cluster.h"
+
+#include <string.h>
+
+/* Friction's bounds follow the normal impulses for the first number of solves, and are then held, which leaves a convex
+   problem. Pivoting can cycle even so, and is given up after the second. */
+enum { MAX_FRICTION_SOLVES = 4, MAX_SOLVES = 10 };
+/* Further solves are taken from the cluster's budget. */
+enum { FREE_SOLVES = 3, FALLBACK_PASSES = 4 };
+
+/* A bound on friction has settled when it is within this share of what the normal impulse asks for. */
+#define FRICTION_TOLERANCE 0.05
+/* A kinematic body may jam a cluster, which has no solution. It pushes with no more than this many times what it takes
+   to bring the cluster to its speed. */
+#define MOVING_BOUND 3
+
+void r2i_measure_rows(Cluster *cluster) {
+  for (DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++)
+    row->speed = row_along(row, cluster->velocities) + row->offset;
+}
+
+void r2i_bound_cluster(Cluster *cluster) {
+  double fastest = 0, drives = 0, momentum = 0;
+  for (const DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++) {
+    fastest = max_d(fastest, fabs(row->offset) * row->unit);
+    if (row->kind == ROW_MOTOR) drives += min_d(row->max_impulse / row->unit, cluster->max_motor_impulse);
+    if (row->kind == ROW_SPRING) drives += fabs(row->stiffness * row->position) / row->unit;
+  }
+  cluster->moving_bound = 0;
+  if (fastest == 0) return;
+  for (const DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++)
+    if (row->kind <= ROW_STOP) fastest = max_d(fastest, fabs(row->speed) * row->unit);
+  for (int i = 0; i < cluster->node_count; i++)
+    momentum += cluster->nodes[i].mass * (fastest + fabs(cluster->velocities[i].x) + fabs(cluster->velocities[i].y));
+  cluster->moving_bound = MOVING_BOUND * (momentum + drives);
+}
+
+void r2i_bound_row(const Cluster *cluster, DirectRow *row) {
+  double bound = row->offset != 0 && cluster->moving_bound > 0 && row->kind == ROW_STOP
+                     ? cluster->moving_bound * row->unit
+                     : UNYIELDING;
+  if (row->kind == ROW_MOTOR) bound = min_d(row->max_impulse, cluster->max_motor_impulse * row->unit);
+  double spent = row->kind == ROW_MOTOR ? row->impacts : 0;
+  row->high = bound - spent;
+  row->low = row->kind == ROW_STOP ? 0 : -bound - spent;
+}
+
+static void add_square(DiagonalBlock *block, Twist j, double weight) {
+  Twist weighted = twist_scale(j, weight);
+  block->xx += weighted.x * j.x;
+  block->yx += weighted.y * j.x;
+  block->yy += weighted.y * j.y;
+  block->ax += weighted.angular * j.x;
+  block->ay += weighted.angular * j.y;
+  block->aa += weighted.angular * j.angular;
+}
+
+static void factor(Cluster *cluster) {
+  const Matrix *matrix = &cluster->matrix;
+  for (int i = 0; i <= cluster->node_count; i++) {
+    const Node *node = &cluster->nodes[i];
+    matrix->diagonal[i] = (DiagonalBlock){.xx = node->mass, .yy = node->mass, .aa = node->inertia + node->stiffening};
+  }
+  memset(matrix->blocks, 0, (size_t)cluster->block_count * sizeof *matrix->blocks);
+  for (DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++) {
+    row->is_factored = row->state == ROW_ACTIVE;
+    if (!row->is_factored) continue;
+    add_square(&matrix->diagonal[row->nodes[0]], row->jacobian[0], row->weight);
+    add_square(&matrix->diagonal[row->nodes[1]], row->jacobian[1], row->weight);
+    if (row->block == NONE) continue;
+    int later = row->nodes[1] > row->nodes[0];
+    Twist down = twist_scale(row->jacobian[later], row->weight), across = row->jacobian[!later];
+    OffDiagonalBlock *block = &matrix->blocks[row->block];
+    *block = (OffDiagonalBlock){twist_add_scaled(block->x, across, down.x), twist_add_scaled(block->y, across, down.y),
+                                twist_add_scaled(block->angular, across, down.angular)};
+  }
+  r2i_factor(matrix);
+  cluster->has_factor = true;
+}
+
+static void add_impulse(const DirectRow *row, Twist *by_node, double impulse) {
+  for (int side = 0; side < 2; side++)
+    by_node[row->nodes[side]] = twist_add_scaled(by_node[row->nodes[side]], row->jacobian[side], impulse);
+}
+
+/* Turns impulses into changes of velocity. */
+static void substitute(const Cluster *cluster, Twist *by_node) {
+  by_node[cluster->node_count] = (Twist){0};
+  r2i_substitute(&cluster->matrix, by_node);
+}
+
+static double unbounded_impulse(const DirectRow *row, double speed) {
+  return row->preload - row->weight * (speed - row->target);
+}
+
+static double bound_of(const DirectRow *row) { return row->state == ROW_AT_LOW ? row->low : row->high; }
+
+static void solve_equations(Cluster *cluster) {
+  for (int i = 0; i <= cluster->node_count; i++)
+    cluster->changes[i] = (Twist){.angular = -cluster->nodes[i].stiffening * cluster->velocities[i].angular};
+  bool has_factor = cluster->has_factor;
+  for (const DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++) {
+    bool is_active = row->state == ROW_ACTIVE;
+    has_factor &= is_active == row->is_factored;
+    add_impulse(row, cluster->changes, is_active ? unbounded_impulse(row, row->speed) : bound_of(row));
+  }
+  if (!has_factor) factor(cluster);
+  substitute(cluster, cluster->changes);
+}
+
+/* Coulomb's bound, from the present impulses of its stops. Returns whether the last solve no longer holds. */
+static bool bound_friction(const Cluster *cluster, DirectRow *row) {
+  double load = 0, old = row->high;
+  for (const DirectRow *stop = row - row->stops_back; stop < row - row->stops_back + row->stop_count; stop++)
+    load += stop->impulse + stop->impacts;
+  row->high = row->friction * load;
+  row->low = -row->high;
+  if (row->impulse == 0) row->state = ROW_ACTIVE;
+  if (row->high == 0) row->state = ROW_AT_LOW;
+  if (old > 0 && row->state == ROW_ACTIVE) return false;
+  return fabs(row->high - old) > FRICTION_TOLERANCE * row->high + cluster->speed_tolerance * row->mass;
+}
+
+/* Returns whether its state has changed. A row goes from one bound to the other only by way of being active. */
+static bool pivot_row(const Cluster *cluster, DirectRow *row) {
+  double wanted = unbounded_impulse(row, row->speed + row_along(row, cluster->changes));
+  double tolerance = cluster->speed_tolerance / row->unit;
+  if (row->state != ROW_ACTIVE) {
+    row->impulse = bound_of(row);
+    double violation = row->state == ROW_AT_LOW ? wanted - row->low : row->high - wanted;
+    if (violation <= tolerance * row->weight || row->low == row->high) return false;
+    row->state = ROW_ACTIVE;
+    return true;
+  }
+  row->impulse = clamp_d(wanted, row->low, row->high);
+  if (fabs(wanted - row->impulse) <= tolerance * row->mass) return false;
+  row->state = wanted < row->low ? ROW_AT_LOW : ROW_AT_HIGH;
+  return true;
+}
+
+static bool pivot(Cluster *cluster, bool bounds_friction) {
+  bool changed = false;
+  for (DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++) {
+    bool is_bounded_anew = row->kind == ROW_FRICTION && bounds_friction, was_active = row->state == ROW_ACTIVE;
+    if (is_bounded_anew && was_active) changed |= bound_friction(cluster, row);
+    changed |= pivot_row(cluster, row);
+    if (is_bounded_anew && !was_active) changed |= bound_friction(cluster, row);
+  }
+  return changed;
+}
+
+static void apply_impulse(const Cluster *cluster, const DirectRow *row, double impulse) {
+  for (int side = 0; side < 2; side++) {
+    const Node *node = &cluster->nodes[row->nodes[side]];
+    Twist *change = &cluster->changes[row->nodes[side]], j = row->jacobian[side];
+    double linear = impulse / node->mass;
+    *change = (Twist){change->x + j.x * linear, change->y + j.y * linear,
+                      change->angular + j.angular * impulse / node->inertia};
+  }
+}
+
+/* The last loads, scaled by the factor that leaves the least energy: so no more than without them. */
+static void warm_start(Cluster *cluster, bool has_loads) {
+  memset(cluster->changes, 0, (size_t)(cluster->node_count + 1) * sizeof *cluster->changes);
+  double work = 0, square = 0;
+  for (DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++) {
+    row->impulse = !has_loads ? 0 : row->kind == ROW_FRICTION ? row->load : clamp_d(row->load, row->low, row->high);
+    apply_impulse(cluster, row, row->impulse);
+    work -= row->impulse * (row->speed - row->target);
+  }
+  for (DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++)
+    square += row->impulse * row_along(row, cluster->changes);
+  double share = square > 0 ? clamp_d(work / square, 0, 1) : 1;
+  for (DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++) row->impulse *= share;
+  for (int i = 0; i <= cluster->node_count; i++) cluster->changes[i] = twist_scale(cluster->changes[i], share);
+}
+
+/* With no answer in sight, the rows are solved one at a time, as the wide passes would (projected Gauss-Seidel). That
+   gives way under a heavy load, but each visit can only take energy away. */
+static void solve_by_passes(Cluster *cluster, bool has_friction) {
+  warm_start(cluster, has_friction);
+  for (int pass = 0; pass < FALLBACK_PASSES; pass++) {
+    for (DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++) {
+      if (row->kind == ROW_FRICTION && has_friction) bound_friction(cluster, row);
+      double wanted = unbounded_impulse(row, row->speed + row_along(row, cluster->changes));
+      double share = row->mass > 0 && row->mass < UNYIELDING / 4 ? row->mass / (row->mass + row->weight) : 0;
+      double impulse = clamp_d(row->impulse + share * (wanted - row->impulse), row->low, row->high);
+      apply_impulse(cluster, row, impulse - row->impulse);
+      row->impulse = impulse;
+      row->state = impulse == row->low ? ROW_AT_LOW : impulse == row->high ? ROW_AT_HIGH : ROW_ACTIVE;
+    }
+  }
+  cluster->changes[cluster->node_count] = (Twist){0};
+}
+
+/* Masses that differ by more than a double can resolve leave only rounding. */
+static void drop_unless_finite(const Cluster *cluster, Twist *by_node) {
+  double sum = 0;
+  for (int i = 0; i < cluster->node_count; i++) sum += twist_dot(by_node[i], by_node[i]);
+  if (!(sum < 1e60)) memset(by_node, 0, (size_t)cluster->node_count * sizeof *by_node);
+}
+
+void r2i_solve_rows(Cluster *cluster, bool has_friction) {
+  for (DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++) {
+    if (row->kind == ROW_FRICTION && has_friction) bound_friction(cluster, row);
+    if (row->low == row->high) row->state = ROW_AT_LOW;
+  }
+  bool is_solved = false;
+  int solves = 0;
+  for (; !is_solved && !cluster->has_given_up && solves < MAX_SOLVES; solves++) {
+    if (solves >= FREE_SOLVES && cluster->spare_solves-- <= 0) break;
+    solve_equations(cluster);
+    is_solved = !pivot(cluster, has_friction && solves < MAX_FRICTION_SOLVES);
+  }
+  cluster->has_given_up = !is_solved;
+  if (!is_solved) solve_by_passes(cluster, has_friction);
+  drop_unless_finite(cluster, cluster->changes);
+}
+
+void r2i_solve_curl(Cluster *cluster) {
+  memset(cluster->curls, 0, (size_t)cluster->node_count * sizeof *cluster->curls);
+  for (const DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++)
+    if (row->is_factored && row->curl != 0) add_impulse(row, cluster->curls, -row->weight * row->curl);
+  substitute(cluster, cluster->curls);
+  drop_unless_finite(cluster, cluster->curls);
+}
