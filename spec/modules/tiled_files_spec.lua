@@ -154,6 +154,18 @@ describe("a Tiled map's file", function()
     assert_is_the_level("cave.lua", "return " .. as_lua(map), { ["/tiles.lua"] = "return " .. as_lua(maps.tileset()) })
   end)
 
+  it("may have been exported without its tileset's image, which makes the count of tiles 0", function()
+    local map = as_table()
+    map.tilesets[1].tilecount = 0
+    assert_is_the_level("cave.tmj", json.encode(map))
+  end)
+
+  it("may be JSON that spells whole numbers with a point", function()
+    local text = json.encode(as_table()):gsub("([:,[]%d+)%f[,%]}]", "%1.0")
+    assert_is_the_level("cave.tmj", text)
+    assert.equal("7", tostring(maps.load("a.tmj", { read = function() return text end }).objects[1].id))
+  end)
+
   it("may have a byte-order mark and any line ends", function()
     local texts = {
       tmx = as_tmx "zlib",

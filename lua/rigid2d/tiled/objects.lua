@@ -75,7 +75,7 @@ function objects.class_of(record, inherited) return read_text(record, "type", re
 
 local function read_over(base, record, source)
   local object = {
-    id = check.count(record, "id", 0),
+    id = math.floor(check.count(record, "id", 0)), -- an integer, even if JSON spelled it 7.0
     name = read_text(record, "name", base.name),
     class = objects.class_of(record, base.class),
     x = check.number(record, "x", 0),

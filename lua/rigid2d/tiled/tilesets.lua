@@ -88,12 +88,19 @@ local function tile_records(record)
   return list
 end
 
+-- A collection of pictures has only the tiles that it lists. A sheet's size is unknown if the file is old, or if Tiled
+-- could not find its image and so wrote 0: then any id is accepted.
+local function sheet_size(record)
+  if not record.image then return 0 end
+  local count = check.count(record, "tilecount", 0)
+  return count > 0 and count or FIRST_FLAG
+end
+
 local function read_tileset(record, source)
   local offset, grid = check.table(record, "tileoffset", {}), check.table(record, "grid", {})
   local tileset = {
     name = check.string(record, "name", ""),
-    -- A collection of pictures has only the tiles that it lists, and an old sheet does not say how many it has.
-    count = record.image and check.count(record, "tilecount", FIRST_FLAG) or 0,
+    count = sheet_size(record),
     tiles = {},
     width = math.max(1, check.count(record, "tilewidth")),
     height = math.max(1, check.count(record, "tileheight")),
