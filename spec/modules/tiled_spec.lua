@@ -260,6 +260,28 @@ describe("a Tiled map's properties", function()
     assert.same({ "water", 2, 0.5 }, { collider:layer(), collider:group(), collider:restitution() })
   end)
 
+  it("include every option in the reference that the map does not decide", function()
+    local file = assert(io.open "docs/reference.md")
+    local reference, ignored = file:read "*a", {}
+    file:close()
+    for _, heading in ipairs { "Body option", "Collider option" } do
+      for cell in reference:match("\n| " .. heading .. " |.-\n\n"):gmatch "\n|(.-)|" do
+        for name in cell:gmatch "`([%w_]+)`" do
+          if pcall(object_alone, { properties = { [name] = "no option's value" } }) then table.insert(ignored, name) end
+        end
+      end
+    end
+    table.sort(ignored)
+    assert.same({ "angle", "position", "scale", "shape", "type" }, ignored)
+  end)
+
+  it("disable an object's body, and leave its colliders ready", function()
+    local level, world = load(map { objects { { gid = PAIR, y = 16 }, properties = { enabled = false } } })
+    assert.same({}, world:query_point(2, 2))
+    level.bodies[1]:set_enabled(true)
+    assert.equal(1, #world:query_point(2, 2))
+  end)
+
   it("may spell a number or a flag as text", function()
     local collider = object_alone({ properties = { friction = "1.00", sensor = "true" } }).body:collider()
     assert.same({ 1, true }, { collider:friction(), collider:sensor() })
