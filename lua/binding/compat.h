@@ -1,4 +1,4 @@
-/* Every difference between Lua 5.1, LuaJIT, 5.3, 5.4 and 5.5, and between compilers, that the binding meets. */
+/* Every difference between Lua 5.1, LuaJIT and 5.2 to 5.5, and between compilers, that the binding meets. */
 #pragma once
 
 #include <lauxlib.h>
@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifdef __GNUC__
+#if defined(__GNUC__) || defined(__clang__)
 #define RAISES __attribute__((noreturn, cold))
 #define FORMATS(index) __attribute__((format(printf, index, (index) + 1)))
 #else
@@ -25,6 +25,20 @@
 #define ENTRY_POINT
 #endif
 
+/* ---- What Lua 5.1 lacks ---- */
+
+#if LUA_VERSION_NUM == 501
+#define lua_rawlen lua_objlen
+#define lua_getuservalue lua_getfenv
+#define lua_setuservalue lua_setfenv
+/* A module for 5.1 calls lua_getfenv, which no later Lua has, so those refuse to load it. */
+#define luaL_checkversion(L) ((void)(L))
+
+static inline int lua_absindex(lua_State *L, int index) {
+  return index > 0 || index <= LUA_REGISTRYINDEX ? index : lua_gettop(L) + index + 1;
+}
+#endif
+
 /* LuaJIT's FFI values. lua.h has no name for them. */
 #define TYPE_CDATA 10
 
@@ -37,11 +51,6 @@ static inline int get_slot(lua_State *L, int index, int slot) { return lua_getiu
 static inline void set_slot(lua_State *L, int index, int slot) { lua_setiuservalue(L, index, slot); }
 
 #else
-
-#if LUA_VERSION_NUM == 501
-#define lua_getuservalue lua_getfenv
-#define lua_setuservalue lua_setfenv
-#endif
 
 static inline void *new_userdata(lua_State *L, size_t size, int slots) {
   void *block = lua_newuserdata(L, size);
@@ -82,7 +91,6 @@ static inline void push_int64(lua_State *L, int64_t value) { lua_pushinteger(L, 
 #else
 
 typedef intptr_t lua_KContext;
-#define lua_rawlen lua_objlen
 
 static inline int get_item(lua_State *L, int index, int n) {
   lua_rawgeti(L, index, n);
@@ -94,14 +102,10 @@ static inline int get_field(lua_State *L, int index, const char *key) {
   return lua_type(L, -1);
 }
 
-static inline int lua_absindex(lua_State *L, int index) {
-  return index > 0 || index <= LUA_REGISTRYINDEX ? index : lua_gettop(L) + index + 1;
-}
-
 static inline bool is_integer(lua_State *L, int index) { return (void)L, (void)index, false; }
 static inline void push_int64(lua_State *L, int64_t value) { lua_pushnumber(L, (lua_Number)value); }
 
-/* These versions cannot yield across C, and say so in an ordinary error. */
+/* A yield is an ordinary error here. Lua 5.1 cannot yield across C, and 5.2's continuations are of another type. */
 #define call_resumable(L, arguments, context, resume) ((void)(context), (void)(resume), lua_call(L, arguments, 0))
 
 #endif

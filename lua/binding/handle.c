@@ -72,7 +72,6 @@ Handle *r2i_lua_new_handle(lua_State *L, int world_index, Type type) {
   Handle *handle = r2i_lua_new(L, type, sizeof(Handle), HANDLE_SLOTS);
   handle->world = lua_touserdata(L, world_index);
   handle->type = type;
-  handle->type_tag = type_tag_of(handle, type);
   handle->world->has_joints |= type == TYPE_JOINT;
   lua_pushvalue(L, world_index);
   set_slot(L, -2, HANDLE_WORLD);

@@ -7,14 +7,7 @@ typedef struct Handle {
   World *world;
   uint64_t key, id; /* a key of 0 marks one that was destroyed before it had a handle */
   Type type;
-  uint32_t type_tag;
 } Handle;
-
-/* A quick proof that a userdata is a handle of this type, without fetching its metatable. It depends on the address, so
-   that no other userdata of this size holds it by chance or by copying. */
-static inline uint32_t type_tag_of(const Handle *handle, Type type) {
-  return (uint32_t)(uintptr_t)handle ^ (0x72326431U + type);
-}
 
 /* The slots (Lua user values) of a handle. They let it answer data(), body() and the like after its object is gone.
    Types that do not need a slot for one thing use it under another name. */
@@ -48,17 +41,12 @@ static inline bool r2i_lua_is_alive(const Handle *handle) {
 
 /* ---- Checks ---- */
 
-/* As check_self, in half the calls to Lua. In the smallest methods that is a fifth of the time. */
-static inline const Handle *check_tagged_self(lua_State *L, Type type) {
-  const Handle *self = lua_touserdata(L, 1);
-  if (!self || lua_rawlen(L, 1) != sizeof *self || self->type_tag != type_tag_of(self, type)) r2i_lua_fail_self(L);
-  return self;
-}
-
-static inline const Handle *self_body(lua_State *L) { return check_tagged_self(L, TYPE_BODY); }
-static inline const Handle *self_collider(lua_State *L) { return check_tagged_self(L, TYPE_COLLIDER); }
-static inline const Handle *self_joint(lua_State *L) { return check_tagged_self(L, TYPE_JOINT); }
-static inline const Handle *self_character(lua_State *L) { return check_tagged_self(L, TYPE_CHARACTER); }
+/* Only the metatable proves a type. A tag within the handle would be quicker to check, but it would stay in the freed
+   memory, for another library's next userdata to inherit. */
+static inline const Handle *self_body(lua_State *L) { return check_self(L); }
+static inline const Handle *self_collider(lua_State *L) { return check_self(L); }
+static inline const Handle *self_joint(lua_State *L) { return check_self(L); }
+static inline const Handle *self_character(lua_State *L) { return check_self(L); }
 
 /* Says that the object has been destroyed if it has, and otherwise gives the core's message. */
 RAISES void r2i_lua_fail_handle(lua_State *L, const Handle *handle);

@@ -40,6 +40,7 @@ ENTRY_POINT int luaopen_rigid2d(lua_State *L) {
   static const luaL_Reg functions[] = {
       {"world", r2i_lua_world}, {"load", r2i_lua_load}, {"sin", sine}, {"cos", cosine}, {"atan2", arc_tangent}, {0},
   };
+  luaL_checkversion(L); /* another version's, or one with 32-bit numbers, has the same functions with other meanings */
   r2i_lua_open_heap(L);
   define_types(L);
   lua_newtable(L);

@@ -11,6 +11,7 @@
 #include <rigid2d_lua.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct Host {
   const char *script;
@@ -136,12 +137,27 @@ static void the_host_may_step_a_world_that_scripts_edit(void **state) {
   lua_close(L);
 }
 
+/* An allocator gives a collected handle's memory, with its bytes, to the next userdata of that size. Taking a live
+   handle's metatable away makes the same thing, without relying on one allocator's habits. */
+static void a_userdata_that_inherits_a_handles_bytes_is_no_handle(void **state) {
+  (void)state;
+  Host host = {0};
+  lua_State *L = open_state(&host);
+  assert_int_equal(luaL_dostring(L, "local body = rigid2d.world():add_body {}\n"
+                                    "local position = body.position\n"
+                                    "return select(2, pcall(position, debug.setmetatable(body, {})))"),
+                   LUA_OK);
+  assert_non_null(strstr(lua_tostring(L, -1), "body:position"));
+  lua_close(L);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(closing_the_state_frees_worlds_and_stops_workers),
       cmocka_unit_test(states_on_two_threads_agree_with_a_lone_one),
       cmocka_unit_test(the_host_reaches_what_is_behind_a_value),
       cmocka_unit_test(the_host_may_step_a_world_that_scripts_edit),
+      cmocka_unit_test(a_userdata_that_inherits_a_handles_bytes_is_no_handle),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
