@@ -4,6 +4,8 @@
 
 #include <fenv.h>
 #include <stdatomic.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum { MAX_ITEMS = 500, MAX_WORKERS = 5 };
 
@@ -167,6 +169,38 @@ static void helpers_join_every_step_and_round_to_nearest(void **state) {
   check_meetings((r2_scheduler){start_on_thread, join_thread, &host});
 }
 
+static void meet_in_a_step(ThreadPool *thread_pool) {
+  Meeting meeting = {0};
+  r2i_thread_pool_begin(thread_pool);
+  r2i_thread_pool_share(thread_pool, 2, 1, meet, &meeting);
+  r2i_thread_pool_end(thread_pool);
+}
+
+/* A meeting needs two threads, so a child that steps must have started its own. */
+static void a_forked_child_may_step_and_destroy(void **state) {
+  (void)state;
+#ifdef __SANITIZE_THREAD__
+  skip(); /* it does not follow threads that start after a fork */
+#endif
+  Memory memory = {0};
+  ThreadPool *thread_pool;
+  assert_true(r2i_thread_pool_create(&memory, 2, (r2_scheduler){0}, &thread_pool));
+  for (int steps = 0; steps < 4 && thread_pool; steps++) {
+    meet_in_a_step(thread_pool);
+    pid_t child = fork();
+    if (child == 0) {
+      alarm(60); /* ends a child that hangs */
+      for (int i = 0; i < steps; i++) meet_in_a_step(thread_pool);
+      r2i_thread_pool_destroy(&memory, thread_pool);
+      _exit(memory.bytes != 0);
+    }
+    int status = -1;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+  }
+  r2i_thread_pool_destroy(&memory, thread_pool);
+}
+
 static void creation_can_fail(void **state) {
   (void)state;
   int ration = 0;
@@ -184,6 +218,7 @@ int main(void) {
       cmocka_unit_test(a_host_may_refuse_tasks),
       cmocka_unit_test(loops_of_one_grain_wake_nobody),
       cmocka_unit_test(helpers_join_every_step_and_round_to_nearest),
+      cmocka_unit_test(a_forked_child_may_step_and_destroy),
       cmocka_unit_test(creation_can_fail),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

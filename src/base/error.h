@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/compiler.h"
+#include "base/float_mode.h"
 #include "rigid2d.h"
 
 #include <math.h>

@@ -36,36 +36,3 @@ void r2i_prefer_huge_pages(void *block, size_t size) {
   (void)size;
 }
 #endif
-
-#if defined(__x86_64__) || defined(_M_X64)
-#include <xmmintrin.h>
-
-enum { STANDARD_MXCSR = 0x1f80 };
-
-uint64_t r2i_standard_float_mode(void) {
-  uint64_t mode = _mm_getcsr();
-  _mm_setcsr(STANDARD_MXCSR);
-  return mode;
-}
-
-void r2i_restore_float_mode(uint64_t mode) { _mm_setcsr((unsigned)mode); }
-#elif defined(__aarch64__)
-uint64_t r2i_standard_float_mode(void) {
-  uint64_t mode;
-  __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
-  r2i_restore_float_mode(0);
-  return mode;
-}
-
-void r2i_restore_float_mode(uint64_t mode) { __asm__ volatile("msr fpcr, %0" : : "r"(mode) : "memory"); }
-#else
-#include <fenv.h>
-
-uint64_t r2i_standard_float_mode(void) {
-  int mode = fegetround();
-  fesetround(FE_TONEAREST);
-  return (uint64_t)mode;
-}
-
-void r2i_restore_float_mode(uint64_t mode) { fesetround((int)mode); }
-#endif

@@ -1,4 +1,4 @@
-/* The clock, page sizes and the floating-point mode. */
+/* The clock and page sizes. */
 #pragma once
 
 #include <stddef.h>
@@ -10,7 +10,3 @@ double r2i_milliseconds(void);
 /* Asks Linux to back a large block with huge pages. In a very large world, the page faults of first touching its memory
    in small pages cost about as much as a step. */
 void r2i_prefer_huge_pages(void *block, size_t size);
-
-/* Sets rounding to nearest, with subnormals kept and traps off. Returns what r2i_restore_float_mode needs. */
-uint64_t r2i_standard_float_mode(void);
-void r2i_restore_float_mode(uint64_t mode);

@@ -44,6 +44,8 @@ static void sleep_unlocked(ConditionVariable *condition) {
   SleepConditionVariableSRW((CONDITION_VARIABLE *)&condition->signal, (SRWLOCK *)&condition->lock, INFINITE, 0);
 }
 
+long r2i_process_id(void) { return (long)GetCurrentProcessId(); }
+
 int r2i_core_count(void) {
   SYSTEM_INFO system;
   GetSystemInfo(&system);
@@ -92,6 +94,8 @@ static void lock(ConditionVariable *condition) { pthread_mutex_lock(&condition->
 static void unlock(ConditionVariable *condition) { pthread_mutex_unlock(&condition->lock); }
 static void wake_all(ConditionVariable *condition) { pthread_cond_broadcast(&condition->signal); }
 static void sleep_unlocked(ConditionVariable *condition) { pthread_cond_wait(&condition->signal, &condition->lock); }
+
+long r2i_process_id(void) { return (long)getpid(); }
 
 int r2i_core_count(void) {
 #if defined(__linux__)

@@ -36,6 +36,8 @@ void r2i_condition_broadcast(ConditionVariable *condition);
 /* Sleeps while the count of broadcasts is `seen`, and returns the new count. */
 unsigned r2i_condition_wait(ConditionVariable *condition, unsigned seen);
 
+/* Changes in the child of a fork, which has none of its parent's other threads. */
+long r2i_process_id(void);
 /* The number of cores that this process may run on. */
 int r2i_core_count(void);
 /* Lets another thread have this core. */

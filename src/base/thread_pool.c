@@ -6,7 +6,7 @@
 #include "base/thread_pool.h"
 
 #include "base/compiler.h"
-#include "base/platform.h"
+#include "base/float_mode.h"
 #include "base/thread.h"
 #include "base/vec.h"
 
@@ -45,6 +45,7 @@ struct ThreadPool { // NOLINT(clang-analyzer-optin.performance.Padding)
   alignas(CACHE_LINE) unsigned grains_left_to_helpers; /* the running total that grains_helped must reach */
   bool in_step, pool_started;
   int thread_count;
+  long process; /* that started the threads */
   r2_scheduler scheduler;
 
   alignas(CACHE_LINE) ConditionVariable condition;
@@ -124,10 +125,24 @@ static void run_pool_thread(void *argument) {
 /* A thread that fails to start leaves its shares to the others. */
 static void start_pool(ThreadPool *pool) {
   pool->pool_started = true;
+  pool->process = r2i_process_id();
   for (Worker *worker = pool->workers + 1; worker < pool->workers + pool->size; worker++) {
     if (!r2i_thread_start(&worker->thread, run_pool_thread, worker)) return;
     pool->thread_count++;
   }
+}
+
+/* The child of a fork has the pool's memory but not its threads. Its copy of the condition variable still counts them
+   as waiting, and may be locked, so any use of that could wait for ever. */
+static bool is_inherited(const ThreadPool *pool) { return pool->pool_started && pool->process != r2i_process_id(); }
+
+/* Returns false if the pool is left unusable, so that the caller works alone. */
+static bool renew_if_inherited(ThreadPool *pool) {
+  if (!is_inherited(pool)) return true;
+  if (!r2i_condition_create(&pool->condition)) return false;
+  pool->pool_started = false;
+  pool->thread_count = 0;
+  return true;
 }
 
 static void call_helpers(ThreadPool *pool) {
@@ -137,6 +152,7 @@ static void call_helpers(ThreadPool *pool) {
       worker->host_task = pool->scheduler.start(pool->scheduler.context, help_with_step, worker);
     return;
   }
+  if (!renew_if_inherited(pool)) return;
   if (!pool->pool_started) start_pool(pool);
   r2i_condition_broadcast(&pool->condition);
 }
@@ -163,10 +179,12 @@ bool r2i_thread_pool_create(Memory *memory, int threads, r2_scheduler scheduler,
 void r2i_thread_pool_destroy(Memory *memory, ThreadPool *pool) {
   if (!pool) return;
   r2i_thread_pool_end(pool);
-  atomic_store(&pool->quitting, true);
-  r2i_condition_broadcast(&pool->condition);
-  for (int i = 1; i <= pool->thread_count; i++) r2i_thread_join(&pool->workers[i].thread);
-  r2i_condition_destroy(&pool->condition);
+  if (!is_inherited(pool)) {
+    atomic_store(&pool->quitting, true);
+    r2i_condition_broadcast(&pool->condition);
+    for (int i = 1; i <= pool->thread_count; i++) r2i_thread_join(&pool->workers[i].thread);
+    r2i_condition_destroy(&pool->condition);
+  }
   r2i_free(memory, pool);
 }
 

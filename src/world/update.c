@@ -1,5 +1,5 @@
 /* Driving the steps: one by one, or as a game's frames make them due. */
-#include "base/platform.h"
+#include "base/float_mode.h"
 #include "character/characters.h"
 #include "events/events.h"
 #include "world/step.h"
