@@ -1,24 +1,25 @@
 # How every target of the project is compiled.
 
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
-  set(backends scalar sse2 avx2)
-  set(backend_definition R2_HAVE_AVX2)
-elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
-  set(backends scalar neon)
-  set(backend_definition R2_HAVE_NEON)
-else()
-  set(backends scalar)
-  set(backend_definition "")
-endif()
+include(${CMAKE_CURRENT_LIST_DIR}/target.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/arithmetic.cmake)
 
-# The same bits everywhere: no fused multiply-add, and no fast-math whatever the host's flags say.
 if(MSVC)
-  set(compile_options /W3 /fp:precise $<$<BOOL:${RIGID2D_WERROR}>:/WX>)
+  set(compile_options /W3 /utf-8 -D_CRT_SECURE_NO_WARNINGS $<$<BOOL:${RIGID2D_WERROR}>:/WX>)
   set(avx2_options /arch:AVX2)
+  if(CMAKE_C_COMPILER_ID STREQUAL "MSVC")
+    list(APPEND compile_options /experimental:c11atomics) # Visual Studio 2022 17.5 or later
+  endif()
 else()
-  set(compile_options -Wall -Wextra $<$<BOOL:${RIGID2D_WERROR}>:-Werror>
-      -fno-fast-math -ffp-contract=off -fno-math-errno)
+  set(compile_options -Wall -Wextra $<$<BOOL:${RIGID2D_WERROR}>:-Werror>)
   set(avx2_options -mavx2)
+endif()
+list(APPEND compile_options ${arithmetic_options})
+
+if(APPLE AND CMAKE_OSX_ARCHITECTURES MATCHES ";")
+  set(avx2_options "SHELL:-Xarch_x86_64 -mavx2" -Wno-unused-command-line-argument)
+endif()
+if(EMSCRIPTEN)
+  list(APPEND compile_options -msimd128)
 endif()
 
 # gcc does not align the Win64 stack to 32 bytes, yet spills AVX registers as if it did (gcc bug 54412).
@@ -32,7 +33,7 @@ if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
 endif()
 
 # Beside a SIMD back end the scalar one is only a reference, and inlining its eight lanes would be a third of the build.
-if(NOT MSVC AND (backend_definition OR RIGID2D_SANITIZE))
+if(NOT MSVC AND (backend_definitions OR RIGID2D_SANITIZE))
   set(scalar_options -fno-inline)
 endif()
 
@@ -45,7 +46,7 @@ endif()
 if(RIGID2D_FUZZ)
   list(APPEND compile_options -fsanitize=fuzzer-no-link)
   list(APPEND link_options -fsanitize=fuzzer-no-link)
-  set(sse2_options -fno-sanitize=all) # the fuzzers run the AVX2 and the scalar kernels
+  set(simd128_options $<$<BOOL:${x86}>:-fno-sanitize=all>) # the fuzzers run the best back end, and the scalar one
 endif()
 
 if(RIGID2D_ASSERTS OR RIGID2D_SANITIZE OR RIGID2D_FUZZ)
@@ -54,12 +55,30 @@ else()
   set(assert_definition $<$<CONFIG:Debug>:R2_ASSERTS>)
 endif()
 
+# A target stays out of link-time optimisation unless it sets INTERPROCEDURAL_OPTIMIZATION afterwards. Inlined into a
+# host's functions, the engine's arithmetic would be compiled with the host's flags.
+set(without_lto $<$<NOT:$<BOOL:$<TARGET_PROPERTY:INTERPROCEDURAL_OPTIMIZATION>>>:$<IF:$<C_COMPILER_ID:MSVC>,/GL-,-fno-lto>>)
+
 function(rigid2d_configure target)
-  set_target_properties(${target} PROPERTIES C_STANDARD 17 C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+  set_target_properties(${target} PROPERTIES C_STANDARD 17 C_EXTENSIONS ON C_VISIBILITY_PRESET hidden
+                        POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF)
+  foreach(configuration ${CMAKE_BUILD_TYPE} ${CMAKE_CONFIGURATION_TYPES})
+    string(TOUPPER ${configuration} capitals)
+    set_property(TARGET ${target} PROPERTY INTERPROCEDURAL_OPTIMIZATION_${capitals})
+  endforeach()
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  target_compile_definitions(${target} PRIVATE ${backend_definition} ${assert_definition})
-  target_compile_options(${target} PRIVATE ${compile_options})
+  target_compile_definitions(${target} PRIVATE ${backend_definitions} ${assert_definition})
+  target_compile_options(${target} PRIVATE ${compile_options} ${without_lto})
   target_link_options(${target} PUBLIC ${link_options})
+endfunction()
+
+# Lets what links `target` include `header`, and nothing else of the folder that it is in: a game may have a world.h or
+# a base/ of its own.
+function(rigid2d_offer_header target header)
+  cmake_path(GET header FILENAME name)
+  set(folder ${PROJECT_BINARY_DIR}/include/${target})
+  file(CONFIGURE OUTPUT ${folder}/${name} CONTENT "#include \"${PROJECT_SOURCE_DIR}/${header}\"\n" @ONLY)
+  target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${folder}>)
 endfunction()
 
 # Sets NAME_sources to the plain C files among the arguments, and NAME_kernels to the objects of the *_kernel.c files,
@@ -76,7 +95,6 @@ function(rigid2d_split_kernels name)
       string(TOUPPER ${backend} capitals)
       add_library(${target} OBJECT EXCLUDE_FROM_ALL ${kernels})
       rigid2d_configure(${target})
-      set_target_properties(${target} PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
       target_compile_definitions(${target} PRIVATE R2_BACKEND=${backend} R2_BACKEND_${capitals})
       target_compile_options(${target} PRIVATE ${${backend}_options})
       list(APPEND objects $<TARGET_OBJECTS:${target}>)

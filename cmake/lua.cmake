@@ -1,12 +1,12 @@
 # rigid2d::lua, the static binding for hosts, and rigid2d_module, the library that require loads.
 
 include(${CMAKE_CURRENT_LIST_DIR}/find_lua.cmake)
-if(NOT EXISTS "${LUA_INCLUDE_DIR}/lua.h")
+if(lua_problem)
   if(RIGID2D_MODULE)
-    message(FATAL_ERROR "No headers found for Lua ${RIGID2D_LUA}. Install them, set LUA_INCLUDE_DIR, or pass "
+    message(FATAL_ERROR "${lua_problem}. Install that Lua's headers, set RIGID2D_LUA or LUA_INCLUDE_DIR, or pass "
                         "-DRIGID2D_LUA=none to build the C library alone.")
   endif()
-  message(STATUS "rigid2d: no headers found for Lua ${RIGID2D_LUA}, so rigid2d::lua is left out")
+  message(STATUS "rigid2d: ${lua_problem}, so rigid2d::lua is left out")
   return()
 endif()
 
@@ -17,6 +17,10 @@ function(rigid2d_add_lua_module target name)
   set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${name} ARCHIVE_OUTPUT_NAME ${target}
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   target_include_directories(${target} SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
+  if(NOT MSVC)
+    # Linked with one of these flags, a module would make the whole process flush subnormals to zero.
+    target_link_options(${target} PRIVATE -fno-fast-math -fno-unsafe-math-optimizations)
+  endif()
   if(WIN32)
     target_link_libraries(${target} PRIVATE ${LUA_LIBRARY})
   elseif(APPLE)
@@ -30,7 +34,7 @@ add_library(rigid2d_lua STATIC EXCLUDE_FROM_ALL ${binding_sources})
 add_library(rigid2d::lua ALIAS rigid2d_lua)
 rigid2d_configure(rigid2d_lua)
 target_include_directories(rigid2d_lua SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
-target_include_directories(rigid2d_lua INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/lua/binding>)
+rigid2d_offer_header(rigid2d_lua lua/binding/rigid2d_lua.h)
 target_link_libraries(rigid2d_lua PUBLIC rigid2d)
 
 if(NOT RIGID2D_MODULE)
@@ -49,7 +53,7 @@ if(lto)
   rigid2d_add_lua_module(rigid2d_module rigid2d ${binding_sources} ${core_sources} ${core_kernels})
   set_target_properties(rigid2d_module PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
   target_link_libraries(rigid2d_module PRIVATE ${system_libraries})
-  target_link_options(rigid2d_module PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-ffp-contract=off>)
+  target_link_options(rigid2d_module PRIVATE "$<$<NOT:$<BOOL:${MSVC}>>:${arithmetic_options}>")
 else()
   rigid2d_add_lua_module(rigid2d_module rigid2d ${binding_sources})
   target_link_libraries(rigid2d_module PRIVATE rigid2d)

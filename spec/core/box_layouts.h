@@ -74,15 +74,7 @@ static inline Box layout_box(Layout layout, int i, int count, uint64_t *seed) {
   }
 }
 
-/* Those that this CPU can run come first in the enumeration, but for NEON, which follows the scalar one. */
-static inline Backend next_backend(Backend backend) {
-  Backend best = r2i_backend();
-  if (backend == best) return BACKEND_COUNT;
-  return best == BACKEND_NEON ? BACKEND_NEON : backend + 1;
-}
-
-#define FOR_EACH_BACKEND(backend) \
-  for (Backend backend = BACKEND_SCALAR; (backend) < BACKEND_COUNT; (backend) = next_backend(backend))
+#define FOR_EACH_BACKEND(backend) for (Backend backend = BACKEND_SCALAR; (backend) <= r2i_backend(); (backend)++)
 
 static inline void *allocate_from_ration(void *context, size_t size) {
   int *ration = context;

@@ -1,6 +1,8 @@
 /* Compiler extensions that C17 has no portable spelling for. */
 #pragma once
 
+#include "base/arithmetic.h"
+
 #include <stdint.h>
 
 #if defined(_MSC_VER) && !defined(__clang__)

@@ -1,6 +1,7 @@
 /* Plane geometry in doubles, and the float bounding boxes of the broad phase. */
 #pragma once
 
+#include "base/arithmetic.h"
 #include "rigid2d.h"
 
 #include <float.h>

@@ -19,12 +19,16 @@
 
 #include <stddef.h>
 
-#if defined(R2_BACKEND_AVX2)
+#if defined(R2_BACKEND_SCALAR)
+#include "simd/scalar.h"
+#elif defined(R2_BACKEND_AVX2) && defined(TARGET_X86)
 #include "simd/avx2.h"
-#elif defined(R2_BACKEND_SSE2)
+#elif defined(TARGET_X86)
 #include "simd/sse2.h"
-#elif defined(R2_BACKEND_NEON)
+#elif defined(TARGET_ARM64)
 #include "simd/neon.h"
+#elif defined(__wasm_simd128__)
+#include "simd/wasm.h"
 #else
 #include "simd/scalar.h"
 #endif
