@@ -136,6 +136,18 @@ describe("a Tiled map's tile layer", function()
     local box = world:add_body { shape = r2.box(10, 10), position = { 6, -5 }, velocity = { 80, 0 } }
     support.run(world, 2, function() near({ 80, 0 }, 0.5, box:velocity()) end)
   end)
+
+  it("has no seams between the cells of an isometric map", function()
+    local wall = tiles { 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, properties = { friction = 0 } }
+    local _, world = load(map { wall, orientation = "isometric", tilewidth = 32, height = 0 }, solid "Ground")
+    local angle = r2.atan2(1, 2) -- of the wall's upper face, which starts at the origin
+    local x, y = math.cos(angle), math.sin(angle)
+    world:set_gravity(-160 * y, 160 * x)
+    local start = { 6 * x + 5 * y, 6 * y - 5 * x }
+    local box =
+      world:add_body { shape = r2.box(10, 10), position = start, angle = angle, velocity = { 80 * x, 80 * y } }
+    support.run(world, 2, function() near({ 80 * x, 80 * y }, 0.5, box:velocity()) end)
+  end)
 end)
 
 describe("a Tiled map's object", function()
