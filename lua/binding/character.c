@@ -1,7 +1,7 @@
 #include "handle.h"
 #include "shape.h"
 
-enum { PLAIN_OPTIONS = 7 };
+enum { PLAIN_OPTIONS = 8 };
 
 static const Option options[] = {
     {FIELD(r2_character_def, position, VEC)},
@@ -10,6 +10,7 @@ static const Option options[] = {
     {FIELD(r2_character_def, step_height, NUMBER)},
     {OPTIONAL_FIELD(r2_character_def, snap, NUMBER)},
     {OPTIONAL_FIELD(r2_character_def, push_force, NUMBER)},
+    {OPTIONAL_FIELD(r2_character_def, mass, NUMBER)},
     {FIELD(r2_character_def, group, INT)},
     [PLAIN_OPTIONS] = {.name = "shape"},
     {.name = "layer"},
@@ -149,23 +150,52 @@ static int drop_through(lua_State *L) {
   return 0;
 }
 
+/* ---- As its body ---- */
+
+static r2_body body_of(lua_State *L, const Handle *self) {
+  r2_body body;
+  check_handle(L, self, r2_character_body(as_character(L, self), &body));
+  return body;
+}
+
 static int interpolated(lua_State *L) {
   const Handle *self = check_only_self(L);
-  r2_body body;
   r2_pose pose;
-  check_handle(L, self, r2_character_body(as_character(L, self), &body));
-  check_handle(L, self, r2_body_interpolated(body, &pose));
+  check_handle(L, self, r2_body_interpolated(body_of(L, self), &pose));
   return push_pose(L, pose);
+}
+
+static int get_enabled(lua_State *L) {
+  const Handle *self = check_only_self(L);
+  bool enabled = false;
+  check_handle(L, self, r2_body_enabled(body_of(L, self), &enabled));
+  return push_flag(L, enabled);
+}
+
+static int set_enabled(lua_State *L) {
+  const Handle *self = check_self(L);
+  bool enabled = last_flag(L, 2, "enabled");
+  check_handle(L, self, r2_body_set_enabled(body_of(L, self), enabled));
+  return 0;
 }
 
 void r2i_lua_define_character(lua_State *L, Type type) {
   static const luaL_Reg methods[] = {
-      GET_AND_SET(shape),   {"layer", r2i_lua_get_layer},
-      METHOD(set_layer),    METHOD(move),
-      GET(on_ground),       GET(on_wall),
-      GET(on_ceiling),      GET(crushed),
-      METHOD(fits),         METHOD(drop_through),
-      METHOD(interpolated), {0},
+      GET_AND_SET(shape),
+      {"layer", r2i_lua_get_layer},
+      METHOD(set_layer),
+      METHOD(move),
+      GET(on_ground),
+      GET(on_wall),
+      GET(on_ceiling),
+      GET(crushed),
+      METHOD(fits),
+      METHOD(drop_through),
+      METHOD(interpolated),
+      GET_AND_SET(enabled),
+      {"contacts", r2i_lua_contacts},
+      {"touching", r2i_lua_touching},
+      {0},
   };
   r2i_lua_add_handle_methods(L, type);
   r2i_lua_add_methods(L, type, methods);

@@ -1,4 +1,4 @@
-/* contacts and touching, of a body or a collider. */
+/* contacts and touching, of a body, a character or a collider. */
 #include "filter.h"
 
 typedef struct ContactQuery {
@@ -21,8 +21,10 @@ static void read_query(lua_State *L, ContactQuery *query) {
 static int find_contacts(lua_State *L, const ContactQuery *query, const r2_contact **contacts) {
   const Handle *self = query->self;
   int count = 0;
-  if (self->type == TYPE_BODY)
-    check_handle(L, self, r2_body_contacts(as_body(L, self), &query->filter.core, contacts, &count));
+  r2_body body = as_body(L, self);
+  if (self->type == TYPE_CHARACTER) check_handle(L, self, r2_character_body(as_character(L, self), &body));
+  if (self->type != TYPE_COLLIDER)
+    check_handle(L, self, r2_body_contacts(body, &query->filter.core, contacts, &count));
   else
     check_handle(L, self, r2_collider_contacts(as_collider(L, self), &query->filter.core, contacts, &count));
   return count;

@@ -8,6 +8,7 @@
 ---@field step_height? number 0
 ---@field snap? number how far down it follows the ground; 0.1 m
 ---@field push_force? number the most that it gives dynamic bodies
+---@field mass? number makes it weigh on its ground, get shoved, and keep to its ropes
 ---@field layer? string
 ---@field group? integer
 ---@field data? any
@@ -86,6 +87,19 @@ function Character:push_force() end
 ---@param push_force? number
 function Character:set_push_force(push_force) end
 
+---@return number?
+function Character:mass() end
+
+---`nil` makes its body kinematic again.
+---@param mass? number
+function Character:set_mass(mass) end
+
+---@return boolean
+function Character:enabled() end
+
+---@param enabled boolean
+function Character:set_enabled(enabled) end
+
 ---@return string
 function Character:layer() end
 
@@ -135,6 +149,16 @@ function Character:crushed() end
 
 ---Falls through the one-way platform under it.
 function Character:drop_through() end
+
+---Iterates `other, x, y, nx, ny, impulse`, as for its body.
+---@param filter? rigid2d.Filter
+---@return rigid2d.ContactLoop
+function Character:contacts(filter) end
+
+---The first collider that `contacts` would give.
+---@param filter? rigid2d.Filter
+---@return rigid2d.Collider?
+function Character:touching(filter) end
 
 ---The pose between the last two steps, for drawing after `update`.
 ---@return number x

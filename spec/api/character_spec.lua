@@ -55,6 +55,7 @@ describe("world:add_character", function()
     refuses({ step_height = -1 }, "step_height", "-1")
     refuses({ snap = -1 }, "snap", "-1")
     refuses({ push_force = math.huge }, "push_force")
+    refuses({ mass = 0 }, "mass", "0")
     refuses({ group = -1 }, "group", "-1")
     refuses({ layer = "hero" }, "layer", "hero")
     refuses({ max_slop = 1 }, "max_slop", "max_slope")
@@ -103,6 +104,28 @@ describe("a character's", function()
     assert.equal(floor:collider(), (hero:on_ground()))
     floor:destroy()
     assert.is_nil(hero:on_ground())
+  end)
+
+  it("contacts are those of its body, with a mass or without", function()
+    local crate = world:add_body { shape = r2.box(0.5, 0.5), position = { 0, 2.3 } }
+    for _, mass in ipairs { false, 70 } do
+      hero:set_mass(mass or nil)
+      support.run(world, 0.5, function() hero:move(0, -0.01) end)
+      local touched = {}
+      for other, _, _, _, ny in hero:contacts() do
+        touched[other] = ny
+      end
+      near({ -1, 1 }, 1e-6, touched[floor:collider()], touched[crate:collider()])
+      assert.equal(crate:collider(), hero:touching { ignore = floor })
+      assert.is_nil(hero:touching "ghost")
+    end
+  end)
+
+  it("being enabled is its body's", function()
+    hero:set_enabled(false)
+    assert.same({ false, false, {} }, { hero:enabled(), hero:body():enabled(), world:query_point(0, 1) })
+    hero:body():set_enabled(true)
+    assert.is_true(hero:enabled())
   end)
 
   it("body can carry a sensor", function()

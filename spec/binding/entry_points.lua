@@ -51,7 +51,7 @@ entry_points.options = {
   },
   character = {
     shape = box, position = { 1.2, 0.6 }, up = { 0, 1 }, max_slope = 0.5, step_height = 0.2, snap = 0.1,
-    push_force = 100, layer = "player", group = 2, data = "character",
+    push_force = 100, mass = 5, layer = "player", group = 2, data = "character",
   },
 }
 

@@ -159,6 +159,8 @@ static r2_status change_character(Play *play) {
   MUST(r2_character_options(character, &options));
   options.position = any_place(play);
   options.snap = between(play, 0, 0.3) * play->meter;
+  options.has_mass = one_in(play, 2);
+  options.mass = between(play, 0.5, 5) * play->meter * play->meter;
   return r2_character_set_options(character, &options);
 }
 

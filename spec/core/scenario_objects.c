@@ -128,6 +128,8 @@ void add_any_character(Play *play) {
   def.has_up = one_in(play, 3);
   def.up = (r2_vec){0, 3};
   def.step_height = 0.3 * play->meter;
+  def.has_mass = one_in(play, 2);
+  def.mass = 2 * play->meter * play->meter;
   MUST(r2_world_add_character(play->world, &def, NULL));
   r2_shape_release(shape);
 }

@@ -245,7 +245,8 @@ static const char *characters_fault(const r2_world *world) {
     const Character *character = &world->characters.items[i];
     EXPECT(is_live_body(world, character->body) && (i == 0 || character[-1].id < character->id));
     const Body *body = body_at(world, character->body);
-    EXPECT(body->identity.id == character->id && (body->flags & BODY_CHARACTER) && body->type == R2_KINEMATIC);
+    EXPECT(body->identity.id == character->id && (body->flags & BODY_CHARACTER) && body->type != R2_STATIC);
+    EXPECT(body->inverse_inertia == 0 && !character->ride.is_listed && vec_is_finite(character->carry));
     EXPECT(body->first_collider != NONE && vec_is_finite(character->intent));
     for (int kind = 0; kind < SURFACE_KINDS; kind++) EXPECT(vec_is_finite(character->surfaces[kind].normal));
   }

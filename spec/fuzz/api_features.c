@@ -68,13 +68,14 @@ r2_status edit_joint(Run *run) {
 /* ---- Characters ---- */
 
 static void read_character_option(Input *input, r2_character_def *def) {
-  switch (read_below(input, 7)) {
+  switch (read_below(input, 8)) {
   case 0: def->has_up = !def->has_up, def->up = read_vec(input, 1); break;
   case 1: def->max_slope = read_number(input, 0, PI / 2); break;
   case 2: def->step_height = read_number(input, 0, 1); break;
   case 3: def->has_snap = true, def->snap = read_number(input, 0, 1); break;
   case 4: def->has_push_force = true, def->push_force = read_number(input, 0, 1000); break;
   case 5: def->layer = read_below(input, 3); break;
+  case 6: def->has_mass = !def->has_mass, def->mass = read_number(input, 0.1, 100); break;
   default: def->position = read_vec(input, 4);
   }
 }

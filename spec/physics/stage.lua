@@ -75,6 +75,19 @@ function Stage:play(seconds, speed, each)
   end
 end
 
+--- Steps for that long while each of the characters falls as in a game, and goes nowhere else.
+function Stage:idle(seconds, characters, each)
+  self.falls = self.falls or {}
+  support.run(self.world, seconds, function(step)
+    if each then each(step) end
+    for _, character in ipairs(characters) do
+      local fall = (self.falls[character] or 0) - 10 * support.DT
+      character:move(0, fall * support.DT * self.y)
+      self.falls[character] = character:on_ground() and 0 or fall
+    end
+  end)
+end
+
 --- Calls `specs` for each kind of units and each figure, with a function that makes an empty stage.
 function Stage.each(describe, specs)
   for _, units in ipairs(Stage.UNITS) do

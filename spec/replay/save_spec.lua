@@ -219,7 +219,7 @@ describe("r2.load", function()
     { "COLL", COLLIDER, u32(3), "shape is 3" },
     { "JOIN", 4 + 9, u64(5), "to itself" },
     { "JOIN", 4 + 25, "\2\0", "a rope joint has none" },
-    { "CHAR", 4, u64(3), "must be kinematic" },
+    { "CHAR", 4, u64(1), "must be kinematic or dynamic" },
     { "CHAR", 4 + 8, "\1", "up", "zero" },
     { "LOAD", 4, u64(1), "not awake" },
     { "LOAD", 4 + 56, "\1", "not kinematic" },

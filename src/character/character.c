@@ -4,14 +4,9 @@
 
 /* In metres. */
 #define DEFAULT_SNAP 0.1
-/* The default push_force is this many times the character's weight at a density of 1, under the world's gravity or
-   MIN_GRAVITY m/s². So it moves a crate of its own size with ease, in any units, and stalls on twenty. */
+/* The default push_force is this many times the character's weight at a density of 1. So it moves a crate of its own
+   size with ease, in any units, and stalls on twenty. */
 #define DEFAULT_STRENGTH 10
-#define MIN_GRAVITY 10
-
-void r2i_show_moves(r2_world *world) {
-  for (int i = 0; i < world->characters.count; i++) world->characters.items[i].walked = vec(0, 0);
-}
 
 /* ---- Handles ---- */
 
@@ -71,13 +66,13 @@ static r2_status check_options(r2_world *world, const r2_character_def *def) {
   TRY(check_range(error, "step_height", def->step_height, 0, R2_MAX_SIZE));
   if (def->has_snap) TRY(check_range(error, "snap", def->snap, 0, R2_MAX_SIZE));
   if (def->has_push_force) TRY(check_not_negative(error, "push_force", def->push_force));
+  if (def->has_mass) TRY(check_mass(world, def->mass));
   TRY(r2i_check_layer(world, def->layer));
   return r2i_check_group(world, def->group);
 }
 
 static double default_push_force(const r2_world *world, const r2_shape *shape) {
-  double gravity = max_d(vec_length(world->settings.gravity), MIN_GRAVITY * world->settings.units_per_meter);
-  return min_d(DEFAULT_STRENGTH * shape->area * gravity, R2_MAX_MAGNITUDE);
+  return min_d(DEFAULT_STRENGTH * shape->area * nominal_gravity(world), R2_MAX_MAGNITUDE);
 }
 
 static void take_options(const r2_world *world, Character *record, const r2_character_def *def) {
@@ -93,7 +88,9 @@ r2_status r2_world_add_character(r2_world *world, const r2_character_def *def, r
   TRY(check_options(world, def));
   if (!array_reserve_more(&world->memory, world->characters, 1)) return out_of_memory(&world->error);
   r2_body_def body_def = r2_default_body_def();
-  body_def.type = R2_KINEMATIC;
+  body_def.type = def->has_mass ? R2_DYNAMIC : R2_KINEMATIC;
+  body_def.has_mass = def->has_mass;
+  body_def.mass = def->mass;
   body_def.position = def->position;
   body_def.data = def->data;
   r2_collider_def collider_def = r2_default_collider_def();
@@ -104,6 +101,7 @@ r2_status r2_world_add_character(r2_world *world, const r2_character_def *def, r
   TRY(r2_world_add_body(world, &body_def, &collider_def, &handle));
   Body *body = body_at(world, slot_of_key(handle.key));
   body->flags |= BODY_CHARACTER;
+  r2i_update_mass(world, body_slot(body));
   Character record = {.id = body->identity.id, .body = body_slot(body)};
   take_options(world, &record, def);
   array_push(world->characters, record);
@@ -127,13 +125,38 @@ static r2_character_def options_of(const r2_world *world, const Character *recor
                             .push_force = record->push_force,
                             .layer = collider->layer,
                             .group = collider->group,
-                            .data = body->identity.data};
+                            .data = body->identity.data,
+                            .has_mass = is_dynamic(body),
+                            .mass = is_dynamic(body) ? body->mass : 0};
 }
 
 r2_status r2_character_options(r2_character character, r2_character_def *options) {
   WITH_CHARACTER(record, character);
   *options = options_of(character.world, record);
   return R2_OK;
+}
+
+/* A character's body refuses a change of type from outside, so for this it stops being one. */
+static r2_status set_body_type(r2_world *world, Character *record, bool has_mass) {
+  Body *body = body_at(world, record->body);
+  if (has_mass == is_dynamic(body)) return R2_OK;
+  body->flags &= ~BODY_CHARACTER;
+  r2_status status = r2_body_set_type(body_handle(world, record->body), has_mass ? R2_DYNAMIC : R2_KINEMATIC);
+  body->flags |= BODY_CHARACTER;
+  TRY(status);
+  r2i_update_mass(world, record->body);
+  body->velocity = limited_velocity(world, record->carry, 0);
+  return R2_OK;
+}
+
+/* The two changes that take memory. Undoing the first takes none, since it has reserved all that either type needs. */
+static r2_status set_type_and_shape(r2_world *world, Character *record, const r2_character_def *old,
+                                    const r2_character_def *options) {
+  TRY(set_body_type(world, record, options->has_mass));
+  r2_collider collider = collider_handle(world, body_at(world, record->body)->first_collider);
+  r2_status status = options->shape == old->shape ? R2_OK : r2_collider_set_shape(collider, options->shape);
+  if (status != R2_OK) set_body_type(world, record, old->has_mass);
+  return status;
 }
 
 r2_status r2_character_set_options(r2_character character, const r2_character_def *options) {
@@ -143,11 +166,16 @@ r2_status r2_character_set_options(r2_character character, const r2_character_de
   r2_character_def old = options_of(world, record);
   r2_body body = body_handle(world, record->body);
   r2_collider collider = collider_handle(world, body_at(world, record->body)->first_collider);
-  /* Only the first of these can still fail. */
-  if (options->shape != old.shape) TRY(r2_collider_set_shape(collider, options->shape));
+  TRY(set_type_and_shape(world, record, &old, options));
+  if (options->has_mass != old.has_mass || (options->has_mass && options->mass != old.mass))
+    TRY(r2_body_set_mass(body, options->has_mass ? &options->mass : NULL));
   if (options->layer != old.layer) TRY(r2_collider_set_layer(collider, options->layer));
   if (options->group != old.group) TRY(r2_collider_set_group(collider, options->group));
   if (!vec_equal(options->position, old.position)) TRY(r2_body_set_position(body, options->position));
+  /* What counts as its ground may change. */
+  if (options->has_up != record->has_up || (options->has_up && !vec_equal(options->up, old.up)) ||
+      options->max_slope != old.max_slope)
+    r2i_wake(world, record->body);
   take_options(world, record, options);
   return r2_body_set_data(body, options->data);
 }

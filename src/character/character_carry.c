@@ -1,97 +1,83 @@
-/* What a step does to characters: the ground carries them, and kinematic bodies push them aside. The solver moves a
-   character as it does any kinematic body, but that is only a forecast, for the sake of the dynamic bodies around it.
-   Afterwards the character goes back, and makes its way by casts. */
-#include "character/characters.h"
+/* Where a step takes one character: its ground carries it, and kinematic bodies shove it. This runs twice, first on the
+   velocities that bodies have before the solver, and then on the motions that they really made. */
+#include "base/trig.h"
 #include "character/mover.h"
-#include "events/events.h"
-#include "events/sensors.h"
-#include "model/body.h"
 
-/* As a share of the speed below which bodies sleep. */
-#define TREMOR 0.1
+/* In slops a second. Following a body's every tremor would keep it awake. */
+#define TREMOR_SPEED 1
+/* Along a wall, a shove may move a character this many times as fast as the pusher goes: a deflection of 45 degrees. In
+   a sharper wedge the character is crushed, instead of being shot out. */
+#define MAX_SHOVE_RATIO 1.415
+/* A cosine: a pusher that only grazes it is not followed out to any distance. */
+#define MIN_SHOVE_GAIN 0.05
 
-/* Of a conveyor's surface, which runs clockwise where y is up. */
-static Vec belt_velocity(const Collider *collider, Vec normal) {
-  return vec_scale(vec_right(normal), collider->surface_speed);
+/* Of the bodies that shove it in one step. */
+enum { MAX_PUSHERS = 3 };
+
+static bool is_tremor(const Mover *mover, double distance, double dt) {
+  return distance < TREMOR_SPEED * mover->world->settings.tolerances.slop * dt;
 }
 
-/* Following a dynamic body's every tremor would keep it awake. */
-static bool is_tremor(const r2_world *world, const Body *ground_body, double speed) {
-  return is_dynamic(ground_body) && speed < TREMOR * world->settings.tolerances.sleep_speed;
+/* Where a point that is fixed to the body goes in this step, from where it was. */
+static Vec carried(const Path *path, Vec point) {
+  if (path->turn == 0) return path->delta_position;
+  Vec arm = vec_sub(point, path->center);
+  return vec_add(path->delta_position, vec_sub(rotate(rotation_of(path->turn), arm), arm));
 }
 
-static Vec forecast_velocity(Mover trial, const MoverHit *ground, double dt) {
-  const Body *ground_body = obstacle_body(&trial, &ground->obstacle);
-  Vec start = mover_position(&trial);
-  Vec velocity = vec_add(velocity_at_arm(ground_body->velocity, vec_sub(ground->point, ground_body->center)),
-                         belt_velocity(ground->obstacle.collider, ground->normal));
-  /* Nothing can stop a character in the solver, so it would drive a falling crate into the floor. */
-  if (is_dynamic(ground_body)) velocity = vec_add_scaled(velocity, trial.up, -min_d(vec_dot(velocity, trial.up), 0));
-  if (vec_equal(velocity, vec(0, 0)) || is_tremor(trial.world, ground_body, vec_length(velocity))) return vec(0, 0);
-  trial.passed_body = body_slot(ground_body);
-  trial.look_ahead = dt;
-  r2i_slide(&trial, vec_scale(velocity, dt), &(MoveResult){0});
-  return vec_scale(vec_sub(mover_position(&trial), start), 1 / dt);
+/* ---- Riding ---- */
+
+/* Rising ground is as hard to resist as a wall, so whatever lies on the character goes up with it. Sideways the ground
+   holds it only by friction, and anything can stop it. But what is between two dynamic bodies is left to the solver. */
+static void follow_ground(Mover *mover, Ride *ride, Vec motion) {
+  double rise = vec_dot(motion, mover->up);
+  Passing weakly = is_dynamic(mover_body(mover)) ? PASSES_DYNAMIC : PASSES_NOTHING;
+  mover->passes = rise > 0 ? PASSES_MOVABLE : weakly;
+  r2i_slide(mover, vec_scale(mover->up, rise), &(MoveResult){0});
+  if (rise > 0) ride->thrust = vec_sub(mover_position(mover), ride->start);
+  mover->passes = weakly;
+  r2i_slide(mover, vec_add_scaled(motion, mover->up, -rise), &(MoveResult){0});
+  mover->passes = PASSES_NOTHING;
 }
 
-static Ride ride_on(const Mover *mover, const MoverHit *ground, double dt) {
-  const Body *ground_body = obstacle_body(mover, &ground->obstacle);
-  Vec headroom = vec_scale(mover->up, mover->world->settings.tolerances.margin);
-  MoverHit above;
-  return (Ride){mover_position(mover),
-                collider_slot(ground->obstacle.collider),
-                ground->point,
-                ground->normal,
-                forecast_velocity(*mover, ground, dt),
-                is_dynamic(ground_body) && is_awake(ground_body) && !r2i_cast_mover(mover, headroom, 0, &above)};
-}
-
-static r2_status prepare(r2_world *world, Character *record, double dt) {
-  Body *body = body_at(world, record->body);
-  Mover mover = r2i_mover_of(world, record);
-  MoverHit ground;
-  record->ride = (Ride){.start = body->origin, .collider = NONE};
-  if (r2i_find_ground(&mover, &ground)) record->ride = ride_on(&mover, &ground, dt);
-  return r2i_wake_pressed(&mover);
-}
-
-r2_status r2i_prepare_characters(r2_world *world, double dt) {
-  for (int i = 0; i < world->characters.count; i++)
-    if (is_in_play(world, &world->characters.items[i])) TRY(prepare(world, &world->characters.items[i], dt));
-  for (int i = 0; i < world->characters.count; i++) {
-    const Character *record = &world->characters.items[i];
-    if (!is_in_play(world, record)) continue;
-    Body *body = body_at(world, record->body);
-    body->velocity = limited_velocity(world, record->ride.velocity, 0);
-    if (is_moving(body)) r2i_wake(world, record->body);
-  }
-  return R2_OK;
-}
-
-/* Where a point that is fixed to the body went in this step. */
-static Vec carried(const Body *body, Vec point) {
-  if (!is_awake(body)) return vec(0, 0);
-  Vec arm = vec_sub(point, body->previous_center),
-      turned = rotate(rotation_of(body->angle - body->previous_angle), arm);
-  return vec_add(vec_sub(body->center, body->previous_center), vec_sub(turned, arm));
-}
-
-static void ride(Mover *mover, const Ride *ride, double dt) {
-  const Collider *ground = collider_at(mover->world, ride->collider);
+static void ride_ground(Mover *mover, Ride *ride, double dt) {
+  const Collider *ground = collider_at(mover->world, ride->ground);
   const Body *ground_body = body_at(mover->world, ground->body);
-  Vec belt = vec_scale(belt_velocity(ground, ride->normal), dt),
-      motion = vec_add(carried(ground_body, ride->point), belt);
-  double turn = is_awake(ground_body) ? min_d(fabs(ground_body->angle - ground_body->previous_angle), 1) : 0;
+  Path path = path_in_step(mover, ground_body);
+  /* Between two dynamic bodies, the solver's friction does this. What carries a character carries its rider too. */
+  if (is_dynamic(ground_body) && is_dynamic(mover_body(mover))) {
+    if (!(ground_body->flags & BODY_CHARACTER)) return;
+    path.delta_position = vec_scale(r2i_character_of(mover->world, ground_body)->carry, dt);
+  }
+  Vec motion = carried(&path, ride->point);
+  /* Nothing can stop a kinematic body in the solver, so it would drive a falling crate into the floor. */
+  if (is_dynamic(ground_body) && !is_dynamic(mover_body(mover)) && is_forecast(mover))
+    motion = vec_add_scaled(motion, mover->up, -min_d(vec_dot(motion, mover->up), 0));
   /* The character does not turn with the ground, so it is lifted clear and set down again. */
-  double lift = 2 * turn * body_at(mover->world, mover->character->body)->extent;
-  double delta_position = vec_length(motion) + lift;
-  if (delta_position == 0 || is_tremor(mover->world, ground_body, delta_position / dt)) return;
-  mover->passed_body = ground->body;
-  r2i_slide(mover, vec_sub(vec_add_scaled(motion, mover->up, lift), belt), &(MoveResult){0});
-  mover->passed_body = NONE;
-  if (lift > 0) r2i_settle(mover, 2 * lift);
-  if (ground->surface_speed != 0) r2i_mover_move(mover, vec_add_scaled(belt, mover->up, -vec_dot(belt, mover->up)));
+  double lift = 2 * min_d(fabs(path.turn), 1) * mover_body(mover)->extent;
+  double distance = vec_length(motion) + lift;
+  if (distance > 0 && !(is_dynamic(ground_body) && is_tremor(mover, distance, dt))) {
+    mover->passed_body = ground->body;
+    follow_ground(mover, ride, vec_add_scaled(motion, mover->up, lift));
+    mover->passed_body = NONE;
+    if (lift > 0) r2i_settle(mover, 2 * lift);
+  }
+  if (ground->surface_speed == 0) return;
+  Vec belt = vec_scale(vec_right(ride->normal), ground->surface_speed * dt); /* clockwise where y is up */
+  r2i_walk(mover, vec_add_scaled(belt, mover->up, -vec_dot(belt, mover->up)));
 }
+
+/* The solver has settled its contacts with dynamic bodies. Casts keep it out of the others, where springs would not. */
+static void follow_drift(Mover *mover, const Ride *ride, double dt) {
+  bool is_on_firm_ground =
+      ride->ground != NONE && !is_dynamic(body_at(mover->world, collider_at(mover->world, ride->ground)->body));
+  if (is_on_firm_ground && is_tremor(mover, vec_length(ride->drift), dt)) return;
+  mover->passes = PASSES_DYNAMIC;
+  r2i_slide(mover, ride->drift, &(MoveResult){0});
+  mover->passes = PASSES_NOTHING;
+}
+
+/* ---- Shoves ---- */
 
 typedef struct ShoveSearch {
   const Mover *mover;
@@ -99,103 +85,68 @@ typedef struct ShoveSearch {
   MoverHit deepest; /* its measure is minus the depth */
 } ShoveSearch;
 
-/* As the body sees it, the character came from where it would be had it moved with the body. */
+/* A kinematic body shoves, and so does a character that is being shoved itself. */
+static bool can_shove(const r2_world *world, const Body *body, Vec normal) {
+  if (!(body->flags & BODY_CHARACTER)) return !is_dynamic(body);
+  return is_awake(body) && vec_dot(r2i_character_of(world, body)->ride.thrust, normal) > 0;
+}
+
+/* A cast in the pusher's frame, so that no pusher is too fast: as it sees things, the character came from where it
+   would be had it moved along. */
 static void try_shove(void *context, const Obstacle *obstacle) {
   ShoveSearch *search = context;
   Mover seen = *search->mover;
-  seen.solid.frame.origin = vec_add(search->start, carried(obstacle_body(&seen, obstacle), search->start));
+  const Body *body = obstacle_body(&seen, obstacle);
+  Path path = path_in_step(&seen, body);
+  if (!path_moves(&path) || (is_dynamic(body) && !(body->flags & BODY_CHARACTER))) return;
+  seen.solid.frame.origin = vec_add(search->start, carried(&path, search->start));
   Vec motion = vec_sub(mover_position(search->mover), mover_position(&seen));
   MoverHit hit;
-  if (!r2i_cast_at_obstacle(&seen, obstacle, motion, &hit)) return;
-  hit.measure = vec_dot(motion, hit.normal) * (1 - hit.measure);
+  if (!r2i_cast_at_obstacle(&seen, obstacle, motion, &hit) || !can_shove(seen.world, body, hit.normal)) return;
+  double overlap = hit.measure == 0 ? min_d(obstacle_separation(&seen, obstacle).distance, 0) : 0;
+  hit.measure = vec_dot(motion, hit.normal) * (1 - hit.measure) + overlap;
   r2i_keep_first(&search->deepest, hit);
 }
 
-/* Returns what had no room to push it, or NULL. A body may be so fast that it is past the character already. */
-static const Collider *yield_to_kinematic(Mover *mover, const Ride *ride, double farthest_motion) {
+/* A surface that moves by m along a normal n displaces a character along d by (m.n) / (d.n). That stays within
+   MAX_SHOVE_RATIO * |m| while d.n, the gain, is at least this. */
+static double min_gain_for(const Mover *mover, const MoverHit *hit) {
+  Path path = path_in_step(mover, obstacle_body(mover, &hit->obstacle));
+  Vec heading = vec_unit(path_rate_at(&path, 1, hit->point));
+  return max_d(vec_dot(heading, hit->normal) / MAX_SHOVE_RATIO, MIN_SHOVE_GAIN);
+}
+
+/* Returns whether another pusher may be left. */
+static bool yield_to_deepest(Mover *mover, Ride *ride, double reach) {
   ShoveSearch search = {.mover = mover, .start = ride->start};
-  mover->shoves = true;
-  mover->passed_body = ride->collider == NONE ? NONE : collider_at(mover->world, ride->collider)->body;
-  r2i_visit_obstacles(mover, 1U << TREE_KINEMATIC, vec_sub(ride->start, mover_position(mover)), farthest_motion,
-                      try_shove, &search);
-  const Collider *pusher = search.deepest.obstacle.collider;
-  double left = 0;
-  if (pusher) {
-    mover->passed_body = pusher->body;
-    left = r2i_give_way(mover, search.deepest.normal, mover->skin - search.deepest.measure);
-  }
-  mover->shoves = false;
+  Vec before = mover_position(mover);
+  r2i_visit_obstacles(mover, AWAKE_TREES, vec_sub(ride->start, before), reach, try_shove, &search);
+  const MoverHit *hit = &search.deepest;
+  const Collider *pusher = hit->obstacle.collider;
+  if (!pusher) return false;
+  mover->passes = PASSES_MOVABLE;
+  mover->passed_body = pusher->body;
+  double depth_left = r2i_give_way(mover, hit->normal, mover->skin - hit->measure, min_gain_for(mover, hit));
   mover->passed_body = NONE;
-  return left > 2 * mover->lip ? pusher : NULL;
+  mover->passes = PASSES_NOTHING;
+  /* Shoved along the ground, it keeps to that as in a walk. */
+  if (ride->ground != NONE && rise_of(mover, hit->normal) < mover->slope.cos)
+    r2i_settle(mover, mover->character->snap + max_d(rise_of(mover, vec_sub(mover_position(mover), before)), 0));
+  ride->thrust = vec_add(ride->thrust, vec_sub(mover_position(mover), before));
+  ride->is_shoved |= ride->ground == NONE || collider_at(mover->world, ride->ground)->body != pusher->body;
+  /* A one-way with no room to lift it goes on through it, harmlessly. */
+  if (depth_left > crush_depth(mover) && !(pusher->flags & COLLIDER_ONE_WAY))
+    ride->jam = (Surface){collider_key(pusher), hit->normal};
+  return depth_left <= mover->skin;
 }
 
-/* Of any point of a kinematic body, in this step. */
-static double farthest_kinematic_motion(const r2_world *world) {
-  double farthest = 0;
-  for (int i = 0; i < world->awake.count; i++) {
-    const Body *body = body_at(world, world->awake.items[i]);
-    if (is_yielding(body)) continue;
-    double turn = min_d(fabs(body->angle - body->previous_angle), 2);
-    farthest = max_d(farthest, vec_length(vec_sub(body->center, body->previous_center)) + turn * body->extent);
-  }
-  return farthest;
-}
-
-static void try_new_touch(void *context, const Obstacle *obstacle) {
-  MoverHitSearch *search = context;
-  const Mover *mover = search->mover;
-  if (is_dynamic(obstacle_body(mover, obstacle)) ||
-      r2i_find_overlap(mover->world, collider_slot(mover->collider), collider_slot(obstacle->collider)) != NONE)
-    return;
-  Separation separation = obstacle_separation(mover, obstacle);
-  if (separation.distance <= mover->lip && r2i_is_solid_across(mover, obstacle, separation, vec(0, 0)))
-    r2i_keep_first(&search->best,
-                   (MoverHit){*obstacle, separation.distance, separation.point_a, separation.normal, SURFACE_WALL});
-}
-
-/* One at a time, nearest first. What there is no memory for, the next step finds again. */
-static void begin_new_touches(const Mover *mover, int *begun) {
-  r2_world *world = mover->world;
-  for (;; ++*begun) {
-    MoverHitSearch search = {.mover = mover};
-    r2i_visit_obstacles(mover, SOLID_TREES, vec(0, 0), mover->lip, try_new_touch, &search);
-    const MoverHit *hit = &search.best;
-    if (!hit->obstacle.collider || r2i_reserve_overlaps(world, 1) != R2_OK) return;
-    if (*begun >= SPARE_TOUCHES && r2i_reserve_events(world, 1) != R2_OK) return;
-    const Body *other = obstacle_body(mover, &hit->obstacle), *own = body_at(world, mover->character->body);
-    Vec velocity = vec_sub(velocity_at_arm(other->velocity, vec_sub(hit->point, other->center)),
-                           vec(own->velocity.x, own->velocity.y));
-    r2i_begin_touch(world, collider_slot(hit->obstacle.collider), collider_slot(mover->collider), hit->point,
-                    hit->normal, max_d(vec_dot(velocity, hit->normal), 0));
-  }
-}
-
-static void carry(r2_world *world, Character *record, double farthest_motion, double dt) {
-  Mover mover = r2i_mover_of(world, record);
-  mover.solid.frame.origin = record->ride.start;
-  if (record->ride.collider != NONE) ride(&mover, &record->ride, dt);
-  const Collider *pusher = farthest_motion > 0 ? yield_to_kinematic(&mover, &record->ride, farthest_motion) : NULL;
-  const Collider *crusher = r2i_leave_overlap(&mover);
-  record->crusher = collider_key(pusher ? pusher : crusher);
-  const Body *body = body_at(world, record->body);
-  if (!is_moving(body) && vec_equal(mover_position(&mover), record->ride.start)) return;
-  r2i_wake_with_neighbours(world, record->body);
-  r2i_place_body(world, record->body, (r2_pose){mover_position(&mover), body->angle});
-}
-
-void r2i_carry_characters(r2_world *world, double dt) {
-  if (world->characters.count == 0) return;
-  double farthest_motion = farthest_kinematic_motion(world);
-  Character *first = world->characters.items, *end = first + world->characters.count;
-  for (Character *record = first; record < end; record++) {
-    if (is_in_play(world, record)) carry(world, record, farthest_motion, dt);
-    record->lag = record->walked;
-    record->walked = vec(0, 0);
-  }
-  int begun = 0;
-  for (const Character *record = first; record < end; record++) {
-    if (!is_in_play(world, record)) continue;
-    Mover mover = r2i_mover_of(world, record);
-    begin_new_touches(&mover, &begun);
-  }
+void r2i_carry(Mover *mover, Ride *ride, double reach, double dt) {
+  mover->solid.frame.origin = ride->start;
+  ride->thrust = vec(0, 0);
+  ride->jam = (Surface){0};
+  ride->is_shoved = false;
+  if (r2i_is_pinned(mover)) return;
+  if (ride->ground != NONE) ride_ground(mover, ride, dt);
+  follow_drift(mover, ride, dt);
+  for (int i = 0; i < MAX_PUSHERS && reach > 0 && yield_to_deepest(mover, ride, reach); i++) continue;
 }

@@ -50,11 +50,21 @@ static r2_status follow_trail(const Mover *mover, Vec motion) {
   return R2_OK;
 }
 
-static void remember(Character *record, const Mover *mover, const MoveResult *around, Vec motion) {
-  for (int kind = 0; kind < SURFACE_KINDS; kind++)
-    record->surfaces[kind] = (Surface){collider_key(around->hits[kind].obstacle.collider), around->hits[kind].normal};
-  record->crusher = collider_key(around->crusher);
-  record->intent = vec_add(record->intent, motion);
+/* Only a character that is awake has its moves looked at by the next step, and then only if it may have to push. */
+static void remember(r2_world *world, Character *record, const Mover *mover, const MoveResult *around, Vec motion) {
+  const Body *body = mover_body(mover);
+  bool has_work = around->crusher.key != 0;
+  for (int kind = 0; kind < SURFACE_KINDS; kind++) {
+    const MoverHit *hit = &around->hits[kind];
+    record->surfaces[kind] = (Surface){collider_key(hit->obstacle.collider), hit->normal};
+    if (!hit->obstacle.collider) continue;
+    has_work |= kind != SURFACE_GROUND && is_dynamic(obstacle_body(mover, &hit->obstacle));
+    if (is_dynamic(body)) r2i_absorb_move(world, record, hit, motion);
+  }
+  has_work |= is_dynamic(body) && body->first_joint != NONE && !vec_equal(level_part(mover, motion), vec(0, 0));
+  if (has_work) r2i_wake(world, record->body);
+  record->crusher = around->crusher;
+  if (is_awake(body)) record->intent = vec_add(record->intent, motion);
   if (!record->surfaces[SURFACE_GROUND].key && vec_dot(motion, mover->up) <= 0) return;
   record->dropped = 0;
   record->dropped_piece = 0;
@@ -69,11 +79,13 @@ r2_status r2_character_move(r2_character character, r2_vec motion, r2_vec *achie
   Mover mover = r2i_mover_of(world, record);
   Trail trail;
   start_trail(&mover, &trail);
+  mover.ploughed_mass = r2i_ploughed_mass(world, record, vec_add(record->intent, motion));
   MoveResult around = r2i_mover_move(&mover, motion);
   TRY(follow_trail(&mover, motion));
-  remember(record, &mover, &around, motion);
+  remember(world, record, &mover, &around, motion);
   Vec shift = vec_sub(mover_position(&mover), trail.stops[0]);
   record->walked = vec_add(record->walked, shift);
+  if (mover.ploughed_mass > 0) record->ploughed = vec_add(record->ploughed, shift);
   if (achieved) *achieved = shift;
   return R2_OK;
 }
@@ -87,7 +99,8 @@ r2_status r2_character_drop_through(r2_character character) {
   if (!is_in_play(character.world, record) || !r2i_find_ground(&mover, &ground) ||
       !(ground.obstacle.collider->flags & COLLIDER_ONE_WAY))
     return R2_OK;
-  Vec down = vec_scale(mover.up, -3 * mover.lip / max_d(vec_dot(ground.normal, mover.up), 0.25));
+  double sink = r2i_character_sink(character.world, mover_body(&mover), obstacle_body(&mover, &ground.obstacle));
+  Vec down = vec_scale(mover.up, -(sink + 2 * mover.lip) / max_d(vec_dot(ground.normal, mover.up), 0.25));
   mover.passes_one_ways = true;
   if (r2i_cast_mover(&mover, down, mover.skin, &solid)) return R2_OK;
   Trail trail;
@@ -136,6 +149,6 @@ r2_status r2_character_on_ceiling(r2_character character, r2_surface *surface) {
 
 r2_status r2_character_crushed(r2_character character, r2_collider *by) {
   WITH_CHARACTER(record, character);
-  *by = if_alive(character.world, record->crusher);
+  *by = if_alive(character.world, record->crusher.key);
   return R2_OK;
 }

@@ -3,8 +3,21 @@
 
 #include "objects/handles.h"
 
+/* ---- character_step.c ---- */
+
+/* Once kinematic bodies have their velocities, and before pairs are found: wakes the characters that something may
+   move, gives each the velocity that it is expected to have, and wakes what they press on. */
+r2_status r2i_prepare_characters(r2_world *world, double dt);
+/* Just before the solver, once the step can no longer fail: adds their weights and pushes. */
+void r2i_push_with_characters(r2_world *world, double dt);
+/* Once everything else has moved, and before the sensors look: takes each where it really goes. */
+void r2i_carry_characters(r2_world *world, double dt);
+/* At the end of a step, even one that failed. */
+void r2i_forget_rides(r2_world *world);
 /* At the start of an update: the moves made before it are drawn in full, and not blended over the next step. */
 void r2i_show_moves(r2_world *world);
+
+/* ---- Within this folder ---- */
 
 /* Declares `record` for the handle, or returns from the calling function. */
 #define WITH_CHARACTER(record, handle) \
@@ -21,10 +34,15 @@ static inline Vec character_up(const r2_world *world, const Character *character
   return character->has_up ? character->up : vec_sub(vec(0, 0), world->settings.gravity);
 }
 
-/* Once kinematic bodies have their velocities, and before pairs are found: gives each character the velocity of what it
-   stands on, so that the solver sees it ride, and wakes what it presses against. */
-r2_status r2i_prepare_characters(r2_world *world, double dt);
-/* Just before the solver, once the step can no longer fail. */
-void r2i_push_with_characters(r2_world *world, double dt);
-/* Once everything else has moved, and before the sensors look: carries characters, and pushes them aside. */
-void r2i_carry_characters(r2_world *world, double dt);
+/* The size of gravity, but at least 10 m/s²: a top-down game has a weight too, out of its plane. */
+static inline double nominal_gravity(const r2_world *world) {
+  return max_d(vec_length(world->settings.gravity), 10 * world->settings.units_per_meter);
+}
+
+static inline Vec linear_velocity(const Body *body) { return vec(body->velocity.x, body->velocity.y); }
+
+/* What pins it, if that still exists; otherwise NULL. */
+static inline const Collider *crusher_of(const r2_world *world, const Character *record) {
+  uint64_t key = record->crusher.key;
+  return pool_holds(world->colliders, key) ? collider_at(world, slot_of_key(key)) : NULL;
+}

@@ -2,6 +2,7 @@
    would round off every corner, and meet the seams of a flat floor as bumps. */
 #include "character/mover.h"
 
+#include "character/backing.h"
 #include "contact/one_way.h"
 
 /* Of a cosine: a slope of exactly max_slope is a floor, though its corners were rounded to a few digits. */
@@ -41,7 +42,7 @@ void r2i_mover_go_to(Mover *mover, Vec position) {
 }
 
 void r2i_note_encounter(Mover *mover, const MoverHit *hit) {
-  if (!mover->trail || is_dynamic(obstacle_body(mover, &hit->obstacle))) return;
+  if (!mover->trail || is_dynamic(mover_body(mover)) || is_dynamic(obstacle_body(mover, &hit->obstacle))) return;
   Encounter encounter = {collider_slot(hit->obstacle.collider), hit->point, hit->normal};
   mover->trail->lacks_memory |= !r2i_append_result(mover->world, &encounter, sizeof encounter);
 }
@@ -77,17 +78,22 @@ static bool visit_proxy(void *context, int index) {
   const Proxy *proxy = proxy_at(mover->world, index);
   const Collider *collider = collider_at(mover->world, proxy->collider);
   const Body *body = body_at(mover->world, proxy->body);
-  if (proxy->body == mover->passed_body || (mover->shoves && is_yielding(body)) ||
-      !may_collide(mover->world, mover->collider, collider))
+  bool is_passed =
+      mover->passes == PASSES_YIELDING ? is_yielding(body) : mover->passes == PASSES_DYNAMIC && is_dynamic(body);
+  if (is_passed || proxy->body == mover->passed_body || !may_collide(mover->world, mover->collider, collider))
     return true;
   Frame frame = body_frame(body);
-  frame.origin = vec_add_scaled(frame.origin, vec(body->velocity.x, body->velocity.y), mover->look_ahead);
   search->obstacle = (Obstacle){.collider = collider, .frame = frame};
   if (proxy->flags & PROXY_WHOLE)
     return r2i_shape_visit_pieces(collider->shape, frame, search->bounds, visit_piece, search);
-  /* With a look ahead, what is nominated now must not depend on how much room its proxy happens to have. */
-  if (mover->look_ahead == 0 || aabbs_overlap(piece_bounds(proxy->piece, body_frame(body)), search->bounds))
-    visit_with_own_pieces(search, proxy->piece);
+  /* What is visited must not depend on how much room its proxy happens to have. */
+  if (!aabbs_overlap(piece_bounds(proxy->piece, frame), search->bounds)) return true;
+  /* A dynamic body stops a shove only against a wall, where its velocity will take it nowhere. */
+  if (is_forecast(mover) && is_moving(body) && !(is_dynamic(body) && mover->passes == PASSES_MOVABLE)) {
+    Path path = path_in_step(mover, body);
+    search->obstacle.frame = path_frame(&path, 1);
+  }
+  visit_with_own_pieces(search, proxy->piece);
   return true;
 }
 
@@ -128,6 +134,25 @@ bool r2i_is_solid_across(const Mover *mover, const Obstacle *obstacle, Separatio
   return is_solid_at(mover, mover->solid.frame, obstacle, separation, motion);
 }
 
+/* What is upright is a wall, whatever max_slope is. */
+static bool is_walkable(const Mover *mover, Vec normal) {
+  return vec_dot(normal, mover->up) >= max_d(mover->slope.cos - SLOPE_TOLERANCE, SLOPE_TOLERANCE);
+}
+
+bool r2i_ploughs_through(const Mover *mover, const Body *body, Vec normal) {
+  if (!is_dynamic(body) || body->mass >= mover->ploughed_mass || is_walkable(mover, normal)) return false;
+  Backing backing = r2i_backing_of(mover->world, body, vec_neg(normal));
+  return backing.mass < mover->ploughed_mass && !backing.is_walled && !backing.is_jointed;
+}
+
+/* Whether the obstacle will be pushed out of the mover's way, by the solver or as a character that it shoves. */
+static bool gives_way(const Mover *mover, const Obstacle *obstacle, Vec normal) {
+  const Body *body = obstacle_body(mover, obstacle);
+  if (mover->passes != PASSES_MOVABLE) return r2i_ploughs_through(mover, body, normal);
+  if (body->flags & BODY_CHARACTER) return !crusher_of(mover->world, r2i_character_of(mover->world, body));
+  return is_dynamic(body) && !r2i_backing_of(mover->world, body, vec_neg(normal)).is_walled;
+}
+
 /* How far to one side the mover would have to be to pass the obstacle. */
 static double jut(const Mover *mover, const Obstacle *obstacle, Vec direction) {
   Vec left = vec_left(direction), right = vec_right(direction);
@@ -145,7 +170,8 @@ bool r2i_cast_at_obstacle(const Mover *mover, const Obstacle *obstacle, Vec moti
   Separation separation = separation_reversed(impact.separation);
   Vec direction = vec_unit(motion);
   Frame there = {vec_add_scaled(mover_position(mover), motion, impact.fraction), mover->solid.frame.rotation};
-  if (!is_solid_at(mover, there, obstacle, separation, motion)) return false;
+  if (gives_way(mover, obstacle, separation.normal) || !is_solid_at(mover, there, obstacle, separation, motion))
+    return false;
   if ((mover->squeezes || vec_dot(separation.normal, direction) < -HEAD_ON) &&
       jut(mover, obstacle, direction) < mover->lip)
     return false;
@@ -172,11 +198,6 @@ bool r2i_cast_mover(const Mover *mover, Vec motion, double skin, MoverHit *hit) 
 }
 
 /* ---- Floors ---- */
-
-/* What is upright is a wall, whatever max_slope is. */
-static bool is_walkable(const Mover *mover, Vec normal) {
-  return vec_dot(normal, mover->up) >= max_d(mover->slope.cos - SLOPE_TOLERANCE, SLOPE_TOLERANCE);
-}
 
 typedef struct PointSearch {
   Vec point;

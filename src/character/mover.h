@@ -3,7 +3,10 @@
 #pragma once
 
 #include "character/characters.h"
+#include "model/paths.h"
 #include "query/filter.h"
+
+enum { AWAKE_TREES = 1 << TREE_KINEMATIC | 1 << TREE_DYNAMIC, MOVABLE_TREES = AWAKE_TREES | 1 << TREE_ASLEEP };
 
 /* One convex piece of the mover, and one of a collider that may stop it. */
 typedef struct Obstacle {
@@ -33,6 +36,17 @@ typedef struct Encounter {
   Vec point, normal; /* the normal points out of the collider */
 } Encounter;
 
+/* A slope costs none of the way across until it is this many times as long, at about 80 degrees. */
+#define LONGEST_CLIMB 6
+
+/* Which bodies are no obstacles. */
+typedef enum Passing {
+  PASSES_NOTHING,
+  PASSES_MOVABLE, /* dynamic bodies that have no wall behind them, and characters that are not crushed */
+  PASSES_DYNAMIC,
+  PASSES_YIELDING /* all dynamic bodies and characters */
+} Passing;
+
 typedef struct Mover {
   r2_world *world;
   const Character *character;
@@ -44,10 +58,11 @@ typedef struct Mover {
   double skin;     /* it stops this far short of what it meets */
   double lip;      /* an edge that juts into its way by less does not stop it */
   int passed_body; /* no obstacle; or NONE */
-  bool shoves;     /* dynamic bodies and other characters are no obstacles */
-  bool squeezes;   /* it passes even the lips that it could slide around */
+  Passing passes;
+  double ploughed_mass; /* a row of dynamic bodies of less mass is no obstacle; see character_push.c */
+  bool squeezes;        /* it passes even the lips that it could slide around */
   bool passes_one_ways;
-  double look_ahead; /* seconds: obstacles stand where their velocities will take them */
+  double look_ahead; /* in a forecast, the step's length: obstacles stand where their velocities will take them */
   Trail *trail;      /* or NULL */
 } Mover;
 
@@ -62,6 +77,21 @@ static inline const Body *mover_body(const Mover *mover) { return body_at(mover-
 static inline bool is_top_down(const Mover *mover) { return mover->up.x == 0 && mover->up.y == 0; }
 static inline const Body *obstacle_body(const Mover *mover, const Obstacle *obstacle) {
   return body_at(mover->world, obstacle->collider->body);
+}
+
+static inline double rise_of(const Mover *mover, Vec motion) { return vec_dot(motion, mover->up); }
+static inline Vec level_part(const Mover *mover, Vec motion) {
+  return vec_add_scaled(motion, mover->up, -rise_of(mover, motion));
+}
+static inline bool is_forecast(const Mover *mover) { return mover->look_ahead > 0; }
+/* A deeper overlap that it cannot leave crushes it. */
+static inline double crush_depth(const Mover *mover) { return 2 * mover->lip; }
+
+/* The path that a body took in this step, or in a forecast, will take. */
+static inline Path path_in_step(const Mover *mover, const Body *body) {
+  if (!is_forecast(mover)) return step_path(body);
+  return (Path){body->center, body->local_center, body->angle, vec_scale(linear_velocity(body), mover->look_ahead),
+                body->velocity.angular * mover->look_ahead};
 }
 
 /* Whether the body gives way, or moves out of overlap by itself. */
@@ -100,6 +130,8 @@ bool r2i_cast_at_obstacle(const Mover *mover, const Obstacle *obstacle, Vec moti
 /* The first thing in the way. The fraction leaves a separation of `skin`, or the separation that there is if that is
  * less. */
 bool r2i_cast_mover(const Mover *mover, Vec motion, double skin, MoverHit *hit);
+/* Whether the mover is pushing a dynamic body so light that it may walk into it. `normal` points out of the body. */
+bool r2i_ploughs_through(const Mover *mover, const Body *body, Vec normal);
 /* Floor, wall or ceiling, for a touch with the mover's origin at `position`. */
 SurfaceKind r2i_surface_kind(const Mover *mover, Vec position, const MoverHit *hit);
 /* The floor that it stands on. */
@@ -110,26 +142,59 @@ bool r2i_find_ground(const Mover *mover, MoverHit *ground);
 /* What stopped a motion, and what the mover stands on after it. */
 typedef struct MoveResult {
   MoverHit hits[SURFACE_KINDS];
-  const Collider *crusher;
+  Surface crusher;
 } MoveResult;
 
 /* Slides along what it meets, and notes the last of each kind. */
 void r2i_slide(Mover *mover, Vec motion, MoveResult *met);
 /* Goes down to a floor that is within `reach`, and otherwise stays. */
 bool r2i_settle(Mover *mover, double reach);
-/* All of a move: out of overlap, then slides, steps and snaps. */
+/* Up, across and down, if that lands it higher on a floor. Returns whether it did. */
+bool r2i_step_up(Mover *mover, Vec across);
+/* Slides, steps and snaps. */
+void r2i_walk(Mover *mover, Vec motion);
+/* A script's move: a walk that also leaves overlap, keeps within tethers, and reports what it met. */
 MoveResult r2i_mover_move(Mover *mover, Vec motion);
 
 /* ---- mover_overlap.c ---- */
 
-/* Gains `depth` along `normal`, sliding along what is in the way. Returns how much of it there was no room for. */
-double r2i_give_way(Mover *mover, Vec normal, double depth);
-/* Returns what pins it, or NULL. */
-const Collider *r2i_leave_overlap(Mover *mover);
+/* Gains `depth` along `normal`. It climbs the steps and floors in its way, and slides along anything else that leaves
+   it a gain of `min_gain` for each unit of the way. Returns the depth that there was no room for. */
+double r2i_give_way(Mover *mover, Vec normal, double depth, double min_gain);
+/* Whether it is crushed by a kinematic body or a character. It then stays where it is, unless its script moves it. */
+bool r2i_is_pinned(const Mover *mover);
+/* If it is pinned but the way that it was being pushed is now free, goes up to `distance` along that. */
+void r2i_ease_out(Mover *mover, double distance);
+/* Returns what crushes it, if anything. Another character counts only if one `is_shoved`, or was crushed already. */
+Surface r2i_leave_overlap(Mover *mover, bool is_shoved);
 /* Whether nothing solid reaches into its shape by more than a lip. */
 bool r2i_has_room(const Mover *mover);
 
+/* ---- character_carry.c ---- */
+
+/* Takes the mover from the ride's start to where the step leaves it, and fills the ride's thrust and jam. Pushers are
+   looked for within `reach`. */
+void r2i_carry(Mover *mover, Ride *ride, double reach, double dt);
+
 /* ---- character_push.c ---- */
 
+/* For Mover.ploughed_mass, at the speed of one `motion` in each step. */
+double r2i_ploughed_mass(const r2_world *world, const Character *character, Vec motion);
 /* Wakes the dynamic bodies that the character is about to push, and gives each a force accumulator. */
-r2_status r2i_wake_pressed(const Mover *mover);
+r2_status r2i_prepare_push(const Mover *mover);
+/* These two come just before the solver and just after it. */
+void r2i_apply_push(r2_world *world, Character *record, double dt);
+void r2i_finish_push(r2_world *world, Character *record, double dt);
+/* Has the solver take an awake contact's shapes as that far apart, for this step only. */
+void r2i_open_contact(r2_world *world, int contact, float separation);
+/* To a body that has a force accumulator, at an arm from its centre of mass. */
+void r2i_add_force(r2_world *world, const Body *body, Vec force, Vec arm);
+
+/* ---- character_mass.c: only for a character with a mass ---- */
+
+/* As for the push. */
+r2_status r2i_prepare_weight(const Mover *mover);
+void r2i_apply_weight(r2_world *world, const Character *record, double dt);
+/* After a move has run into a surface, cancels as much of its body's velocity away from that. One that was thrown up
+   and has landed by its script's gravity would otherwise take off again. */
+void r2i_absorb_move(r2_world *world, const Character *record, const MoverHit *hit, Vec motion);

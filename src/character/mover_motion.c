@@ -1,17 +1,15 @@
 /* Sliding, climbing, stepping and snapping. A move is taken in strides, short enough that the ground cannot turn away
    within one, so that the way taken hardly depends on the frame rate. */
 #include "character/mover.h"
+#include "character/tethers.h"
 
-/* A slope costs none of the way across until it is this many times as long, at about 80 degrees. */
-#define LONGEST_CLIMB 6
 /* Segments in a row that get nowhere: a corner. Each of its two faces gets a second try, squeezing, since the first may
    have been a seam, or the mouth of a passage with no room for the skin. */
 enum { FACES_OF_A_CORNER = 2, MAX_STALLS = 2 * FACES_OF_A_CORNER };
 
-static double rise_of(const Mover *mover, Vec motion) { return vec_dot(motion, mover->up); }
-static Vec level_part(const Mover *mover, Vec motion) {
-  return vec_add_scaled(motion, mover->up, -rise_of(mover, motion));
-}
+/* Of a stride that a tether does not allow. */
+enum { MAX_HALVINGS = 6 };
+
 static void move_by(Mover *mover, Vec motion, double fraction) {
   r2i_mover_go_to(mover, vec_add_scaled(mover_position(mover), motion, fraction));
 }
@@ -76,8 +74,8 @@ bool r2i_settle(Mover *mover, double reach) {
   return true;
 }
 
-/* Up, across and down. Even without a step_height it clears what is no more than an uneven seam. */
-static bool step_up(Mover *mover, Vec across) {
+/* Even without a step_height it clears what is no more than an uneven seam. */
+bool r2i_step_up(Mover *mover, Vec across) {
   double height = max_d(mover->character->step_height, 2 * mover->lip), length = vec_length(across);
   Mover trial = trial_of(mover);
   Vec start = mover_position(mover), stops[3];
@@ -100,9 +98,11 @@ static bool step_up(Mover *mover, Vec across) {
 
 static bool is_upward(const Mover *mover, Vec motion) { return rise_of(mover, motion) > 1e-9 * taxicab_length(motion); }
 
-/* A wall or a ceiling counts only if it has taken something from the motion. */
-static void keep_if_blocking(const Mover *mover, Vec lost, const MoverHit *hit, MoveResult *around) {
-  if (hit->obstacle.collider && !is_negligible(mover, -vec_dot(lost, hit->normal))) around->hits[hit->kind] = *hit;
+/* A wall or a ceiling counts only if it has taken something from the motion: along its normal, or across, as a ceiling
+   does from one who walks up a ramp into it. */
+static void keep_if_blocking(const Mover *mover, Vec lost, bool has_lost_way, const MoverHit *hit, MoveResult *around) {
+  if (hit->obstacle.collider && (has_lost_way || !is_negligible(mover, -vec_dot(lost, hit->normal))))
+    around->hits[hit->kind] = *hit;
 }
 
 /* Returns whether it is on the ground afterwards. */
@@ -113,11 +113,11 @@ static bool take_stride(Mover *mover, Vec motion, bool on_ground, MoveResult *ar
   bool upward = is_upward(mover, motion);
   on_ground = met.hits[SURFACE_GROUND].obstacle.collider || (on_ground && !upward);
   Vec lost = vec_sub(motion, vec_sub(mover_position(mover), start)), across = level_part(mover, lost);
-  bool is_blocked = met.hits[SURFACE_WALL].obstacle.collider && vec_dot(across, motion) > 0 &&
-                    !is_negligible(mover, taxicab_length(across));
-  if (on_ground && !upward && is_blocked && step_up(mover, across)) return true;
-  keep_if_blocking(mover, lost, &met.hits[SURFACE_WALL], around);
-  keep_if_blocking(mover, lost, &met.hits[SURFACE_CEILING], around);
+  bool has_lost_way = vec_dot(across, motion) > 0 && !is_negligible(mover, taxicab_length(across));
+  if (on_ground && !upward && has_lost_way && met.hits[SURFACE_WALL].obstacle.collider && r2i_step_up(mover, across))
+    return true;
+  keep_if_blocking(mover, lost, has_lost_way, &met.hits[SURFACE_WALL], around);
+  keep_if_blocking(mover, lost, has_lost_way, &met.hits[SURFACE_CEILING], around);
   if (!on_ground || upward) return on_ground;
   /* What a slope has lifted it by must not launch it from the top. */
   double lifted = max_d(0, rise_of(mover, vec_sub(mover_position(mover), start)));
@@ -146,18 +146,43 @@ static bool is_wedged(const Mover *mover, const MoveResult *around, MoverHit *gr
   return true;
 }
 
+void r2i_walk(Mover *mover, Vec motion) {
+  int strides = stride_count(mover, motion);
+  bool on_ground = true;
+  for (int i = 0; i < strides; i++)
+    on_ground = take_stride(mover, vec(motion.x / strides, motion.y / strides), on_ground, &(MoveResult){0});
+}
+
+/* The stride is bent to keep within the tethers. A floor or a wall may bend it back, so it is tried first, and halved
+   until it fits. */
+static Vec tethered_stride(const Mover *mover, Vec stride, bool on_ground) {
+  const Body *body = mover_body(mover);
+  Vec start = mover_position(mover);
+  double allowed = max_d(r2i_tether_excess(mover->world, body, start), mover->skin) * (1 + 1e-6);
+  stride = r2i_tethered_motion(mover->world, body, start, stride);
+  for (int i = 0; i < MAX_HALVINGS; i++) {
+    Mover trial = trial_of(mover);
+    take_stride(&trial, stride, on_ground, &(MoveResult){0});
+    if (r2i_tether_excess(mover->world, body, mover_position(&trial)) <= allowed) return stride;
+    stride = r2i_tethered_motion(mover->world, body, start, vec_scale(stride, 0.5));
+  }
+  return vec(0, 0);
+}
+
 MoveResult r2i_mover_move(Mover *mover, Vec motion) {
-  MoveResult around = {.crusher = r2i_leave_overlap(mover)};
+  MoveResult around = {.crusher = r2i_leave_overlap(mover, false)};
   MoverHit *ground = &around.hits[SURFACE_GROUND];
   bool upward = is_upward(mover, motion), on_ground = !upward && r2i_find_ground(mover, ground);
   if (on_ground) r2i_note_encounter(mover, ground);
+  bool has_tethers = r2i_next_tether(mover->world, mover_body(mover), mover_position(mover), &(Tether){0});
   int strides = stride_count(mover, motion);
   Vec stride = vec(motion.x / strides, motion.y / strides);
   for (int i = 0; i < strides; i++) {
-    Vec start = mover_position(mover);
-    on_ground = take_stride(mover, stride, on_ground, &around);
+    Vec start = mover_position(mover), way = has_tethers ? tethered_stride(mover, stride, on_ground) : stride;
+    if (has_tethers && vec_equal(way, vec(0, 0))) break;
+    on_ground = take_stride(mover, way, on_ground, &around);
     if (vec_equal(start, mover_position(mover))) break;
-    around.crusher = r2i_leave_overlap(mover);
+    around.crusher = r2i_leave_overlap(mover, false);
   }
   *ground = (MoverHit){0};
   if ((on_ground || !upward) && (r2i_find_ground(mover, ground) || is_wedged(mover, &around, ground)))

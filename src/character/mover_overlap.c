@@ -1,11 +1,14 @@
-/* Getting out of overlap: by the shortest way where nothing bars it, and otherwise by a search along a few directions.
- */
+/* Getting out of overlap. The mover takes the shortest way if nothing bars it. Where the pieces of terrain disagree, it
+   searches along a few directions. If there is no way out, it is crushed. */
+#include "character/backing.h"
 #include "character/mover.h"
 
-enum { MAX_ROUNDS = 6, MAX_DETOURS = 3, MAX_HOPS = 64 };
+enum { MAX_ROUNDS = 6, MAX_DETOURS = 4, MAX_HOPS = 64 };
 
-/* A detour that gains less than this for each unit of its length is too long: the mover is wedged. */
-#define MIN_GAIN 0.2
+/* The least depth that a detour must gain for each unit of its length. Out of terrain nearly any way will do; out of a
+   body that moves, a long way would shoot the mover sideways. */
+#define MIN_GAIN_FROM_TERRAIN 0.2
+#define MIN_GAIN 0.7
 
 typedef struct DepthSearch {
   const Mover *mover;
@@ -24,7 +27,8 @@ static void try_depth(void *context, const Obstacle *obstacle) {
   Separation separation = obstacle_separation(mover, obstacle);
   /* What merely rests on the mover is the solver's to push out, and a one-way never pushes. */
   if (!is_overlap(mover, obstacle, separation) || (obstacle->collider->flags & COLLIDER_ONE_WAY) ||
-      (is_dynamic(body) && separation.distance > -mover->world->settings.tolerances.margin))
+      (is_dynamic(body) && separation.distance > -mover->world->settings.tolerances.margin) ||
+      r2i_ploughs_through(mover, body, separation.normal))
     return;
   MoverHit hit = {*obstacle, separation.distance, separation.point_a, separation.normal, SURFACE_WALL};
   r2i_keep_first(is_yielding(body) ? &search->deepest_yielding : &search->deepest, hit);
@@ -41,9 +45,9 @@ bool r2i_has_room(const Mover *mover) {
   return min_d(found.deepest.measure, found.deepest_yielding.measure) >= -mover->lip;
 }
 
-double r2i_give_way(Mover *mover, Vec normal, double depth) {
+double r2i_give_way(Mover *mover, Vec normal, double depth, double min_gain) {
   Vec direction = normal;
-  for (int detour = 0; detour < MAX_DETOURS && vec_dot(direction, normal) >= MIN_GAIN; detour++) {
+  for (int detour = 0; detour < MAX_DETOURS; detour++) {
     Vec way = vec_scale(direction, depth / vec_dot(direction, normal));
     MoverHit hit = {.measure = 1};
     bool is_stopped = r2i_cast_mover(mover, way, 0, &hit);
@@ -51,14 +55,34 @@ double r2i_give_way(Mover *mover, Vec normal, double depth) {
     depth *= 1 - hit.measure;
     /* It need not go out of its way for the sake of the skin. */
     if (!is_stopped || depth <= mover->skin) break;
+    Vec before = mover_position(mover), across = vec_scale(level_part(mover, way), 1 - hit.measure);
+    bool is_steep = rise_of(mover, hit.normal) < mover->slope.cos && hit.kind != SURFACE_CEILING;
+    if (mover->passes == PASSES_MOVABLE && is_steep && vec_dot(across, normal) > 0 && r2i_step_up(mover, across)) {
+      depth -= vec_dot(vec_sub(mover_position(mover), before), normal);
+      if (depth <= mover->skin) break;
+      continue;
+    }
     direction = vec_scale(vec_right(hit.normal), copysign(1, vec_dot(vec_right(hit.normal), normal)));
+    /* As in a move, a floor costs only the way across. */
+    double cost = hit.kind == SURFACE_GROUND ? max_d(vec_length(level_part(mover, direction)), 1.0 / LONGEST_CLIMB) : 1;
+    if (vec_dot(direction, normal) < min_gain * cost) break;
   }
   return depth;
 }
 
+static bool is_terrain(const Mover *mover, const MoverHit *hit) {
+  return obstacle_body(mover, &hit->obstacle)->type == R2_STATIC;
+}
+
+static double back_out(Mover *mover, const MoverHit *overlap) {
+  return r2i_give_way(mover, overlap->normal, mover->skin - overlap->measure,
+                      is_terrain(mover, overlap) ? MIN_GAIN_FROM_TERRAIN : MIN_GAIN);
+}
+
+/* Returns whether it moved. */
 static bool backs_out(Mover *mover, const MoverHit *overlap) {
   Vec start = mover_position(mover);
-  r2i_give_way(mover, overlap->normal, mover->skin - overlap->measure);
+  back_out(mover, overlap);
   return !vec_equal(start, mover_position(mover));
 }
 
@@ -120,20 +144,82 @@ static bool escape(Mover *trial, Vec normal) {
   return shortest < DBL_MAX;
 }
 
-const Collider *r2i_leave_overlap(Mover *mover) {
+/* ---- Being crushed ---- */
+
+typedef struct PinSearch {
+  const Mover *mover;
+  const Collider *crusher;
+  bool is_pinned;
+} PinSearch;
+
+static void try_pin(void *context, const Obstacle *obstacle) {
+  PinSearch *search = context;
+  search->is_pinned |= obstacle->collider == search->crusher && !(obstacle->collider->flags & COLLIDER_ONE_WAY) &&
+                       obstacle_separation(search->mover, obstacle).distance < -search->mover->lip;
+}
+
+/* Once a thin body has gone half way through the mover, the shortest way out is on its far side. Taking that would
+   throw the character, so it waits for the crusher to leave. */
+bool r2i_is_pinned(const Mover *mover) {
+  PinSearch search = {mover, crusher_of(mover->world, mover->character), false};
+  if (!search.crusher) return false;
+  const Body *body = body_at(mover->world, search.crusher->body);
+  if (body->type == R2_STATIC || (is_dynamic(body) && !(body->flags & BODY_CHARACTER))) return false;
+  r2i_visit_obstacles(mover, MOVABLE_TREES, vec(0, 0), 0, try_pin, &search);
+  return search.is_pinned;
+}
+
+void r2i_ease_out(Mover *mover, double distance) {
+  if (!r2i_is_pinned(mover)) return;
+  ExitSearch search = {mover, mover->character->crusher.normal, 0, false};
+  r2i_visit_obstacles(mover, MOVABLE_TREES, vec(0, 0), 0, try_exit, &search);
+  Mover trial = trial_of(mover);
+  trial.passed_body = crusher_of(mover->world, mover->character)->body;
+  MoverHit hit;
+  if (!r2i_cast_mover(&trial, vec_scale(search.direction, search.distance), 0, &hit))
+    r2i_mover_go_to(mover, vec_add_scaled(mover_position(mover), search.direction, min_d(search.distance, distance)));
+}
+
+/* A dynamic body sinks in for a moment whenever it lands hard. It crushes only if it cannot go back either, or if
+   something has forced it far in. */
+static bool is_crushed_by_yielding(const Mover *mover, const MoverHit *overlap, bool is_shoved) {
+  if (overlap->measure >= -crush_depth(mover)) return false;
+  const Body *body = obstacle_body(mover, &overlap->obstacle);
+  if (body->flags & BODY_CHARACTER) return is_shoved || crusher_of(mover->world, mover->character);
+  if (overlap->measure > -overlap->obstacle.own->thickness &&
+      !r2i_backing_of(mover->world, body, vec_neg(overlap->normal)).is_walled)
+    return false;
+  Mover trial = trial_of(mover);
+  trial.passes = PASSES_YIELDING;
+  return back_out(&trial, overlap) > crush_depth(mover);
+}
+
+static Surface surface_of(const MoverHit *hit) { return (Surface){collider_key(hit->obstacle.collider), hit->normal}; }
+
+/* The solver parts two dynamic bodies by itself, as their masses say. */
+static bool must_back_out(const Mover *mover, const MoverHit *overlap) {
+  return overlap->obstacle.collider &&
+         !(is_dynamic(mover_body(mover)) && is_dynamic(obstacle_body(mover, &overlap->obstacle)));
+}
+
+Surface r2i_leave_overlap(Mover *mover, bool is_shoved) {
+  if (r2i_is_pinned(mover)) return mover->character->crusher;
   Mover trial = trial_of(mover);
   DepthSearch found = find_overlaps(&trial);
-  if (found.deepest_yielding.obstacle.collider && backs_out(&trial, &found.deepest_yielding))
+  if (must_back_out(mover, &found.deepest_yielding) && backs_out(&trial, &found.deepest_yielding))
     found = find_overlaps(&trial);
-  trial.shoves = true;
+  Surface crusher = {0};
+  if (is_crushed_by_yielding(&trial, &found.deepest_yielding, is_shoved)) crusher = surface_of(&found.deepest_yielding);
+  trial.passes = PASSES_YIELDING;
   Mover before = trial;
   MoverHit first = found.deepest, overlap = first;
   for (int round = 0; round < MAX_ROUNDS && overlap.obstacle.collider && backs_out(&trial, &overlap); round++)
     overlap = find_overlaps(&trial).deepest;
-  const Collider *crusher = overlap.measure < -2 * mover->lip ? overlap.obstacle.collider : NULL;
-  if (crusher && obstacle_body(mover, &first.obstacle)->type == R2_STATIC && escape(&before, first.normal)) {
-    trial = before;
-    crusher = NULL;
+  if (overlap.measure < -crush_depth(mover)) {
+    if (is_terrain(mover, &first) && escape(&before, first.normal))
+      trial = before;
+    else
+      crusher = surface_of(&overlap);
   }
   r2i_mover_go_to(mover, mover_position(&trial));
   return crusher;

@@ -78,7 +78,7 @@ void r2i_update_mass(r2_world *world, int body) {
   if (!is_dynamic(record)) return;
   FOR_EACH_JOINT(world, record, edge) { mark_joint_strained(world, joint_at(world, edge_owner(edge))); }
   record->inverse_mass = (float)(1 / record->mass);
-  if (record->inertia > 0 && !(record->flags & BODY_FIXED_ROTATION))
+  if (record->inertia > 0 && !(record->flags & (BODY_FIXED_ROTATION | BODY_CHARACTER)))
     record->inverse_inertia = (float)(1 / clamp_d(record->inertia, MIN_INERTIA, MAX_INERTIA));
 }
 

@@ -1,5 +1,5 @@
 /* The upkeep of a character's record. */
-#include "model/world.h"
+#include "model/body.h"
 
 #include <string.h>
 
@@ -29,9 +29,17 @@ void r2i_reset_character(r2_world *world, const Body *body) {
   if (!(body->flags & BODY_CHARACTER)) return;
   Character *record = r2i_character_of(world, body);
   memset(record->surfaces, 0, sizeof record->surfaces);
-  record->crusher = record->dropped = 0;
+  record->crusher = (Surface){0};
+  record->dropped = 0;
   record->dropped_piece = 0;
-  record->intent = record->walked = record->lag = vec(0, 0);
+  record->intent = record->ploughed = record->walked = record->lag = vec(0, 0);
+}
+
+void r2i_wake_touching_characters(r2_world *world, const Collider *collider) {
+  FOR_EACH_OVERLAP(world, collider, edge) {
+    int body = collider_at(world, across_overlap(world, edge))->body;
+    if (body_at(world, body)->flags & BODY_CHARACTER) r2i_wake(world, body);
+  }
 }
 
 double r2i_character_skin(const r2_world *world, const Body *body) {

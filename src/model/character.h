@@ -1,6 +1,6 @@
-/* A character is a kinematic body with BODY_CHARACTER, whose first collider is its shape, and this record. Its handle
-   has the body's key. The records are dense, in id order. Colliders are remembered by key, which may have gone stale.
- */
+/* A character is a body with BODY_CHARACTER, whose first collider is its shape, and this record. The body is kinematic,
+   or dynamic if the character has a mass. Its handle has the body's key. The records are dense, in id order. Colliders
+   are remembered by key, which may have gone stale. */
 #pragma once
 
 #include "model/records.h"
@@ -12,13 +12,21 @@ typedef struct Surface {
   Vec normal;   /* out of the surface */
 } Surface;
 
-/* How it stood when the step began. It lasts only within the step. */
+/* What a step works out about a character that is awake. Between steps it is all zero. */
 typedef struct Ride {
-  Vec start;
-  int collider;       /* the ground, or NONE */
-  Vec point, normal;  /* on the ground */
-  Vec velocity;       /* that the ground is expected to give it */
-  bool is_weightless; /* the ground is dynamic, and there is room for it to rise */
+  Vec start;           /* its position when the step began */
+  int ground;          /* a collider, or NONE */
+  Vec point, normal;   /* on the ground */
+  Vec own_velocity;    /* with a mass: its velocity before the step, less `carry` */
+  Vec drift;           /* with a mass: how far the solver moved it, less what `carry` did */
+  Vec thrust;          /* the part of its motion that nothing movable can stop: a shove, or its ground's rise */
+  Surface jam;         /* what shoved it and found no room */
+  uint8_t evaluations; /* of its carry, in this half of the step */
+  bool is_listed;      /* in world->awake_characters */
+  bool is_due;         /* for another evaluation, since a neighbour's motion has changed */
+  bool is_weightless;  /* it has no mass, its ground is dynamic, and there is room for that to rise */
+  bool is_shoved;      /* by something other than its ground */
+  bool is_ploughing;   /* the solver replays `ploughed` */
 } Ride;
 
 typedef struct Character {
@@ -28,11 +36,13 @@ typedef struct Character {
   Vec up;      /* as given: not of unit length */
   double max_slope, step_height, snap, push_force;
   Surface surfaces[SURFACE_KINDS]; /* from the last move */
-  uint64_t crusher;                /* a key, or 0 */
+  Surface crusher;                 /* what pins it; the normal is the way that it was being pushed */
   uint64_t dropped;                /* the key of the one-way that it is dropping through, or 0 */
   int dropped_piece;
-  Vec intent;  /* the sum of the moves asked for since the last step */
-  double push; /* the force with which it pushed in the last step */
+  Vec intent;   /* the sum of the moves asked for since the last step */
+  Vec ploughed; /* how far those have gone while light bodies were no obstacles; see character_push.c */
+  double push;  /* the force with which it pushed in the last step */
+  Vec carry;    /* the part of its body's velocity that its ground and shoves gave it in the last step */
   Ride ride;
   /* These serve only interpolated(), and like update's leftover time are no part of the state: how far moves have taken
      it since the last step or the start of an update, and how far they did just before the last step. */
@@ -40,6 +50,8 @@ typedef struct Character {
 } Character;
 
 typedef ARRAY(Character) Characters;
+
+static inline bool has_character_mass(const Body *body) { return (body->flags & BODY_CHARACTER) && is_dynamic(body); }
 
 /* Where the record with this id is, or would be. */
 int r2i_character_place(const r2_world *world, uint64_t id);
@@ -49,9 +61,8 @@ Character *r2i_character_of(const r2_world *world, const Body *body);
 void r2i_forget_character(r2_world *world, const Body *body);
 /* After the body has been put somewhere by hand. */
 void r2i_reset_character(r2_world *world, const Body *body);
-
-/* A character with a mass has a dynamic body; any other has a kinematic one. */
-static inline bool has_character_mass(const Body *body) { return (body->flags & BODY_CHARACTER) && is_dynamic(body); }
+/* After a change to a surface that they may stand on. */
+void r2i_wake_touching_characters(r2_world *world, const Collider *collider);
 
 /* An edge that juts into a character's way by less than this many skins does not stop it. */
 #define LIP_IN_SKINS 2.5

@@ -63,7 +63,8 @@ static bool note_sleeper(void *context, int index) {
   r2_world *world = around->world;
   const Proxy *proxy = proxy_at(world, index);
   Body *body = body_at(world, proxy->body);
-  if (!is_dynamic(body) || body->visit_stamp == world->last_visit_stamp) return true;
+  if (!(is_dynamic(body) || (body->flags & BODY_CHARACTER)) || body->visit_stamp == world->last_visit_stamp)
+    return true;
   if (!aabbs_overlap(around->bounds, piece_bounds(proxy->piece, body_frame(body)))) return true;
   if (!may_collide(world, around->collider, collider_at(world, proxy->collider))) return true;
   body->visit_stamp = world->last_visit_stamp;

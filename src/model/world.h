@@ -89,9 +89,10 @@ struct r2_world {
   atomic_bool may_have_strained_joints; /* while this and graph_changed are false, no step looks for one */
   bool broad_pairs_void;         /* a failure left `broad_pairs` incomplete, so the next step finds them all again */
   bool has_had_breakable_joints; /* never rewound; while false, no step looks for joints to break */
-  bool level_edited;       /* since a checkpoint last copied the static bodies, their colliders and their proxies */
-  struct Lineage *lineage; /* shared with its checkpoints */
-  IntArray traversal;      /* a queue of bodies, with the same room as `awake` */
+  bool level_edited;         /* since a checkpoint last copied the static bodies, their colliders and their proxies */
+  struct Lineage *lineage;   /* shared with its checkpoints */
+  IntArray awake_characters; /* places in `characters`; empty between steps */
+  IntArray traversal;        /* a queue of bodies, with the same room as `awake` */
   Directory directories[OBJECT_KINDS];
   ARRAY(char) results; /* the memory of the list that the last public call returned */
   struct StepWork *work;

@@ -76,6 +76,7 @@ r2_status r2_collider_set_density(r2_collider collider, double density) {
 
 static r2_status remix(r2_world *world, const Collider *collider) {
   r2i_wake_with_neighbours(world, collider->body);
+  r2i_wake_touching_characters(world, collider);
   FOR_EACH_CONTACT(world, body_at(world, collider->body), edge) { r2i_mix_materials(world, edge_owner(edge)); }
   return R2_OK;
 }

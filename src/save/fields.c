@@ -194,7 +194,9 @@ const Field r2i_character_fields[] = {
     {VEC(surfaces[SURFACE_WALL].normal, UNIT)},
     {KEY(surfaces[SURFACE_CEILING].key)},
     {VEC(surfaces[SURFACE_CEILING].normal, UNIT)},
-    {KEY(crusher)},
+    {KEY(crusher.key)},
+{VEC(crusher.normal, UNIT), ADDED(2, 0)},
+{VEC(carry, PLACE), ADDED(2, 0)},
     {0},
 };
 #undef RECORD
@@ -300,6 +302,7 @@ const Field r2i_character_history[] = {
     {I32(dropped_piece, R2_MAX_PIECES)},
     {VEC(intent, TOTAL)},
     {AMOUNT(push, R2_MAX_MAGNITUDE)},
+{VEC(ploughed, TOTAL), ADDED(2, 0)},
     {0},
 };
 #undef RECORD

@@ -185,11 +185,12 @@ static r2_status load_character(Loader *loader) {
   character.id = body->identity.id;
   TRY(check_order(loader, character.id));
   if (character.has_up) TRY(r2i_check_direction(&world->error, "up", character.up));
-  if (body->type != R2_KINEMATIC || body->first_collider == NONE)
-    return REFUSE(reader, "its body must be kinematic, and have a collider");
+  if (body->type == R2_STATIC || body->first_collider == NONE)
+    return REFUSE(reader, "its body must be kinematic or dynamic, and have a collider");
   TRY(check_character_shape(&world->error, collider_at(world, body->first_collider)->shape));
   if (!array_reserve_more(&world->memory, world->characters, 1)) return out_of_memory(&world->error);
   body->flags |= BODY_CHARACTER;
+  r2i_update_mass(world, character.body);
   array_push(world->characters, character);
   return R2_OK;
 }

@@ -106,6 +106,7 @@ r2_status r2i_step(r2_world *world, double dt, double bank_rate) {
   r2i_thread_pool_begin(thread_pool);
   r2_status status = run_phases(world, solver);
   r2i_thread_pool_end(thread_pool);
+  r2i_forget_rides(world);
   return status;
 }
 

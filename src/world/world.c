@@ -76,6 +76,7 @@ void r2_world_destroy(r2_world *world) {
   r2i_free_step_work(world);
   r2i_free_overlaps(world);
   array_free(memory, world->characters);
+  array_free(memory, world->awake_characters);
   r2i_release_shapes(world->colliders.items, 0, world->colliders.count);
   for (int i = 0; i < TREE_KINDS; i++) r2i_tree_free(memory, &world->proxies.trees[i].tree);
   for (int i = 0; i < OBJECT_KINDS; i++) array_free(memory, world->directories[i].entries);

@@ -1,0 +1,209 @@
+-- A character with a mass is a part of the dynamic world.
+local Stage = require "spec.physics.stage"
+local r2 = require "rigid2d"
+local support = require "spec.support"
+local near, DT = support.near, support.DT
+
+describe("a character with a mass", function()
+  Stage.each(describe, function(new_stage)
+    local function distance(stage, x, y)
+      local own_x, own_y = stage:position()
+      return math.sqrt((own_x - x) ^ 2 + (own_y - y) ^ 2)
+    end
+
+    local function tie(stage, kind, x, y, options)
+      options = options or {}
+      options.type, options.b = kind, stage.hero
+      options.anchor_a, options.anchor_b = stage:points { x, y }, { stage.hero:position() }
+      return stage.world:add_joint(options)
+    end
+
+    it("tips a see-saw, unless a heavier crate is at the other end", function()
+      for _, case in ipairs { { plank = 2, crate = 0 }, { plank = 30, crate = 50 }, { plank = 30, crate = 100 } } do
+        local stage = new_stage()
+        stage:floor()
+        local plank = stage:block(-3, 0.5, 3, 0.7, { type = "dynamic", mass = case.plank }):body()
+        stage.world:add_joint { type = "revolute", b = plank, anchor = stage:points { 0, 0.6 } }
+        if case.crate > 0 then stage:block(-2.9, 0.7, -2.1, 1.5, { type = "dynamic", mass = case.crate }) end
+        local hero = stage:spawn(2.5, 0.7, { mass = 70 })
+        stage:play(4, 0)
+        near(case.crate > 70 and 0.168 or -0.168, 0.01, plank:angle() * stage.y / stage.x)
+        near(2.5, 0.15, stage:position())
+        assert.equal(plank:collider(), (hero:on_ground()))
+        assert.equal(0, stage.world:stats().awake)
+      end
+    end)
+
+    it("weighs on a scale, flat or sloping and with any friction, and only while it stands there", function()
+      for _, slope in ipairs { 0, 0.7 } do
+        for _, friction in ipairs { 0, 1 } do
+          local stage = new_stage()
+          local pan = stage:add(
+            stage:polygon { -2, -2, 2, -2, 2, 2 * slope, -2, -2 * slope },
+            { type = "dynamic", mass = 30, friction = friction }
+          )
+          local weld = stage.world:add_joint { type = "weld", b = pan:body(), anchor = { 0, 0 } }
+          stage:spawn(0, 0.3, { mass = 70 })
+          stage:play(2, 0)
+          near({ 0, 1000 }, 10, stage:metres(weld:reaction()))
+          near(0, 0.01, stage:position())
+          stage.vy = 5
+          stage:play(0.5, 0)
+          near({ 0, 300 }, 10, stage:metres(weld:reaction()))
+        end
+      end
+    end)
+
+    it("falls only as its script says", function()
+      local stage = new_stage()
+      stage:spawn(0, 5, { mass = 70 })
+      support.run(stage.world, 1)
+      near({ 0, 5 }, 1e-9, stage:position())
+    end)
+
+    it("walks over slopes, steps and one-ways as one without a mass does", function()
+      local places = {}
+      for index, mass in ipairs { false, 0.1, 70 } do
+        local stage = new_stage()
+        stage:floor()
+        stage:ramp(1, 2, 40)
+        stage:block(5, 0, 7, 0.25)
+        stage:block(8, 1, 14, 1.1, { one_way = { 0, 1 } })
+        local hero = stage:spawn(0, 0, { mass = mass or nil, step_height = 0.3 })
+        places[index] = {}
+        local function note() table.insert(places[index], { stage:position() }) end
+        stage:play(0.7, 3, note)
+        stage:play(1, 0, note)
+        stage:play(2.5, 3, note)
+        stage.vy = 6
+        stage:play(1.5, 0, note)
+        near(1.1, 0.002, select(2, stage:position()))
+        hero:drop_through()
+        stage:play(1, 1, note)
+        for step, place in ipairs(places[index]) do
+          near(places[1][step], 0.003, place[1], place[2])
+        end
+      end
+    end)
+
+    it("shares the momentum of what runs into it", function()
+      for _, mass in ipairs { 7, 70, 10000 } do
+        local stage = new_stage()
+        stage:block(-50, -1, 50, 0, { friction = 0 })
+        stage:block(-2, 0, -1, 1, { type = "dynamic", mass = mass, velocity = { 4, 0 }, fixed_rotation = true })
+        local hero = stage:spawn(0, 0, { mass = 70 })
+        stage:play(0.5, 0)
+        local start = stage:position()
+        stage:play(1, 0)
+        near(4 * mass / (mass + 70), 0.05, stage:position() - start)
+        assert.is_nil(hero:crushed())
+      end
+    end)
+
+    it("is shoved along by a boulder, which it stops at a wall", function()
+      for _, speed in ipairs { 2, 10 } do
+        local stage = new_stage()
+        stage:floor()
+        stage:block(6, 0, 7, 3)
+        local options = { type = "dynamic", mass = 10000, position = { -2, 1 }, velocity = { speed, 0 }, friction = 0 }
+        local boulder = stage:add(r2.circle(stage.x), options)
+        stage:spawn(0, 0, { mass = 70 })
+        stage:play(4 / speed, 0)
+        near({ stage:position(boulder) + 1.3, 0 }, 0.03, stage:position())
+        assert.is_true(stage:position() > 3)
+        stage:play(5 / speed, 0)
+        near({ 5.7, 0 }, 0.01, stage:position())
+      end
+    end)
+
+    it("slides to a stop after an impulse, and stays down after one that throws it", function()
+      local stage = new_stage()
+      stage:floor()
+      local hero = stage:spawn(0, 0, { mass = 70 })
+      stage:play(0.1, 0)
+      hero:body():add_impulse(70 * 3 * stage.x, 0)
+      stage:play(1, 0)
+      near({ 3 ^ 2 / (2 * 0.6 * 10), 0 }, 0.03, stage:position())
+      hero:body():add_impulse(0, 70 * 5 * stage.y)
+      local peak = 0
+      stage:play(1.2, 0, function() peak = math.max(peak, (select(2, stage:position()))) end)
+      near(5 ^ 2 / 20, 2 * 5 * DT, peak)
+      stage:play(1, 0, function() near(0, 0.003, select(2, stage:position())) end)
+    end)
+
+    it("swings on a rope or a rod, with a pendulum's period", function()
+      for _, kind in ipairs { "rope", "distance" } do
+        for _, length in ipairs { 1, 5 } do
+          local stage = new_stage()
+          stage:spawn(length * math.sin(0.3), -length * math.cos(0.3), { mass = 70 })
+          local joint, dx, dy, crossings = tie(stage, kind, 0, 0), 0, 0, {}
+          support.run(stage.world, 4, function(step)
+            local before = stage:position()
+            dx, dy = stage:move(dx, dy - 10 * DT * DT)
+            near(length, 0.005, distance(stage, 0, 0))
+            if before * stage:position() < 0 then crossings[#crossings + 1] = step * DT end
+          end)
+          near(math.pi * math.sqrt(length / 10), 0.04, crossings[2] - crossings[1])
+          near(700, 70, select(2, stage:metres(joint:reaction())))
+        end
+      end
+    end)
+
+    it("stays within its ropes, however it moves", function()
+      local stage, rand = new_stage(), support.random(3)
+      stage:floor()
+      stage:ramp(1, 3, 30)
+      stage:spawn(0, 0, { mass = 70 })
+      tie(stage, "rope", 0, 3, { length = 5 * stage.x })
+      tie(stage, "distance", -2, 1, { limits = { stage.x, 6 * stage.x } })
+      local farthest = 0
+      support.run(stage.world, 10, function()
+        local size = 10 ^ rand(-2, 1)
+        stage:move(size * rand(-1, 1), size * rand(-1, 1))
+        farthest = math.max(farthest, distance(stage, 0, 3))
+        near(3.5, 2.505, distance(stage, -2, 1))
+      end)
+      near(5, 0.005, farthest)
+    end)
+
+    it("drags a crate by a rope", function()
+      local stage = new_stage()
+      stage:floor()
+      local crate = stage:block(-3, 0, -2, 0.5, { type = "dynamic" })
+      stage:spawn(0, 0, { mass = 70 })
+      tie(stage, "rope", -2, 0.2, { a = crate:body() })
+      stage:play(2, 2)
+      near(4, 0.2, stage:position())
+      near(stage:position() - 2.5, 0.05, stage:position(crate))
+    end)
+
+    it("can lose its mass and get it back", function()
+      local stage = new_stage()
+      stage:block(-50, -1, 50, 0, { friction = 0 })
+      local hero = stage:spawn(0, 0)
+      tie(stage, "rope", 0, 1)
+      assert.is_nil(hero:mass())
+      near(3, 1e-9, stage:move(3, 0))
+      stage:move(-3, 0)
+      hero:set_mass(70)
+      assert.same({ 70, "dynamic" }, { hero:mass(), hero:body():type() })
+      near(0, 0.06, stage:move(0, -1))
+      hero:body():add_impulse_at_pos(0, 0, 0, 1)
+      hero:body():add_angular_impulse(100)
+      stage:play(0.2, 0)
+      assert.equal(0, hero:body():angle())
+      hero:set_mass(nil)
+      assert.same({ "kinematic" }, { hero:body():type(), hero:mass() })
+      near(3, 1e-9, stage:move(3, 0))
+    end)
+  end)
+
+  it("comes to a stop after a shove in a top-down game", function()
+    local world = r2.world()
+    local hero = world:add_character { shape = r2.circle(0.5), mass = 70 }
+    hero:body():add_impulse(0, 70 * 3)
+    support.run(world, 2)
+    near({ 0, 3 ^ 2 / (2 * 0.6 * 10) }, 0.03, hero:position())
+    assert.is_false(hero:body():awake())
+  end)
+end)

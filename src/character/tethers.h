@@ -1,0 +1,32 @@
+/* A tether is a rope or distance joint of a character with a mass. It limits the character's moves. */
+#pragma once
+
+#include "model/world.h"
+
+typedef struct Tether {
+  uint64_t id;      /* the joint's */
+  int other;        /* the body at the far end, or NONE */
+  Vec anchor;       /* at the far end */
+  Vec span;         /* from there to the character's anchor */
+  double low, high; /* the lengths that it allows */
+} Tether;
+
+/* Replaces `tether` with the one of the next id, for the body's origin at `position`. False if there is none. */
+bool r2i_next_tether(const r2_world *world, const Body *body, Vec position, Tether *tether);
+
+/* In id order. */
+#define FOR_EACH_TETHER(world, body, position, tether) \
+  for (Tether tether = {0}; r2i_next_tether(world, body, position, &(tether));)
+
+/* The unit direction that the tether blocks, if it is within `tolerance` of a limit and `motion` goes that way;
+   otherwise zero. */
+static inline Vec tether_blocks(const Tether *tether, Vec motion, double tolerance) {
+  double length = vec_length(tether->span), rate = vec_dot(motion, tether->span);
+  if (rate > 0 && length >= tether->high - tolerance) return vec_unit(tether->span);
+  return rate < 0 && length <= tether->low + tolerance ? vec_neg(vec_unit(tether->span)) : vec(0, 0);
+}
+
+/* The motion from `position` that comes nearest to `motion` and takes no tether further past a limit. */
+Vec r2i_tethered_motion(const r2_world *world, const Body *body, Vec position, Vec motion);
+/* How far the worst of them is past a limit, or 0. */
+double r2i_tether_excess(const r2_world *world, const Body *body, Vec position);
