@@ -359,12 +359,33 @@ local function pileup(r2, settings, report)
   world:destroy()
 end
 
+local function compound(r2, settings, report)
+  local function time_each(count)
+    local shapes = {}
+    for i = 1, count do
+      shapes[i] = r2.box(1, 1):transformed { position = { i % 150, math.floor(i / 150) } }
+    end
+    return best_time(settings, 3, function()
+      local world = r2.world()
+      local body = world:add_body {}
+      for i = 1, count do
+        body:add_collider { shape = shapes[i] }
+      end
+      world:destroy()
+    end) / count
+  end
+  local few, many = time_each(2000), time_each(20000)
+  report("each of 20,000", many * 1e6, "ns")
+  report("that is", many / few, "times each of 2,000", 2)
+end
+
 return {
   { name = "calls", about = "the cost of a call from Lua", run = calls },
   { name = "garbage", about = "what is left to Lua's collector", run = garbage },
   { name = "memory", about = "1,000 stacked boxes", run = memory },
   { name = "scaling", about = "from 10,000 to 100,000 bodies", run = scaling },
   { name = "terrain", about = "building and stepping on large shapes", run = terrain },
+  { name = "compound", about = "adding colliders to one dynamic body", run = compound },
   { name = "digging", about = "editing a tile map, and cutting an outline", run = digging },
   { name = "tiled", about = "loading a Tiled map from its Lua export", run = require "maps" },
   { name = "rollback", about = "checkpoint and restore of 1,000 awake boxes", run = rollback },

@@ -6,6 +6,7 @@ local NO_ROW = {
   Body = {
     "identity type awake_index", -- saved as a BodyHead
     "rotation inverse_mass inverse_inertia reach extent thickness colors visit_stamp", -- derived
+    "collider_count collider_mass", -- derived too
     "accumulator first_proxy first_contact contact_count first_joint first_collider", -- links
   },
   Collider = {

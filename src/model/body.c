@@ -2,54 +2,6 @@
 
 #include "base/trig.h"
 
-/* Keeps an inverse, and what the solver multiplies it by, within a float. */
-#define MIN_INERTIA 1e-24
-#define MAX_INERTIA 1e34
-
-static bool is_solid(const Collider *collider) { return !(collider->flags & COLLIDER_SENSOR); }
-
-static double mass_of(const Collider *collider) {
-  return is_solid(collider) ? collider->density * collider->shape->area : 0;
-}
-
-r2_mass_properties r2i_body_mass(const r2_world *world, const Body *body) {
-  double mass = 0, inertia = 0;
-  Vec center = vec(0, 0);
-  FOR_EACH_COLLIDER(world, body, slot) {
-    const Collider *collider = collider_at(world, slot);
-    double part = mass_of(collider);
-    if (part <= 0) continue;
-    mass += part;
-    center = vec_lerp(center, collider->shape->centroid, part / mass);
-  }
-  if (body->flags & BODY_OWN_CENTER) center = body->local_center;
-  FOR_EACH_COLLIDER(world, body, slot) {
-    const Collider *collider = collider_at(world, slot);
-    Vec arm = vec_sub(collider->shape->centroid, center);
-    inertia += mass_of(collider) * (collider->shape->unit_inertia + vec_dot(arm, arm));
-  }
-  double used = body->flags & BODY_OWN_MASS ? body->mass : mass > 0 ? clamp_d(mass, R2_MIN_MASS, R2_MAX_MASS) : 1;
-  if (mass > 0 && used != mass) inertia = inertia / mass * used;
-  return (r2_mass_properties){used, body->flags & BODY_OWN_INERTIA ? body->inertia : inertia, center};
-}
-
-static void measure_pieces(const r2_world *world, Body *body) {
-  double reach = 0, extent = 0, thickness = FLT_MAX;
-  FOR_EACH_COLLIDER(world, body, slot) {
-    const Collider *collider = collider_at(world, slot);
-    for (int i = 0; i < collider->shape->piece_count; i++) {
-      const Piece *piece = shape_piece(collider->shape, i);
-      double farthest = vec_length(vec_sub(piece->origin, body->local_center)) + piece->reach;
-      reach = max_d(reach, farthest);
-      extent = max_d(extent, farthest + piece->radius);
-      if (is_solid(collider)) thickness = min_d(thickness, piece->thickness);
-    }
-  }
-  body->reach = float_above(reach);
-  body->extent = float_above(extent);
-  body->thickness = (float)thickness;
-}
-
 void r2i_move_center(r2_world *world, Body *body, Vec local_center) {
   Vec shift = vec_sub(local_center, body->local_center);
   if (shift.x == 0 && shift.y == 0) return;
@@ -59,27 +11,6 @@ void r2i_move_center(r2_world *world, Body *body, Vec local_center) {
   body->velocity =
       limited_velocity(world, velocity_at_arm(body->velocity, rotate(body->rotation, shift)), body->velocity.angular);
   r2i_void_manifolds(world, body_slot(body));
-}
-
-void r2i_update_mass(r2_world *world, int body) {
-  Body *record = body_at(world, body);
-  record->inverse_mass = record->inverse_inertia = 0;
-  /* A static body's mass is computed only on request. A level may have thousands of colliders on one body, and adding
-     each must not visit the others. */
-  if (record->type == R2_STATIC) {
-    record->reach = record->extent = record->thickness = 0;
-    return;
-  }
-  r2_mass_properties properties = r2i_body_mass(world, record);
-  record->mass = properties.mass;
-  record->inertia = properties.inertia;
-  r2i_move_center(world, record, properties.centroid);
-  measure_pieces(world, record);
-  if (!is_dynamic(record)) return;
-  FOR_EACH_JOINT(world, record, edge) { mark_joint_strained(world, joint_at(world, edge_owner(edge))); }
-  record->inverse_mass = (float)(1 / record->mass);
-  if (record->inertia > 0 && !(record->flags & (BODY_FIXED_ROTATION | BODY_CHARACTER)))
-    record->inverse_inertia = (float)(1 / clamp_d(record->inertia, MIN_INERTIA, MAX_INERTIA));
 }
 
 void r2i_void_manifolds(r2_world *world, int body) {

@@ -37,12 +37,17 @@ void r2i_sleep_traversed(r2_world *world);
 /* For a body about to be destroyed, disabled or made static, whose contacts are gone. */
 void r2i_leave_awake(r2_world *world, int body);
 
-/* ---- body.c ---- */
+/* ---- mass.c ---- */
 
 /* Mass, inertia and local centre, from the colliders and the body's own values. */
 r2_mass_properties r2i_body_mass(const r2_world *world, const Body *body);
 /* After a change to its colliders, type or own mass values. The origin stays put. */
 void r2i_update_mass(r2_world *world, int body);
+/* The same, where the only change is this new, last collider. It takes constant time on average. */
+void r2i_add_to_mass(r2_world *world, const Collider *collider);
+
+/* ---- body.c ---- */
+
 /* Puts the origin there, and voids its manifolds. It leaves the previous pose, and wakes nothing. */
 void r2i_place_body(r2_world *world, int body, r2_pose pose);
 /* Moves the centre of mass within the body. The origin stays put, and every point keeps its velocity. */

@@ -55,6 +55,8 @@ typedef struct Body {
   int first_contact, contact_count; /* the head of its list of contact edges; see contact.h */
   int first_joint;                  /* the head of its list of joint edges */
   int first_collider;               /* in id order */
+  int collider_count;               /* derived, as is the next; not kept for a static body */
+  double collider_mass;             /* their sum, whatever the body's own mass is */
   double mass, inertia;             /* a static body stores only given values; see r2i_body_mass */
   double scale;
 #define ROW(name, ...) double name;

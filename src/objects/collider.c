@@ -102,8 +102,7 @@ void r2i_withdraw(r2_world *world, int body, int collider) {
   r2i_remove_proxies(world, body, collider);
 }
 
-void r2i_enter(r2_world *world, int body, int collider) {
-  r2i_update_mass(world, body);
+static void add_proxies_and_wake(r2_world *world, int body, int collider) {
   r2i_wake(world, body);
   if (collider != NONE) {
     r2i_add_proxies(world, collider);
@@ -113,12 +112,18 @@ void r2i_enter(r2_world *world, int body, int collider) {
   r2i_wake_around(world, body, collider);
 }
 
+void r2i_enter(r2_world *world, int body, int collider) {
+  r2i_update_mass(world, body);
+  add_proxies_and_wake(world, body, collider);
+}
+
 r2_status r2_body_add_collider(r2_body body, const r2_collider_def *def, r2_collider *collider) {
   EDIT_BODY(record, body);
   r2_shape *scaled;
   TRY(r2i_prepare_collider(body.world, def, record->type, record->scale, &scaled));
   int slot = r2i_attach_collider(body.world, body_slot(record), def, scaled);
-  r2i_enter(body.world, body_slot(record), slot);
+  r2i_add_to_mass(body.world, collider_at(body.world, slot));
+  add_proxies_and_wake(body.world, body_slot(record), slot);
   if (collider) *collider = collider_handle(body.world, slot);
   return R2_OK;
 }
