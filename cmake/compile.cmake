@@ -72,6 +72,13 @@ function(rigid2d_configure target)
   target_link_options(${target} PUBLIC ${link_options})
 endfunction()
 
+# A shared object that is linked with a fast-math flag makes the whole process flush subnormals when it is loaded.
+function(rigid2d_keep_float_mode target)
+  if(NOT MSVC)
+    target_link_options(${target} PRIVATE -fno-fast-math -fno-unsafe-math-optimizations)
+  endif()
+endfunction()
+
 # Lets what links `target` include `header`, and nothing else of the folder that it is in: a game may have a world.h or
 # a base/ of its own.
 function(rigid2d_offer_header target header)

@@ -17,10 +17,7 @@ function(rigid2d_add_lua_module target name)
   set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${name} ARCHIVE_OUTPUT_NAME ${target}
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   target_include_directories(${target} SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
-  if(NOT MSVC)
-    # Linked with one of these flags, a module would make the whole process flush subnormals to zero.
-    target_link_options(${target} PRIVATE -fno-fast-math -fno-unsafe-math-optimizations)
-  endif()
+  rigid2d_keep_float_mode(${target})
   if(WIN32)
     target_link_libraries(${target} PRIVATE ${LUA_LIBRARY})
   elseif(APPLE)

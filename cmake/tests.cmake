@@ -42,6 +42,17 @@ if(RIGID2D_TESTS)
     endif()
     add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endforeach()
+
+  find_program(RIGID2D_INTERPRETER NAMES lua5.4 lua54 lua luajit REQUIRED DOC "Any Lua, to write a test's source")
+  file(GLOB headers CONFIGURE_DEPENDS src/rigid2d/*.h)
+  set(script ${PROJECT_SOURCE_DIR}/spec/core/list_declarations.lua)
+  set(calls ${PROJECT_BINARY_DIR}/spec/declarations.inc)
+  add_custom_command(OUTPUT ${calls} COMMAND ${RIGID2D_INTERPRETER} ${script} ${calls} ${headers}
+                     DEPENDS ${script} ${headers} VERBATIM)
+  add_custom_target(declarations DEPENDS ${calls})
+  add_dependencies(declarations_test declarations)
+  target_include_directories(declarations_test PRIVATE ${PROJECT_BINARY_DIR}/spec)
+  target_compile_definitions(declarations_test PRIVATE CMAKE_PROJECT_VERSION="${PROJECT_VERSION}")
 endif()
 
 if(RIGID2D_FUZZ)

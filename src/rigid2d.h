@@ -7,10 +7,14 @@
    A call that can fail returns a status. On failure it has changed nothing (but see r2_world_step), and its message is
    in the r2_error that it was given (which may be NULL) or, for a call on a world or a handle, in r2_world_error().
 
+   A pointer may be NULL only where its function says so. Any other NULL gives R2_INVALID, and a handle of all zeros
+   gives R2_DESTROYED. A function that has no status does nothing with either, and gives zeros.
+
    Start every *_def from its default function, so that fields added later get their defaults.
 
-   A list result (`const T **items, int *count`) belongs to the world, and lasts until the next call that changes that
-   world or returns another list.
+   A list result (`const T **items, int *count`) belongs to the world, and lasts until the same function is next called
+   on that world. So a loop over a list may call anything else, and may change the world: the list stays as it was, and
+   a handle in it whose object is destroyed meanwhile gives R2_DESTROYED.
 
    One thread at a time may use a world, queries included. Worlds are independent, and shapes are shared freely. */
 #ifndef RIGID2D_H

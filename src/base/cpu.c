@@ -82,3 +82,4 @@ Backend r2i_backend(void) {
 
 const char *r2_simd(void) { return name_of(r2i_backend()); }
 const char *r2_version(void) { return R2_VERSION; }
+int r2_version_number(void) { return R2_VERSION_NUMBER; }

@@ -67,6 +67,10 @@ static inline r2_status check_given(r2_error *error, const char *name, const voi
   return pointer ? R2_OK : FAIL(error, R2_INVALID, "%s is missing, but is required", name);
 }
 
+/* These return from a public function whose argument is NULL. Without a world, there is nowhere to put a message. */
+#define REQUIRE(error, pointer) TRY(check_given(error, #pointer, pointer))
+#define REQUIRE_WORLD(world) TRY((world) ? R2_OK : R2_INVALID)
+
 /* A vector that is long enough to have a direction. */
 r2_status r2i_check_direction(r2_error *error, const char *name, r2_vec value);
 r2_status r2i_check_allocator(r2_error *error, const r2_allocator *allocator);

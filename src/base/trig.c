@@ -1,10 +1,19 @@
 #include "base/trig.h"
 
+#include "base/float_mode.h"
+
 /* fmod is exact, so it is the same everywhere. */
 static Rotation rotation_of_any(double angle) { return rotation_of(fabs(angle) < 1e15 ? angle : fmod(angle, 2 * PI)); }
 
-double r2_sin(double angle) { return rotation_of_any(angle).sin; }
-double r2_cos(double angle) { return rotation_of_any(angle).cos; }
+double r2_sin(double angle) {
+  IN_STANDARD_MODE_GIVING(double, r2_sin(angle));
+  return rotation_of_any(angle).sin;
+}
+
+double r2_cos(double angle) {
+  IN_STANDARD_MODE_GIVING(double, r2_cos(angle));
+  return rotation_of_any(angle).cos;
+}
 
 /* For a slope from 0 to 1. Halving the angle twice brings it to where the series converges in 12 terms. */
 static double arctangent(double slope) {
@@ -15,6 +24,7 @@ static double arctangent(double slope) {
 }
 
 double r2_atan2(double y, double x) {
+  IN_STANDARD_MODE_GIVING(double, r2_atan2(y, x));
   if (isnan(x) || isnan(y)) return NAN;
   double across = fabs(x), up = fabs(y), angle;
   if (up == across)

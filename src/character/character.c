@@ -21,29 +21,36 @@ bool r2_character_valid(r2_character character) {
 }
 
 void r2_character_destroy(r2_character character) {
+  IN_STANDARD_MODE_GIVING_NOTHING(r2_character_destroy(character));
   if (r2_character_valid(character)) r2_body_destroy((r2_body){character.world, character.key});
 }
 
 r2_status r2_character_body(r2_character character, r2_body *body) {
   WITH_CHARACTER(record, character);
+  REQUIRE(&character.world->error, body);
   *body = body_handle(character.world, record->body);
   return R2_OK;
 }
 
 r2_status r2_body_character(r2_body body, r2_character *character) {
   WITH_BODY(record, body);
+  REQUIRE(&body.world->error, character);
   *character = character_handle(body.world, body_slot(record));
   return R2_OK;
 }
 
 r2_character r2_world_character(r2_world *world, uint64_t id) {
+  if (!world) return (r2_character){0};
   int place = r2i_character_place(world, id);
   bool is_there = place < world->characters.count && world->characters.items[place].id == id;
   return character_handle(world, is_there ? world->characters.items[place].body : NONE);
 }
 
 r2_status r2_world_characters(r2_world *world, const r2_character **characters, int *count) {
-  r2_character *list = r2i_result_list(world, world->characters.count, sizeof *list);
+  REQUIRE_WORLD(world);
+  REQUIRE(&world->error, characters);
+  REQUIRE(&world->error, count);
+  r2_character *list = r2i_list_room(world, LIST_CHARACTERS, world->characters.count, sizeof *list);
   if (!list) return R2_NO_MEMORY;
   for (int i = 0; i < world->characters.count; i++) list[i] = character_handle(world, world->characters.items[i].body);
   *characters = list;
@@ -85,6 +92,8 @@ static void take_options(const r2_world *world, Character *record, const r2_char
 }
 
 r2_status r2_world_add_character(r2_world *world, const r2_character_def *def, r2_character *character) {
+  IN_STANDARD_MODE(r2_world_add_character(world, def, character));
+  REQUIRE_WORLD(world);
   TRY(check_options(world, def));
   if (!array_reserve_more(&world->memory, world->characters, 1)) return out_of_memory(&world->error);
   r2_body_def body_def = r2_default_body_def();
@@ -131,7 +140,9 @@ static r2_character_def options_of(const r2_world *world, const Character *recor
 }
 
 r2_status r2_character_options(r2_character character, r2_character_def *options) {
+  IN_STANDARD_MODE(r2_character_options(character, options));
   WITH_CHARACTER(record, character);
+  REQUIRE(&character.world->error, options);
   *options = options_of(character.world, record);
   return R2_OK;
 }
@@ -160,6 +171,7 @@ static r2_status set_type_and_shape(r2_world *world, Character *record, const r2
 }
 
 r2_status r2_character_set_options(r2_character character, const r2_character_def *options) {
+  IN_STANDARD_MODE(r2_character_set_options(character, options));
   WITH_CHARACTER(record, character);
   r2_world *world = character.world;
   TRY(check_options(world, options));

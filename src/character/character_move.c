@@ -71,6 +71,7 @@ static void remember(r2_world *world, Character *record, const Mover *mover, con
 }
 
 r2_status r2_character_move(r2_character character, r2_vec motion, r2_vec *achieved) {
+  IN_STANDARD_MODE(r2_character_move(character, motion, achieved));
   WITH_CHARACTER(record, character);
   r2_world *world = character.world;
   TRY(check_point(&world->error, "motion", motion));
@@ -93,6 +94,7 @@ r2_status r2_character_move(r2_character character, r2_vec motion, r2_vec *achie
 /* It sinks in just far enough for every one-way under it to let it by. The one that bore it is remembered as well, in
    case that goes down faster than the character falls. */
 r2_status r2_character_drop_through(r2_character character) {
+  IN_STANDARD_MODE(r2_character_drop_through(character));
   WITH_CHARACTER(record, character);
   Mover mover = r2i_mover_of(character.world, record);
   MoverHit ground, solid = {.measure = 1};
@@ -114,7 +116,9 @@ r2_status r2_character_drop_through(r2_character character) {
 }
 
 r2_status r2_character_fits(r2_character character, const r2_shape *shape, bool *fits) {
+  IN_STANDARD_MODE(r2_character_fits(character, shape, fits));
   WITH_CHARACTER(record, character);
+  REQUIRE(&character.world->error, fits);
   r2_transform size = {.scale = body_at(character.world, record->body)->scale};
   PlacedShape placed;
   TRY(r2i_place_query_shape(character.world, shape, &size, &placed));
@@ -149,6 +153,7 @@ r2_status r2_character_on_ceiling(r2_character character, r2_surface *surface) {
 
 r2_status r2_character_crushed(r2_character character, r2_collider *by) {
   WITH_CHARACTER(record, character);
+  REQUIRE(&character.world->error, by);
   *by = if_alive(character.world, record->crusher.key);
   return R2_OK;
 }

@@ -17,6 +17,7 @@ static int find_holding_contact(const r2_world *world, const Body *body) {
 
 /* Each solid contact ends, with its event, and a passing one takes its place. */
 r2_status r2_body_drop_through(r2_body body) {
+  IN_STANDARD_MODE(r2_body_drop_through(body));
   WITH_BODY(record, body);
   r2_world *world = body.world;
   if (record->flags & BODY_CHARACTER) return r2_character_drop_through((r2_character){world, body.key});

@@ -193,6 +193,7 @@ static r2_status check_own(r2_world *world, const r2_checkpoint *checkpoint) {
 }
 
 r2_status r2_world_checkpoint(r2_world *world, r2_checkpoint **checkpoint) {
+  REQUIRE_WORLD(world);
   TRY(check_given(&world->error, "checkpoint", checkpoint));
   if (*checkpoint) TRY(check_own(world, *checkpoint));
   if ((!world->lineage && !start_lineage(world)) || !update_level(world)) return out_of_memory(&world->error);
@@ -227,6 +228,8 @@ static void restore_level(r2_world *world, Level *level) {
 }
 
 r2_status r2_world_restore(r2_world *world, const r2_checkpoint *checkpoint) {
+  IN_STANDARD_MODE(r2_world_restore(world, checkpoint));
+  REQUIRE_WORLD(world);
   TRY(check_given(&world->error, "checkpoint", checkpoint));
   TRY(check_own(world, checkpoint));
   if (!reserve_restore(world, checkpoint)) return out_of_memory(&world->error);

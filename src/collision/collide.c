@@ -62,6 +62,7 @@ static r2_status measure(const SolidPair *solids, r2_separation *result, r2_erro
 
 r2_status r2_distance(const r2_shape *a, const r2_transform *transform_a, const r2_shape *b,
                       const r2_transform *transform_b, r2_separation *result, r2_error *error) {
+  IN_STANDARD_MODE(r2_distance(a, transform_a, b, transform_b, result, error));
   SolidPair solids;
   TRY(check_given(error, "result", result));
   TRY(make_couple(a, transform_a, b, transform_b, &solids, error));
@@ -144,6 +145,7 @@ static r2_collision describe(const OverlapSearch *search) {
 
 r2_status r2_collide(const r2_shape *a, const r2_transform *transform_a, const r2_shape *b,
                      const r2_transform *transform_b, r2_collision *result, r2_error *error) {
+  IN_STANDARD_MODE(r2_collide(a, transform_a, b, transform_b, result, error));
   SolidPair solids;
   TRY(check_given(error, "result", result));
   TRY(make_couple(a, transform_a, b, transform_b, &solids, error));

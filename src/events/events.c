@@ -56,9 +56,13 @@ void r2i_sort_events(r2_world *world) {
   events->is_unsorted = false;
 }
 
-int r2_world_event_count(const r2_world *world) { return world->events.published - world->events.first_shown; }
+int r2_world_event_count(const r2_world *world) {
+  return world ? world->events.published - world->events.first_shown : 0;
+}
 
 r2_status r2_world_event(r2_world *world, int index, r2_event *event) {
+  REQUIRE_WORLD(world);
+  REQUIRE(&world->error, event);
   int count = r2_world_event_count(world);
   if (index < 0 || index >= count)
     return FAIL(&world->error, R2_INVALID, "index is %d, but there are %d events", index, count);

@@ -61,6 +61,24 @@ typedef struct Directory {
 
 typedef enum ObjectKind { OBJECT_BODY, OBJECT_COLLIDER, OBJECT_JOINT, OBJECT_KINDS } ObjectKind;
 
+/* Each public function that returns a list has memory of its own, so a loop over one list may ask for others. */
+typedef enum ListKind {
+  LIST_BODIES,
+  LIST_JOINTS,
+  LIST_CHARACTERS,
+  LIST_BODY_COLLIDERS,
+  LIST_BODY_JOINTS,
+  LIST_BODY_CONTACTS,
+  LIST_COLLIDER_CONTACTS,
+  LIST_VERTICES,
+  LIST_RAY_HITS,
+  LIST_AT_POINT,
+  LIST_IN_BOX,
+  LIST_IN_SHAPE,
+  LIST_SAVE,
+  LIST_KINDS
+} ListKind;
+
 struct r2_world {
   POOL(Body) bodies;
   POOL(Collider) colliders;
@@ -94,7 +112,8 @@ struct r2_world {
   IntArray awake_characters; /* places in `characters`; empty between steps */
   IntArray traversal;        /* a queue of bodies, with the same room as `awake` */
   Directory directories[OBJECT_KINDS];
-  ARRAY(char) results; /* the memory of the list that the last public call returned */
+  ARRAY(char) results; /* scratch, in which one public call gathers what it finds */
+  ARRAY(char) lists[LIST_KINDS];
   struct StepWork *work;
   Backend backend;
   ThreadPool *thread_pool;

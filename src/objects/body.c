@@ -79,6 +79,8 @@ static int take_body(r2_world *world, const r2_body_def *def) {
 }
 
 r2_status r2_world_add_body(r2_world *world, const r2_body_def *def, const r2_collider_def *collider, r2_body *body) {
+  IN_STANDARD_MODE(r2_world_add_body(world, def, collider, body));
+  REQUIRE_WORLD(world);
   r2_body_def given = def ? *def : r2_default_body_def();
   TRY(check_def(world, &given));
   TRY(r2i_check_room(world, world->bodies.live, "bodies"));
@@ -114,6 +116,7 @@ static void put_into_play(r2_world *world, int slot) {
 }
 
 void r2_body_destroy(r2_body body) {
+  IN_STANDARD_MODE_GIVING_NOTHING(r2_body_destroy(body));
   if (!r2_body_valid(body)) return;
   r2_world *world = body.world;
   int slot = slot_of_key(body.key);
@@ -137,6 +140,7 @@ static r2_status reserve_all_proxies(r2_world *world, const Body *body, r2_body_
 }
 
 r2_status r2_body_set_enabled(r2_body body, bool enabled) {
+  IN_STANDARD_MODE(r2_body_set_enabled(body, enabled));
   EDIT_BODY(record, body);
   if (enabled == ((record->flags & BODY_ENABLED) != 0)) return R2_OK;
   if (enabled) TRY(reserve_all_proxies(body.world, record, record->type));
@@ -148,6 +152,7 @@ r2_status r2_body_set_enabled(r2_body body, bool enabled) {
 }
 
 r2_status r2_body_set_type(r2_body body, r2_body_type type) {
+  IN_STANDARD_MODE(r2_body_set_type(body, type));
   EDIT_BODY(record, body);
   r2_world *world = body.world;
   TRY(check_body_type(world, type));
@@ -190,6 +195,7 @@ static r2_status prepare_scale(r2_world *world, const Body *body, double scale, 
 }
 
 r2_status r2_body_set_scale(r2_body body, double scale) {
+  IN_STANDARD_MODE(r2_body_set_scale(body, scale));
   EDIT_BODY(record, body);
   r2_world *world = body.world;
   TRY(check_scale(world, scale));

@@ -24,18 +24,21 @@ static r2_status add_momentum(r2_world *world, Body *body, Vec impulse, double a
 }
 
 r2_status r2_body_add_force(r2_body body, r2_vec force) {
+  IN_STANDARD_MODE(r2_body_add_force(body, force));
   WITH_BODY(record, body);
   TRY(check_vec(&body.world->error, "force", force));
   return accumulate(body.world, record, force, 0);
 }
 
 r2_status r2_body_add_torque(r2_body body, double torque) {
+  IN_STANDARD_MODE(r2_body_add_torque(body, torque));
   WITH_BODY(record, body);
   TRY(check_number(&body.world->error, "torque", torque));
   return accumulate(body.world, record, vec(0, 0), torque);
 }
 
 r2_status r2_body_add_force_at_pos(r2_body body, r2_vec force, r2_vec pos) {
+  IN_STANDARD_MODE(r2_body_add_force_at_pos(body, force, pos));
   WITH_BODY(record, body);
   TRY(check_vec(&body.world->error, "force", force));
   TRY(check_point(&body.world->error, "pos", pos));
@@ -43,6 +46,7 @@ r2_status r2_body_add_force_at_pos(r2_body body, r2_vec force, r2_vec pos) {
 }
 
 r2_status r2_body_add_force_at_world_point(r2_body body, r2_vec force, r2_vec point) {
+  IN_STANDARD_MODE(r2_body_add_force_at_world_point(body, force, point));
   WITH_BODY(record, body);
   TRY(check_vec(&body.world->error, "force", force));
   TRY(check_point(&body.world->error, "point", point));
@@ -50,18 +54,21 @@ r2_status r2_body_add_force_at_world_point(r2_body body, r2_vec force, r2_vec po
 }
 
 r2_status r2_body_add_impulse(r2_body body, r2_vec impulse) {
+  IN_STANDARD_MODE(r2_body_add_impulse(body, impulse));
   WITH_BODY(record, body);
   TRY(check_vec(&body.world->error, "impulse", impulse));
   return add_momentum(body.world, record, impulse, 0);
 }
 
 r2_status r2_body_add_angular_impulse(r2_body body, double impulse) {
+  IN_STANDARD_MODE(r2_body_add_angular_impulse(body, impulse));
   WITH_BODY(record, body);
   TRY(check_number(&body.world->error, "impulse", impulse));
   return add_momentum(body.world, record, vec(0, 0), impulse);
 }
 
 r2_status r2_body_add_impulse_at_pos(r2_body body, r2_vec impulse, r2_vec pos) {
+  IN_STANDARD_MODE(r2_body_add_impulse_at_pos(body, impulse, pos));
   WITH_BODY(record, body);
   TRY(check_vec(&body.world->error, "impulse", impulse));
   TRY(check_point(&body.world->error, "pos", pos));
@@ -69,6 +76,7 @@ r2_status r2_body_add_impulse_at_pos(r2_body body, r2_vec impulse, r2_vec pos) {
 }
 
 r2_status r2_body_add_impulse_at_world_point(r2_body body, r2_vec impulse, r2_vec point) {
+  IN_STANDARD_MODE(r2_body_add_impulse_at_world_point(body, impulse, point));
   WITH_BODY(record, body);
   TRY(check_vec(&body.world->error, "impulse", impulse));
   TRY(check_point(&body.world->error, "point", point));
@@ -76,6 +84,7 @@ r2_status r2_body_add_impulse_at_world_point(r2_body body, r2_vec impulse, r2_ve
 }
 
 r2_status r2_body_move_to(r2_body body, r2_vec position, const double *angle) {
+  IN_STANDARD_MODE(r2_body_move_to(body, position, angle));
   WITH_BODY(record, body);
   r2_world *world = body.world;
   TRY(check_point(&world->error, "position", position));

@@ -18,12 +18,14 @@ static const ForceAccumulator *accumulator_of(const r2_world *world, const Body 
 
 r2_status r2_body_id(r2_body body, uint64_t *id) {
   WITH_BODY(record, body);
+  REQUIRE(&body.world->error, id);
   *id = record->identity.id;
   return R2_OK;
 }
 
 r2_status r2_body_data(r2_body body, void **data) {
   WITH_BODY(record, body);
+  REQUIRE(&body.world->error, data);
   *data = record->identity.data;
   return R2_OK;
 }
@@ -48,11 +50,13 @@ static r2_status teleport(r2_world *world, Body *body, r2_pose pose) {
 
 r2_status r2_body_position(r2_body body, r2_vec *position) {
   WITH_BODY(record, body);
+  REQUIRE(&body.world->error, position);
   *position = record->origin;
   return R2_OK;
 }
 
 r2_status r2_body_set_position(r2_body body, r2_vec position) {
+  IN_STANDARD_MODE(r2_body_set_position(body, position));
   EDIT_BODY(record, body);
   TRY(check_point(&body.world->error, "position", position));
   r2i_reset_character(body.world, record);
@@ -61,11 +65,13 @@ r2_status r2_body_set_position(r2_body body, r2_vec position) {
 
 r2_status r2_body_angle(r2_body body, double *angle) {
   WITH_BODY(record, body);
+  REQUIRE(&body.world->error, angle);
   *angle = record->angle;
   return R2_OK;
 }
 
 r2_status r2_body_set_angle(r2_body body, double angle) {
+  IN_STANDARD_MODE(r2_body_set_angle(body, angle));
   EDIT_BODY(record, body);
   TRY(check_angle(&body.world->error, "angle", angle));
   return teleport(body.world, record, (r2_pose){record->origin, angle});
@@ -73,11 +79,13 @@ r2_status r2_body_set_angle(r2_body body, double angle) {
 
 r2_status r2_body_velocity(r2_body body, r2_vec *velocity) {
   WITH_BODY(record, body);
+  REQUIRE(&body.world->error, velocity);
   *velocity = vec(record->velocity.x, record->velocity.y);
   return R2_OK;
 }
 
 r2_status r2_body_set_velocity(r2_body body, r2_vec velocity) {
+  IN_STANDARD_MODE(r2_body_set_velocity(body, velocity));
   EDIT_BODY(record, body);
   TRY(check_vec(&body.world->error, "velocity", velocity));
   TRY(check_not_character(body.world, record, "be given a velocity"));
@@ -87,11 +95,13 @@ r2_status r2_body_set_velocity(r2_body body, r2_vec velocity) {
 
 r2_status r2_body_angular_velocity(r2_body body, double *angular_velocity) {
   WITH_BODY(record, body);
+  REQUIRE(&body.world->error, angular_velocity);
   *angular_velocity = record->velocity.angular;
   return R2_OK;
 }
 
 r2_status r2_body_set_angular_velocity(r2_body body, double angular_velocity) {
+  IN_STANDARD_MODE(r2_body_set_angular_velocity(body, angular_velocity));
   EDIT_BODY(record, body);
   TRY(check_number(&body.world->error, "angular_velocity", angular_velocity));
   TRY(check_not_character(body.world, record, "be given a velocity"));
@@ -108,11 +118,13 @@ static r2_status reweigh(r2_world *world, Body *body, unsigned flag, bool on) {
 
 r2_status r2_body_mass(r2_body body, double *mass) {
   WITH_BODY(record, body);
+  REQUIRE(&body.world->error, mass);
   *mass = mass_of(body.world, record).mass;
   return R2_OK;
 }
 
 r2_status r2_body_set_mass(r2_body body, const double *mass) {
+  IN_STANDARD_MODE(r2_body_set_mass(body, mass));
   EDIT_BODY(record, body);
   if (mass) TRY(check_mass(body.world, *mass));
   if (mass) record->mass = *mass;
@@ -121,11 +133,13 @@ r2_status r2_body_set_mass(r2_body body, const double *mass) {
 
 r2_status r2_body_inertia(r2_body body, double *inertia) {
   WITH_BODY(record, body);
+  REQUIRE(&body.world->error, inertia);
   *inertia = mass_of(body.world, record).inertia;
   return R2_OK;
 }
 
 r2_status r2_body_set_inertia(r2_body body, const double *inertia) {
+  IN_STANDARD_MODE(r2_body_set_inertia(body, inertia));
   EDIT_BODY(record, body);
   if (inertia) TRY(check_inertia(body.world, *inertia));
   if (inertia) record->inertia = *inertia;
@@ -133,12 +147,15 @@ r2_status r2_body_set_inertia(r2_body body, const double *inertia) {
 }
 
 r2_status r2_body_local_center(r2_body body, r2_vec *center) {
+  IN_STANDARD_MODE(r2_body_local_center(body, center));
   WITH_BODY(record, body);
+  REQUIRE(&body.world->error, center);
   *center = unscaled(record, mass_of(body.world, record).centroid);
   return R2_OK;
 }
 
 r2_status r2_body_set_local_center(r2_body body, const r2_vec *center) {
+  IN_STANDARD_MODE(r2_body_set_local_center(body, center));
   EDIT_BODY(record, body);
   if (center) TRY(check_local_center(body.world, *center, record->scale));
   if (center) r2i_move_center(body.world, record, vec_scale(*center, record->scale));
@@ -150,10 +167,12 @@ r2_status r2_body_set_local_center(r2_body body, const r2_vec *center) {
 #define ROW(name, version, initial, lowest, highest) \
   r2_status r2_body_##name(r2_body body, double *(name)) { \
     WITH_BODY(record, body); \
+    REQUIRE(&body.world->error, name); \
     *(name) = record->name; \
     return R2_OK; \
   } \
   r2_status r2_body_set_##name(r2_body body, double name) { \
+    IN_STANDARD_MODE(r2_body_set_##name(body, name)); \
     EDIT_BODY(record, body); \
     TRY(check_range(&body.world->error, #name, name, lowest, highest)); \
     if (record->name != (name)) r2i_wake(body.world, body_slot(record)); \
@@ -174,10 +193,12 @@ static r2_status after_switch(r2_world *world, Body *body, unsigned flag, bool o
 #define ROW(name, version, initial, flag) \
   r2_status r2_body_##name(r2_body body, bool *(name)) { \
     WITH_BODY(record, body); \
+    REQUIRE(&body.world->error, name); \
     *(name) = record->flags & (flag); \
     return R2_OK; \
   } \
   r2_status r2_body_set_##name(r2_body body, bool name) { \
+    IN_STANDARD_MODE(r2_body_set_##name(body, name)); \
     EDIT_BODY(record, body); \
     SET_FLAG(record->flags, flag, name); \
     return after_switch(body.world, record, flag, name); \
@@ -187,11 +208,13 @@ FOR_EACH_BODY_SWITCH(ROW)
 
 r2_status r2_body_awake(r2_body body, bool *awake) {
   WITH_BODY(record, body);
+  REQUIRE(&body.world->error, awake);
   *awake = is_awake(record);
   return R2_OK;
 }
 
 r2_status r2_body_set_awake(r2_body body, bool awake) {
+  IN_STANDARD_MODE(r2_body_set_awake(body, awake));
   EDIT_BODY(record, body);
   if (awake)
     r2i_wake(body.world, body_slot(record));
@@ -204,24 +227,28 @@ r2_status r2_body_set_awake(r2_body body, bool awake) {
 
 r2_status r2_body_get_type(r2_body body, r2_body_type *type) {
   WITH_BODY(record, body);
+  REQUIRE(&body.world->error, type);
   *type = record->type;
   return R2_OK;
 }
 
 r2_status r2_body_pose(r2_body body, r2_pose *pose) {
   WITH_BODY(record, body);
+  REQUIRE(&body.world->error, pose);
   *pose = (r2_pose){record->origin, record->angle};
   return R2_OK;
 }
 
 r2_status r2_body_scale(r2_body body, double *scale) {
   WITH_BODY(record, body);
+  REQUIRE(&body.world->error, scale);
   *scale = record->scale;
   return R2_OK;
 }
 
 r2_status r2_body_center_of_mass(r2_body body, r2_vec *center) {
   WITH_BODY(record, body);
+  REQUIRE(&body.world->error, center);
   *center =
       record->type == R2_STATIC ? to_world(body_frame(record), mass_of(body.world, record).centroid) : record->center;
   return R2_OK;
@@ -229,45 +256,56 @@ r2_status r2_body_center_of_mass(r2_body body, r2_vec *center) {
 
 r2_status r2_body_enabled(r2_body body, bool *enabled) {
   WITH_BODY(record, body);
+  REQUIRE(&body.world->error, enabled);
   *enabled = record->flags & BODY_ENABLED;
   return R2_OK;
 }
 
 r2_status r2_body_force(r2_body body, r2_vec *force) {
   WITH_BODY(record, body);
+  REQUIRE(&body.world->error, force);
   *force = accumulator_of(body.world, record)->force;
   return R2_OK;
 }
 
 r2_status r2_body_torque(r2_body body, double *torque) {
   WITH_BODY(record, body);
+  REQUIRE(&body.world->error, torque);
   *torque = accumulator_of(body.world, record)->torque;
   return R2_OK;
 }
 
 r2_status r2_body_velocity_at(r2_body body, r2_vec point, r2_vec *velocity) {
+  IN_STANDARD_MODE(r2_body_velocity_at(body, point, velocity));
   WITH_BODY(record, body);
+  REQUIRE(&body.world->error, velocity);
   TRY(check_point(&body.world->error, "point", point));
   *velocity = velocity_at_arm(record->velocity, vec_sub(point, record->center));
   return R2_OK;
 }
 
 r2_status r2_body_to_world(r2_body body, r2_vec local_point, r2_vec *world_point) {
+  IN_STANDARD_MODE(r2_body_to_world(body, local_point, world_point));
   WITH_BODY(record, body);
+  REQUIRE(&body.world->error, world_point);
   TRY(check_point(&body.world->error, "point", local_point));
   *world_point = to_world(body_frame(record), vec_scale(local_point, record->scale));
   return R2_OK;
 }
 
 r2_status r2_body_to_local(r2_body body, r2_vec world_point, r2_vec *local_point) {
+  IN_STANDARD_MODE(r2_body_to_local(body, world_point, local_point));
   WITH_BODY(record, body);
+  REQUIRE(&body.world->error, local_point);
   TRY(check_point(&body.world->error, "point", world_point));
   *local_point = unscaled(record, to_local(body_frame(record), world_point));
   return R2_OK;
 }
 
 r2_status r2_body_aabb(r2_body body, r2_aabb *bounds) {
+  IN_STANDARD_MODE(r2_body_aabb(body, bounds));
   WITH_BODY(record, body);
+  REQUIRE(&body.world->error, bounds);
   *bounds = (r2_aabb){record->origin, record->origin};
   FOR_EACH_COLLIDER(body.world, record, slot) {
     r2_aabb own = r2i_shape_bounds(collider_at(body.world, slot)->shape, body_frame(record));
@@ -277,7 +315,9 @@ r2_status r2_body_aabb(r2_body body, r2_aabb *bounds) {
 }
 
 r2_status r2_body_interpolated(r2_body body, r2_pose *pose) {
+  IN_STANDARD_MODE(r2_body_interpolated(body, pose));
   WITH_BODY(record, body);
+  REQUIRE(&body.world->error, pose);
   double blend = body.world->blend;
   *pose = (r2_pose){record->origin, record->angle};
   if (blend < 1 && (!vec_equal(record->previous_center, record->center) || record->previous_angle != record->angle)) {

@@ -118,6 +118,7 @@ void r2i_enter(r2_world *world, int body, int collider) {
 }
 
 r2_status r2_body_add_collider(r2_body body, const r2_collider_def *def, r2_collider *collider) {
+  IN_STANDARD_MODE(r2_body_add_collider(body, def, collider));
   EDIT_BODY(record, body);
   r2_shape *scaled;
   TRY(r2i_prepare_collider(body.world, def, record->type, record->scale, &scaled));
@@ -129,6 +130,7 @@ r2_status r2_body_add_collider(r2_body body, const r2_collider_def *def, r2_coll
 }
 
 void r2_collider_destroy(r2_collider collider) {
+  IN_STANDARD_MODE_GIVING_NOTHING(r2_collider_destroy(collider));
   if (!r2_collider_valid(collider)) return;
   r2_world *world = collider.world;
   int slot = slot_of_key(collider.key), body = collider_at(world, slot)->body;

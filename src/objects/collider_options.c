@@ -5,12 +5,14 @@
 
 r2_status r2_collider_id(r2_collider collider, uint64_t *id) {
   WITH_COLLIDER(record, collider);
+  REQUIRE(&collider.world->error, id);
   *id = record->identity.id;
   return R2_OK;
 }
 
 r2_status r2_collider_data(r2_collider collider, void **data) {
   WITH_COLLIDER(record, collider);
+  REQUIRE(&collider.world->error, data);
   *data = record->identity.data ? record->identity.data : body_at(collider.world, record->body)->identity.data;
   return R2_OK;
 }
@@ -23,11 +25,13 @@ r2_status r2_collider_set_data(r2_collider collider, void *data) {
 
 r2_status r2_collider_shape(r2_collider collider, const r2_shape **shape) {
   WITH_COLLIDER(record, collider);
+  REQUIRE(&collider.world->error, shape);
   *shape = record->given_shape;
   return R2_OK;
 }
 
 r2_status r2_collider_set_shape(r2_collider collider, const r2_shape *shape) {
+  IN_STANDARD_MODE(r2_collider_set_shape(collider, shape));
   EDIT_COLLIDER(record, collider);
   r2_world *world = collider.world;
   TRY(check_given(&world->error, "shape", shape));
@@ -61,11 +65,13 @@ r2_status r2_collider_set_shape(r2_collider collider, const r2_shape *shape) {
 
 r2_status r2_collider_density(r2_collider collider, double *density) {
   WITH_COLLIDER(record, collider);
+  REQUIRE(&collider.world->error, density);
   *density = record->density;
   return R2_OK;
 }
 
 r2_status r2_collider_set_density(r2_collider collider, double density) {
+  IN_STANDARD_MODE(r2_collider_set_density(collider, density));
   EDIT_COLLIDER(record, collider);
   TRY(r2i_check_density(collider.world, density));
   record->density = density;
@@ -89,11 +95,13 @@ static r2_status set_material(r2_world *world, const Collider *collider, double 
 
 r2_status r2_collider_friction(r2_collider collider, double *friction) {
   WITH_COLLIDER(record, collider);
+  REQUIRE(&collider.world->error, friction);
   *friction = record->friction;
   return R2_OK;
 }
 
 r2_status r2_collider_set_friction(r2_collider collider, double friction) {
+  IN_STANDARD_MODE(r2_collider_set_friction(collider, friction));
   EDIT_COLLIDER(record, collider);
   TRY(r2i_check_coefficient(collider.world, "friction", friction));
   return set_material(collider.world, record, &record->friction, friction);
@@ -101,11 +109,13 @@ r2_status r2_collider_set_friction(r2_collider collider, double friction) {
 
 r2_status r2_collider_restitution(r2_collider collider, double *restitution) {
   WITH_COLLIDER(record, collider);
+  REQUIRE(&collider.world->error, restitution);
   *restitution = record->restitution;
   return R2_OK;
 }
 
 r2_status r2_collider_set_restitution(r2_collider collider, double restitution) {
+  IN_STANDARD_MODE(r2_collider_set_restitution(collider, restitution));
   EDIT_COLLIDER(record, collider);
   TRY(check_restitution(collider.world, restitution));
   return set_material(collider.world, record, &record->restitution, restitution);
@@ -113,11 +123,13 @@ r2_status r2_collider_set_restitution(r2_collider collider, double restitution) 
 
 r2_status r2_collider_rolling_resistance(r2_collider collider, double *resistance) {
   WITH_COLLIDER(record, collider);
+  REQUIRE(&collider.world->error, resistance);
   *resistance = record->rolling_resistance;
   return R2_OK;
 }
 
 r2_status r2_collider_set_rolling_resistance(r2_collider collider, double resistance) {
+  IN_STANDARD_MODE(r2_collider_set_rolling_resistance(collider, resistance));
   EDIT_COLLIDER(record, collider);
   TRY(r2i_check_coefficient(collider.world, "rolling_resistance", resistance));
   return set_material(collider.world, record, &record->rolling_resistance, resistance);
@@ -125,11 +137,13 @@ r2_status r2_collider_set_rolling_resistance(r2_collider collider, double resist
 
 r2_status r2_collider_surface_speed(r2_collider collider, double *speed) {
   WITH_COLLIDER(record, collider);
+  REQUIRE(&collider.world->error, speed);
   *speed = record->surface_speed;
   return R2_OK;
 }
 
 r2_status r2_collider_set_surface_speed(r2_collider collider, double speed) {
+  IN_STANDARD_MODE(r2_collider_set_surface_speed(collider, speed));
   EDIT_COLLIDER(record, collider);
   TRY(check_number(&collider.world->error, "surface_speed", speed));
   return set_material(collider.world, record, &record->surface_speed, speed);
@@ -137,12 +151,15 @@ r2_status r2_collider_set_surface_speed(r2_collider collider, double speed) {
 
 r2_status r2_collider_hit_threshold(r2_collider collider, bool *is_set, double *threshold) {
   WITH_COLLIDER(record, collider);
+  REQUIRE(&collider.world->error, is_set);
+  REQUIRE(&collider.world->error, threshold);
   *is_set = record->flags & COLLIDER_REPORTS_HITS;
   *threshold = record->hit_threshold;
   return R2_OK;
 }
 
 r2_status r2_collider_set_hit_threshold(r2_collider collider, const double *threshold) {
+  IN_STANDARD_MODE(r2_collider_set_hit_threshold(collider, threshold));
   EDIT_COLLIDER(record, collider);
   if (threshold) TRY(check_not_negative(&collider.world->error, "hit_threshold", *threshold));
   record->hit_threshold = threshold ? *threshold : 0;
@@ -152,11 +169,13 @@ r2_status r2_collider_set_hit_threshold(r2_collider collider, const double *thre
 
 r2_status r2_collider_sensor(r2_collider collider, bool *sensor) {
   WITH_COLLIDER(record, collider);
+  REQUIRE(&collider.world->error, sensor);
   *sensor = record->flags & COLLIDER_SENSOR;
   return R2_OK;
 }
 
 r2_status r2_collider_set_sensor(r2_collider collider, bool sensor) {
+  IN_STANDARD_MODE(r2_collider_set_sensor(collider, sensor));
   EDIT_COLLIDER(record, collider);
   r2_world *world = collider.world;
   if (sensor == ((record->flags & COLLIDER_SENSOR) != 0)) return R2_OK;
@@ -169,12 +188,15 @@ r2_status r2_collider_set_sensor(r2_collider collider, bool sensor) {
 
 r2_status r2_collider_one_way(r2_collider collider, bool *is_set, r2_vec *direction) {
   WITH_COLLIDER(record, collider);
+  REQUIRE(&collider.world->error, is_set);
+  REQUIRE(&collider.world->error, direction);
   *is_set = record->flags & COLLIDER_ONE_WAY;
   *direction = record->one_way;
   return R2_OK;
 }
 
 r2_status r2_collider_set_one_way(r2_collider collider, const r2_vec *direction) {
+  IN_STANDARD_MODE(r2_collider_set_one_way(collider, direction));
   EDIT_COLLIDER(record, collider);
   if (direction) TRY(r2i_check_direction(&collider.world->error, "one_way", *direction));
   Vec wanted = direction ? *direction : vec(0, 0);
@@ -197,11 +219,13 @@ static r2_status set_filter(r2_world *world, Collider *collider, int layer, int 
 
 r2_status r2_collider_layer(r2_collider collider, int *layer) {
   WITH_COLLIDER(record, collider);
+  REQUIRE(&collider.world->error, layer);
   *layer = record->layer;
   return R2_OK;
 }
 
 r2_status r2_collider_set_layer(r2_collider collider, int layer) {
+  IN_STANDARD_MODE(r2_collider_set_layer(collider, layer));
   EDIT_COLLIDER(record, collider);
   TRY(r2i_check_layer(collider.world, layer));
   return set_filter(collider.world, record, layer, record->group);
@@ -209,11 +233,13 @@ r2_status r2_collider_set_layer(r2_collider collider, int layer) {
 
 r2_status r2_collider_group(r2_collider collider, int *group) {
   WITH_COLLIDER(record, collider);
+  REQUIRE(&collider.world->error, group);
   *group = record->group;
   return R2_OK;
 }
 
 r2_status r2_collider_set_group(r2_collider collider, int group) {
+  IN_STANDARD_MODE(r2_collider_set_group(collider, group));
   EDIT_COLLIDER(record, collider);
   TRY(r2i_check_group(collider.world, group));
   return set_filter(collider.world, record, record->layer, group);
@@ -223,20 +249,26 @@ r2_status r2_collider_set_group(r2_collider collider, int group) {
 
 r2_status r2_collider_body(r2_collider collider, r2_body *body) {
   WITH_COLLIDER(record, collider);
+  REQUIRE(&collider.world->error, body);
   *body = body_handle(collider.world, record->body);
   return R2_OK;
 }
 
 r2_status r2_collider_aabb(r2_collider collider, r2_aabb *bounds) {
+  IN_STANDARD_MODE(r2_collider_aabb(collider, bounds));
   WITH_COLLIDER(record, collider);
+  REQUIRE(&collider.world->error, bounds);
   *bounds = r2i_shape_bounds(record->shape, body_frame(body_at(collider.world, record->body)));
   return R2_OK;
 }
 
 r2_status r2_collider_vertices(r2_collider collider, const r2_vec **vertices, int *count) {
+  IN_STANDARD_MODE(r2_collider_vertices(collider, vertices, count));
   WITH_COLLIDER(record, collider);
+  REQUIRE(&collider.world->error, vertices);
+  REQUIRE(&collider.world->error, count);
   const Body *body = body_at(collider.world, record->body);
-  r2_vec *list = r2i_result_list(collider.world, r2_shape_vertex_count(record->shape), sizeof *list);
+  r2_vec *list = r2i_list_room(collider.world, LIST_VERTICES, r2_shape_vertex_count(record->shape), sizeof *list);
   if (!list) return R2_NO_MEMORY;
   TRY(r2_shape_vertices(record->shape, &(r2_transform){body->origin, body->angle, 1}, list, &collider.world->error));
   *vertices = list;
@@ -245,7 +277,9 @@ r2_status r2_collider_vertices(r2_collider collider, const r2_vec **vertices, in
 }
 
 r2_status r2_collider_contains(r2_collider collider, r2_vec point, bool *inside) {
+  IN_STANDARD_MODE(r2_collider_contains(collider, point, inside));
   WITH_COLLIDER(record, collider);
+  REQUIRE(&collider.world->error, inside);
   TRY(check_point(&collider.world->error, "point", point));
   *inside = r2i_shape_contains(record->shape, to_local(body_frame(body_at(collider.world, record->body)), point));
   return R2_OK;

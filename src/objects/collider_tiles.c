@@ -28,13 +28,18 @@ static Placement placement_of(const r2_shape *map) {
 
 r2_status r2_collider_tile(r2_collider collider, int row, int column, double *value) {
   WITH_COLLIDER(record, collider);
+  REQUIRE(&collider.world->error, value);
   TRY(check_cell(collider.world, record, row, column));
   *value = cell_value(record->shape, row, column);
   return R2_OK;
 }
 
 r2_status r2_collider_cell_at(r2_collider collider, r2_vec point, bool *found, int *row, int *column) {
+  IN_STANDARD_MODE(r2_collider_cell_at(collider, point, found, row, column));
   WITH_COLLIDER(record, collider);
+  REQUIRE(&collider.world->error, found);
+  REQUIRE(&collider.world->error, row);
+  REQUIRE(&collider.world->error, column);
   TRY(check_is_tiles(collider.world, record));
   TRY(check_point(&collider.world->error, "point", point));
   const r2_shape_def *def = &record->shape->def;
@@ -212,6 +217,7 @@ static int static_proxy_of(const r2_world *world, const Collider *collider) {
 }
 
 r2_status r2_collider_set_tile(r2_collider collider, int row, int column, double value) {
+  IN_STANDARD_MODE(r2_collider_set_tile(collider, row, column, value));
   EDIT_COLLIDER(record, collider);
   r2_world *world = collider.world;
   TRY(check_cell(world, record, row, column));

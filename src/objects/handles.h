@@ -38,8 +38,12 @@ static inline r2_joint joint_handle(r2_world *world, int slot) {
   return (r2_joint){world, slot == NONE ? 0 : joint_at(world, slot)->identity.key};
 }
 
-/* Room for a list result of `count` items, in place of the last one; NULL, with the message written, without memory. */
+/* Room for `count` items: in world->results, or for a list result in place of the last of its kind. These give NULL,
+   with the message written, without memory. */
 void *r2i_result_list(r2_world *world, int64_t count, size_t item_size);
+void *r2i_list_room(r2_world *world, ListKind kind, int64_t count, size_t item_size);
+/* A list result that is a copy of the first `count` items of world->results. */
+const void *r2i_list_results(r2_world *world, ListKind kind, int count, size_t item_size);
 
 /* Callers give a body's local points as its shapes do, before its scale. The records hold them after it. */
 static inline Vec unscaled(const Body *body, Vec point) { return vec(point.x / body->scale, point.y / body->scale); }

@@ -41,6 +41,7 @@ r2_status r2i_reserve_joint(r2_world *world) {
 }
 
 r2_status r2_world_add_joint(r2_world *world, const r2_joint_def *def, r2_joint *joint) {
+  IN_STANDARD_MODE(r2_world_add_joint(world, def, joint));
   if (!world) return R2_INVALID;
   TRY(check_given(&world->error, "def", def));
   TRY(check_bodies(world, def));
@@ -64,7 +65,9 @@ r2_status r2_world_add_joint(r2_world *world, const r2_joint_def *def, r2_joint 
 /* ---- Changing ---- */
 
 r2_status r2_joint_options(r2_joint joint, r2_joint_def *options) {
+  IN_STANDARD_MODE(r2_joint_options(joint, options));
   WITH_JOINT(record, joint);
+  REQUIRE(&joint.world->error, options);
   *options = r2i_joint_options(joint.world, record);
   return R2_OK;
 }
@@ -81,6 +84,7 @@ static r2_status check_fixed_options(r2_error *error, const r2_joint_def *def, c
 }
 
 r2_status r2_joint_set_options(r2_joint joint, const r2_joint_def *options) {
+  IN_STANDARD_MODE(r2_joint_set_options(joint, options));
   WITH_JOINT(record, joint);
   r2_world *world = joint.world;
   r2_joint_def old = r2i_joint_options(world, record);
@@ -97,6 +101,7 @@ r2_status r2_joint_set_options(r2_joint joint, const r2_joint_def *options) {
 }
 
 r2_status r2_joint_set_motor_speed(r2_joint joint, double speed) {
+  IN_STANDARD_MODE(r2_joint_set_motor_speed(joint, speed));
   WITH_JOINT(record, joint);
   r2_error *error = &joint.world->error;
   TRY(check_number(error, "speed", speed));
@@ -129,6 +134,7 @@ static void destroy_joint(r2_world *world, int slot) {
 }
 
 void r2_joint_destroy(r2_joint joint) {
+  IN_STANDARD_MODE_GIVING_NOTHING(r2_joint_destroy(joint));
   if (r2_joint_valid(joint)) destroy_joint(joint.world, slot_of_key(joint.key));
 }
 

@@ -9,18 +9,22 @@ static r2_status check_has(r2_joint joint, const Joint *record, unsigned traits,
 
 r2_status r2_joint_id(r2_joint joint, uint64_t *id) {
   WITH_JOINT(record, joint);
+  REQUIRE(&joint.world->error, id);
   *id = record->identity.id;
   return R2_OK;
 }
 
 r2_status r2_joint_data(r2_joint joint, void **data) {
   WITH_JOINT(record, joint);
+  REQUIRE(&joint.world->error, data);
   *data = record->identity.data;
   return R2_OK;
 }
 
 r2_status r2_joint_reaction(r2_joint joint, r2_vec *force, double *torque) {
   WITH_JOINT(record, joint);
+  REQUIRE(&joint.world->error, force);
+  REQUIRE(&joint.world->error, torque);
   bool acts = joint_is_enabled(joint.world, record) &&
               (is_dynamic(joint_end(joint.world, record, 0)) || is_dynamic(joint_end(joint.world, record, 1)));
   *force = acts ? vec(record->reaction_x, record->reaction_y) : vec(0, 0);
@@ -29,7 +33,10 @@ r2_status r2_joint_reaction(r2_joint joint, r2_vec *force, double *torque) {
 }
 
 r2_status r2_joint_anchors(r2_joint joint, r2_vec *anchor_a, r2_vec *anchor_b) {
+  IN_STANDARD_MODE(r2_joint_anchors(joint, anchor_a, anchor_b));
   WITH_JOINT(record, joint);
+  REQUIRE(&joint.world->error, anchor_a);
+  REQUIRE(&joint.world->error, anchor_b);
   *anchor_a = joint_anchor(joint.world, record, 0);
   *anchor_b = joint_anchor(joint.world, record, 1);
   return R2_OK;
@@ -37,6 +44,7 @@ r2_status r2_joint_anchors(r2_joint joint, r2_vec *anchor_a, r2_vec *anchor_b) {
 
 r2_status r2_joint_angle(r2_joint joint, double *angle) {
   WITH_JOINT(record, joint);
+  REQUIRE(&joint.world->error, angle);
   TRY(check_has(joint, record, JOINT_ANGLE, "angle"));
   *angle = joint_end(joint.world, record, 1)->angle - joint_end(joint.world, record, 0)->angle - record->zero_angle;
   return R2_OK;
@@ -48,7 +56,9 @@ static Vec direction_of(const r2_world *world, const Joint *joint) {
 }
 
 r2_status r2_joint_translation(r2_joint joint, double *translation) {
+  IN_STANDARD_MODE(r2_joint_translation(joint, translation));
   WITH_JOINT(record, joint);
+  REQUIRE(&joint.world->error, translation);
   TRY(check_has(joint, record, JOINT_TRANSLATION, "translation"));
   *translation = vec_dot(joint_separation(joint.world, record), direction_of(joint.world, record));
   return R2_OK;
@@ -71,7 +81,9 @@ static double speed_of(const r2_world *world, const Joint *joint) {
 }
 
 r2_status r2_joint_speed(r2_joint joint, double *speed) {
+  IN_STANDARD_MODE(r2_joint_speed(joint, speed));
   WITH_JOINT(record, joint);
+  REQUIRE(&joint.world->error, speed);
   TRY(check_has(joint, record, JOINT_ANGLE | JOINT_TRANSLATION, "speed"));
   *speed = speed_of(joint.world, record);
   return R2_OK;

@@ -26,6 +26,7 @@ static r2_status declare_layer(r2_world *world, const char *name) {
 }
 
 r2_status r2_world_add_layer(r2_world *world, const char *name, int *layer) {
+  REQUIRE_WORLD(world);
   TRY(check_given(&world->error, "layer name", name));
   if (layer_named(world, name) == NONE) TRY(declare_layer(world, name));
   if (layer) *layer = layer_named(world, name);
@@ -33,6 +34,8 @@ r2_status r2_world_add_layer(r2_world *world, const char *name, int *layer) {
 }
 
 r2_status r2_world_find_layer(r2_world *world, const char *name, int *layer) {
+  REQUIRE_WORLD(world);
+  REQUIRE(&world->error, layer);
   TRY(check_given(&world->error, "layer name", name));
   int found = layer_named(world, name);
   if (found == NONE)
@@ -42,9 +45,10 @@ r2_status r2_world_find_layer(r2_world *world, const char *name, int *layer) {
   return R2_OK;
 }
 
-int r2_world_layer_count(const r2_world *world) { return world->layer_names.count; }
+int r2_world_layer_count(const r2_world *world) { return world ? world->layer_names.count : 0; }
 
 const char *r2_world_layer_name(const r2_world *world, int layer) {
+  if (!world) return NULL;
   return layer >= 0 && layer < world->layer_names.count ? world->layer_names.items[layer].text : NULL;
 }
 
@@ -53,6 +57,8 @@ r2_status r2i_check_layer(r2_world *world, int layer) {
 }
 
 r2_status r2_world_collides(r2_world *world, int layer_a, int layer_b, bool *collides) {
+  REQUIRE_WORLD(world);
+  REQUIRE(&world->error, collides);
   TRY(r2i_check_layer(world, layer_a));
   TRY(r2i_check_layer(world, layer_b));
   *collides = !(world->settings.ignored_layers[layer_a] >> layer_b & 1);
@@ -67,6 +73,8 @@ static bool has_layer(const r2_world *world, const Body *body, int layer) {
 }
 
 r2_status r2_world_set_collides(r2_world *world, int layer_a, int layer_b, bool collides) {
+  IN_STANDARD_MODE(r2_world_set_collides(world, layer_a, layer_b, collides));
+  REQUIRE_WORLD(world);
   bool before;
   TRY(r2_world_collides(world, layer_a, layer_b, &before));
   if (collides == before) return R2_OK;

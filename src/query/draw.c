@@ -181,6 +181,7 @@ static void draw_all(const Picture *picture) {
 r2_draw_def r2_default_draw_def(void) { return (r2_draw_def){0}; }
 
 r2_status r2_world_draw(r2_world *world, const r2_drawer *drawer, const r2_draw_def *def) {
+  IN_STANDARD_MODE(r2_world_draw(world, drawer, def));
   if (!world) return R2_INVALID;
   TRY(check_given(&world->error, "drawer", drawer));
   Picture picture = {.world = world, .drawer = drawer, .def = def ? *def : r2_default_draw_def()};

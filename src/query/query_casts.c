@@ -185,6 +185,9 @@ ALWAYS_INLINE r2_status cast_ray(Cast *cast, r2_world *world, Vec from, Vec to, 
 }
 
 r2_status r2_world_raycast(r2_world *world, r2_vec from, r2_vec to, const r2_filter *filter, r2_hit *hit) {
+  IN_STANDARD_MODE(r2_world_raycast(world, from, to, filter, hit));
+  REQUIRE_WORLD(world);
+  REQUIRE(&world->error, hit);
   Cast cast;
   cast.lists_all = false;
   TRY(cast_ray(&cast, world, from, to, filter));
@@ -200,6 +203,10 @@ static int hit_precedes(const void *world, const void *a, const void *b) {
 
 r2_status r2_world_raycast_all(r2_world *world, r2_vec from, r2_vec to, const r2_filter *filter, const r2_hit **hits,
                                int *count) {
+  IN_STANDARD_MODE(r2_world_raycast_all(world, from, to, filter, hits, count));
+  REQUIRE_WORLD(world);
+  REQUIRE(&world->error, hits);
+  REQUIRE(&world->error, count);
   Cast cast = {.lists_all = true};
   TRY(cast_ray(&cast, world, from, to, filter));
   if (cast.lacks_memory) return out_of_memory(&world->error);
@@ -209,7 +216,9 @@ r2_status r2_world_raycast_all(r2_world *world, r2_vec from, r2_vec to, const r2
   /* Every proxy of a collider gives the same hit. */
   for (int i = 0; i < listed; i++)
     if (kept == 0 || list[i].collider.key != list[kept - 1].collider.key) list[kept++] = list[i];
-  *hits = list;
+  const r2_hit *result = r2i_list_results(world, LIST_RAY_HITS, kept, sizeof *list);
+  if (!result) return R2_NO_MEMORY;
+  *hits = result;
   *count = kept;
   return R2_OK;
 }
@@ -337,6 +346,9 @@ static double try_shape(void *context, int proxy, double limit) {
 
 r2_status r2_world_shapecast(r2_world *world, const r2_shape *shape, const r2_transform *transform, r2_vec motion,
                              const r2_filter *filter, r2_hit *hit) {
+  IN_STANDARD_MODE(r2_world_shapecast(world, shape, transform, motion, filter, hit));
+  REQUIRE_WORLD(world);
+  REQUIRE(&world->error, hit);
   Cast cast = {.world = world, .ray.motion = motion, .hit = {.collider = {world, 0}, .fraction = 1}};
   PlacedShape placed;
   TRY(check_point(&world->error, "motion", motion));

@@ -3,8 +3,6 @@
 #include "objects/handles.h"
 #include "query/filter.h"
 
-#include <string.h>
-
 /* The cosine within which two contacts with one collider are on the same surface, split only by a seam. */
 #define SAME_SURFACE 0.9999
 
@@ -99,25 +97,29 @@ static r2_status list_contacts(r2_world *world, const Body *body, const Collider
   ListedContact *rows = (ListedContact *)(void *)world->results.items;
   int listed = world->results.count / (int)sizeof *rows;
   r2i_sort(rows, listed, sizeof *rows, row_precedes, world);
-  /* The results are written over the rows, in place. Each is smaller than a row, so it overwrites only rows that have
-     been read. */
-  r2_contact *list = (r2_contact *)(void *)rows;
+  r2_contact *list = r2i_list_room(world, only ? LIST_COLLIDER_CONTACTS : LIST_BODY_CONTACTS, listed, sizeof *list);
+  if (!list) return R2_NO_MEMORY;
   *contacts = list;
   *count = 0;
   for (int i = 0; i < listed; i++) {
-    if (!rows[i].contact.other.key) continue;
-    r2_contact merged = merge_surface(&rows[i], rows + listed, world->settings.tolerances.margin);
-    memcpy(&list[(*count)++], &merged, sizeof merged);
+    if (rows[i].contact.other.key)
+      list[(*count)++] = merge_surface(&rows[i], rows + listed, world->settings.tolerances.margin);
   }
   return R2_OK;
 }
 
 r2_status r2_body_contacts(r2_body body, const r2_filter *filter, const r2_contact **contacts, int *count) {
+  IN_STANDARD_MODE(r2_body_contacts(body, filter, contacts, count));
   WITH_BODY(record, body);
+  REQUIRE(&body.world->error, contacts);
+  REQUIRE(&body.world->error, count);
   return list_contacts(body.world, record, NULL, filter, contacts, count);
 }
 
 r2_status r2_collider_contacts(r2_collider collider, const r2_filter *filter, const r2_contact **contacts, int *count) {
+  IN_STANDARD_MODE(r2_collider_contacts(collider, filter, contacts, count));
   WITH_COLLIDER(record, collider);
+  REQUIRE(&collider.world->error, contacts);
+  REQUIRE(&collider.world->error, count);
   return list_contacts(collider.world, body_at(collider.world, record->body), record, filter, contacts, count);
 }

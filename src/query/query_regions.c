@@ -32,8 +32,8 @@ static bool encloses_point(Solid point, Solid solid) {
   return r2i_shape_encloses(solid.shape, to_local(solid.frame, point.frame.origin));
 }
 
-static r2_status find_in_region(r2_world *world, Solid region, RegionTest *meets, const r2_filter *filter,
-                                const r2_collider **colliders, int *count) {
+static r2_status find_in_region(r2_world *world, ListKind kind, Solid region, RegionTest *meets,
+                                const r2_filter *filter, const r2_collider **colliders, int *count) {
   Candidates candidates = {.world = world};
   TRY(start_query(world, filter, &candidates.filter));
   world->results.count = 0;
@@ -48,32 +48,47 @@ static r2_status find_in_region(r2_world *world, Solid region, RegionTest *meets
     if (list[i].key != previous && meets(region, collider_solid(world, record_of(&list[i])))) list[kept++] = list[i];
     previous = list[i].key;
   }
-  *colliders = list;
+  const r2_collider *result = r2i_list_results(world, kind, kept, sizeof *list);
+  if (!result) return R2_NO_MEMORY;
+  *colliders = result;
   *count = kept;
   return R2_OK;
 }
 
 r2_status r2_world_query_point(r2_world *world, r2_vec point, const r2_filter *filter, const r2_collider **colliders,
                                int *count) {
+  IN_STANDARD_MODE(r2_world_query_point(world, point, filter, colliders, count));
+  REQUIRE_WORLD(world);
+  REQUIRE(&world->error, colliders);
+  REQUIRE(&world->error, count);
   TRY(check_point(&world->error, "point", point));
   Probe probe;
-  return find_in_region(world, r2i_probe(&probe, (r2_aabb){point, point}), encloses_point, filter, colliders, count);
+  return find_in_region(world, LIST_AT_POINT, r2i_probe(&probe, (r2_aabb){point, point}), encloses_point, filter,
+                        colliders, count);
 }
 
 r2_status r2_world_query_box(r2_world *world, r2_aabb box, const r2_filter *filter, const r2_collider **colliders,
                              int *count) {
+  IN_STANDARD_MODE(r2_world_query_box(world, box, filter, colliders, count));
+  REQUIRE_WORLD(world);
+  REQUIRE(&world->error, colliders);
+  REQUIRE(&world->error, count);
   TRY(check_point(&world->error, "corner", box.min));
   TRY(check_point(&world->error, "opposite_corner", box.max));
   Probe probe;
   Solid region = r2i_probe(&probe, (r2_aabb){vec_min(box.min, box.max), vec_max(box.min, box.max)});
-  return find_in_region(world, region, r2i_shapes_overlap, filter, colliders, count);
+  return find_in_region(world, LIST_IN_BOX, region, r2i_shapes_overlap, filter, colliders, count);
 }
 
 r2_status r2_world_query_shape(r2_world *world, const r2_shape *shape, const r2_transform *transform,
                                const r2_filter *filter, const r2_collider **colliders, int *count) {
+  IN_STANDARD_MODE(r2_world_query_shape(world, shape, transform, filter, colliders, count));
+  REQUIRE_WORLD(world);
+  REQUIRE(&world->error, colliders);
+  REQUIRE(&world->error, count);
   PlacedShape region;
   TRY(r2i_place_query_shape(world, shape, transform, &region));
-  r2_status status = find_in_region(world, region.solid, r2i_shapes_overlap, filter, colliders, count);
+  r2_status status = find_in_region(world, LIST_IN_SHAPE, region.solid, r2i_shapes_overlap, filter, colliders, count);
   r2_shape_release(region.scaled);
   return status;
 }
@@ -102,6 +117,9 @@ static double try_nearest(void *context, int proxy, double limit) {
 
 r2_status r2_world_nearest(r2_world *world, r2_vec point, double max_distance, const r2_filter *filter,
                            r2_nearest *nearest) {
+  IN_STANDARD_MODE(r2_world_nearest(world, point, max_distance, filter, nearest));
+  REQUIRE_WORLD(world);
+  REQUIRE(&world->error, nearest);
   TRY(check_point(&world->error, "point", point));
   TRY(check_not_negative(&world->error, "max_distance", max_distance));
   Probe probe;

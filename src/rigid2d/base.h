@@ -10,7 +10,27 @@
 extern "C" {
 #endif
 
+/* Source that was written for one release compiles and works with every later one. The binary interface is not kept:
+   definitions grow, so compile against the headers of the library that you link. */
 #define R2_VERSION "0.2.0"
+#define R2_VERSION_MAJOR 0
+#define R2_VERSION_MINOR 2
+#define R2_VERSION_PATCH 0
+/* For comparisons, such as #if R2_VERSION_NUMBER >= 200. */
+#define R2_VERSION_NUMBER (R2_VERSION_MAJOR * 10000 + R2_VERSION_MINOR * 100 + R2_VERSION_PATCH)
+
+/* Marks what the shared library exports. Its users define R2_SHARED, as the CMake target rigid2d::shared does. */
+#ifndef R2_API
+#if defined(_WIN32) && defined(R2_BUILDING_SHARED)
+#define R2_API __declspec(dllexport)
+#elif defined(_WIN32) && defined(R2_SHARED)
+#define R2_API __declspec(dllimport)
+#elif defined(R2_BUILDING_SHARED) || defined(R2_SHARED)
+#define R2_API __attribute__((visibility("default")))
+#else
+#define R2_API
+#endif
+#endif
 
 /* ---- Limits ---- */
 
@@ -101,14 +121,16 @@ typedef struct r2_character {
   uint64_t key;
 } r2_character;
 
-const char *r2_version(void);
-/* "avx2", "sse2", "neon" or "scalar": the best that the CPU has, or a lesser one named by $RIGID2D_SIMD. */
-const char *r2_simd(void);
+/* R2_VERSION and R2_VERSION_NUMBER, as they were when the library was compiled. */
+R2_API const char *r2_version(void);
+R2_API int r2_version_number(void);
+/* "avx2", "sse2", "neon", "wasm" or "scalar": the best that the CPU has, or a lesser one named by $RIGID2D_SIMD. */
+R2_API const char *r2_simd(void);
 
-/* Deterministic: they do not use the platform's sine or arctangent. */
-double r2_sin(double angle);
-double r2_cos(double angle);
-double r2_atan2(double y, double x);
+/* As sin, cos and atan2, but with the same bits on every platform. */
+R2_API double r2_sin(double angle);
+R2_API double r2_cos(double angle);
+R2_API double r2_atan2(double y, double x);
 
 #ifdef __cplusplus
 }

@@ -34,30 +34,32 @@ typedef struct r2_surface {
 } r2_surface;
 
 /* It has no shape, and all other options at their defaults. */
-r2_character_def r2_default_character_def(void);
-r2_status r2_world_add_character(r2_world *world, const r2_character_def *def, r2_character *character);
+R2_API r2_character_def r2_default_character_def(void);
+/* Makes a character, with its body and collider. `character` may be NULL. */
+R2_API r2_status r2_world_add_character(r2_world *world, const r2_character_def *def, r2_character *character);
 /* With its body. Harmless twice. */
-void r2_character_destroy(r2_character character);
-bool r2_character_valid(r2_character character);
+R2_API void r2_character_destroy(r2_character character);
+/* Whether it exists. A restore can bring it back. */
+R2_API bool r2_character_valid(r2_character character);
 
 /* The body holds the character's id, data, contacts and interpolated pose, and says whether it is enabled. */
-r2_status r2_character_body(r2_character character, r2_body *body);
+R2_API r2_status r2_character_body(r2_character character, r2_body *body);
 /* As for joints: read the options, change some, and set them at once. Without has_up, `up` reads as the direction
    against gravity, or as zero for a top-down character. */
-r2_status r2_character_options(r2_character character, r2_character_def *options);
-r2_status r2_character_set_options(r2_character character, const r2_character_def *options);
+R2_API r2_status r2_character_options(r2_character character, r2_character_def *options);
+R2_API r2_status r2_character_set_options(r2_character character, const r2_character_def *options);
 /* Moves at once, sliding along what it meets. `achieved` may be NULL. */
-r2_status r2_character_move(r2_character character, r2_vec motion, r2_vec *achieved);
+R2_API r2_status r2_character_move(r2_character character, r2_vec motion, r2_vec *achieved);
 /* What the last move ended on, and what took something from it. */
-r2_status r2_character_on_ground(r2_character character, r2_surface *surface);
-r2_status r2_character_on_wall(r2_character character, r2_surface *surface);
-r2_status r2_character_on_ceiling(r2_character character, r2_surface *surface);
+R2_API r2_status r2_character_on_ground(r2_character character, r2_surface *surface);
+R2_API r2_status r2_character_on_wall(r2_character character, r2_surface *surface);
+R2_API r2_status r2_character_on_ceiling(r2_character character, r2_surface *surface);
 /* Whether that shape has room at its position, as when it stands up. */
-r2_status r2_character_fits(r2_character character, const r2_shape *shape, bool *fits);
+R2_API r2_status r2_character_fits(r2_character character, const r2_shape *shape, bool *fits);
 /* The collider that pins it, or one with a key of 0. */
-r2_status r2_character_crushed(r2_character character, r2_collider *by);
+R2_API r2_status r2_character_crushed(r2_character character, r2_collider *by);
 /* Lets it fall through the one-way that it stands on, if any. */
-r2_status r2_character_drop_through(r2_character character);
+R2_API r2_status r2_character_drop_through(r2_character character);
 
 #ifdef __cplusplus
 }

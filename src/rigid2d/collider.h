@@ -21,55 +21,76 @@ typedef struct r2_collider_def {
   void *data;
 } r2_collider_def;
 
-r2_collider_def r2_default_collider_def(void);
+/* A density of 1 and a friction of 0.6, on layer 0. It has no shape, which must be given. */
+R2_API r2_collider_def r2_default_collider_def(void);
 
-void r2_collider_destroy(r2_collider collider); /* a character's first collider goes only with the character */
-bool r2_collider_valid(r2_collider collider);
+/* Updates the body's mass. Harmless twice. A character's first collider goes only with the character. */
+R2_API void r2_collider_destroy(r2_collider collider);
+/* Whether it exists. A restore can bring it back. */
+R2_API bool r2_collider_valid(r2_collider collider);
+/* A serial number, as for a body. */
+R2_API r2_status r2_collider_id(r2_collider collider, uint64_t *id);
+/* The body that it is on. */
+R2_API r2_status r2_collider_body(r2_collider collider, r2_body *body);
 
-r2_status r2_collider_id(r2_collider collider, uint64_t *id);
-r2_status r2_collider_data(r2_collider collider, void **data); /* falls back to the body's */
-r2_status r2_collider_body(r2_collider collider, r2_body *body);
-r2_status r2_collider_shape(r2_collider collider, const r2_shape **shape); /* borrowed */
-r2_status r2_collider_density(r2_collider collider, double *density);
-r2_status r2_collider_friction(r2_collider collider, double *friction);
-r2_status r2_collider_restitution(r2_collider collider, double *restitution);
-r2_status r2_collider_rolling_resistance(r2_collider collider, double *resistance);
-r2_status r2_collider_surface_speed(r2_collider collider, double *speed);
-r2_status r2_collider_sensor(r2_collider collider, bool *sensor);
-r2_status r2_collider_one_way(r2_collider collider, bool *is_set, r2_vec *direction);
-r2_status r2_collider_hit_threshold(r2_collider collider, bool *is_set, double *threshold);
-r2_status r2_collider_layer(r2_collider collider, int *layer);
-r2_status r2_collider_group(r2_collider collider, int *group);
+/* ---- Options. A setter acts at once: on the body's mass, its contacts and sleeping neighbours. ---- */
 
-/* A change takes effect at once: on the body's mass, on its contacts and on sleeping neighbours. */
-r2_status r2_collider_set_data(r2_collider collider, void *data);
-r2_status r2_collider_set_shape(r2_collider collider, const r2_shape *shape);
-r2_status r2_collider_set_density(r2_collider collider, double density);
-r2_status r2_collider_set_friction(r2_collider collider, double friction);
-r2_status r2_collider_set_restitution(r2_collider collider, double restitution);
-r2_status r2_collider_set_rolling_resistance(r2_collider collider, double resistance);
-r2_status r2_collider_set_surface_speed(r2_collider collider, double speed);
-r2_status r2_collider_set_sensor(r2_collider collider, bool sensor);
-r2_status r2_collider_set_one_way(r2_collider collider, const r2_vec *direction);       /* NULL turns it off */
-r2_status r2_collider_set_hit_threshold(r2_collider collider, const double *threshold); /* NULL turns it off */
-r2_status r2_collider_set_layer(r2_collider collider, int layer);
-r2_status r2_collider_set_group(r2_collider collider, int group);
+/* The program's own pointer. Where it is NULL, the getter gives the body's. */
+R2_API r2_status r2_collider_data(r2_collider collider, void **data);
+R2_API r2_status r2_collider_set_data(r2_collider collider, void *data);
+/* The collider holds a reference of its own. Retain the getter's result to keep it longer than the collider does. */
+R2_API r2_status r2_collider_shape(r2_collider collider, const r2_shape **shape);
+R2_API r2_status r2_collider_set_shape(r2_collider collider, const r2_shape *shape);
+/* Mass per unit of area. */
+R2_API r2_status r2_collider_density(r2_collider collider, double *density);
+R2_API r2_status r2_collider_set_density(r2_collider collider, double density);
+/* A pair uses the geometric mean of its two. */
+R2_API r2_status r2_collider_friction(r2_collider collider, double *friction);
+R2_API r2_status r2_collider_set_friction(r2_collider collider, double friction);
+/* The share of an impact's speed that comes back. A pair uses the larger of its two. */
+R2_API r2_status r2_collider_restitution(r2_collider collider, double *restitution);
+R2_API r2_status r2_collider_set_restitution(r2_collider collider, double restitution);
+/* Slows round shapes that roll. */
+R2_API r2_status r2_collider_rolling_resistance(r2_collider collider, double *resistance);
+R2_API r2_status r2_collider_set_rolling_resistance(r2_collider collider, double resistance);
+/* Makes a conveyor belt, which runs clockwise where y is up. */
+R2_API r2_status r2_collider_surface_speed(r2_collider collider, double *speed);
+R2_API r2_status r2_collider_set_surface_speed(r2_collider collider, double speed);
+/* A sensor reports overlaps, and neither collides nor has mass. */
+R2_API r2_status r2_collider_sensor(r2_collider collider, bool *sensor);
+R2_API r2_status r2_collider_set_sensor(r2_collider collider, bool sensor);
+/* A direction in the body's frame: only what comes from that side is stopped. Setting NULL turns it off. */
+R2_API r2_status r2_collider_one_way(r2_collider collider, bool *is_set, r2_vec *direction);
+R2_API r2_status r2_collider_set_one_way(r2_collider collider, const r2_vec *direction);
+/* A greater normal impulse in one step is reported as a hit. Setting NULL turns it off. */
+R2_API r2_status r2_collider_hit_threshold(r2_collider collider, bool *is_set, double *threshold);
+R2_API r2_status r2_collider_set_hit_threshold(r2_collider collider, const double *threshold);
+/* A number from r2_world_add_layer. See r2_world_set_collides. */
+R2_API r2_status r2_collider_layer(r2_collider collider, int *layer);
+R2_API r2_status r2_collider_set_layer(r2_collider collider, int layer);
+/* Colliders of one group above 0 pass through each other. */
+R2_API r2_status r2_collider_group(r2_collider collider, int *group);
+R2_API r2_status r2_collider_set_group(r2_collider collider, int group);
 
-/* In world space. */
-r2_status r2_collider_vertices(r2_collider collider, const r2_vec **vertices, int *count);
-r2_status r2_collider_aabb(r2_collider collider, r2_aabb *bounds);
-r2_status r2_collider_contains(r2_collider collider, r2_vec point, bool *inside);
+/* ---- In world space ---- */
+
+/* A list result: the points that r2_shape_vertices describes. */
+R2_API r2_status r2_collider_vertices(r2_collider collider, const r2_vec **vertices, int *count);
+/* Its tight bounds. */
+R2_API r2_status r2_collider_aabb(r2_collider collider, r2_aabb *bounds);
+/* The boundary counts as inside. */
+R2_API r2_status r2_collider_contains(r2_collider collider, r2_vec point, bool *inside);
 
 /* ---- A collider whose shape is tiles. Rows and columns count from 0. ---- */
 
 /* The cell's value, which is 0 where it is empty. */
-r2_status r2_collider_tile(r2_collider collider, int row, int column, double *value);
+R2_API r2_status r2_collider_tile(r2_collider collider, int row, int column, double *value);
 /* Gives this collider a copy of its map with one cell changed; other users of the shape keep the old one. On a static
    body the cost hardly depends on the map's size, and only bodies near the cell wake. On others it is as
    r2_collider_set_shape. */
-r2_status r2_collider_set_tile(r2_collider collider, int row, int column, double value);
+R2_API r2_status r2_collider_set_tile(r2_collider collider, int row, int column, double value);
 /* The cell, solid or not, that holds a point of the world. `found` is false outside the map. */
-r2_status r2_collider_cell_at(r2_collider collider, r2_vec point, bool *found, int *row, int *column);
+R2_API r2_status r2_collider_cell_at(r2_collider collider, r2_vec point, bool *found, int *row, int *column);
 
 #ifdef __cplusplus
 }

@@ -36,9 +36,13 @@ typedef struct r2_draw_def {
   r2_aabb view;
 } r2_draw_def;
 
-r2_draw_def r2_default_draw_def(void);
-r2_status r2_world_draw(r2_world *world, const r2_drawer *drawer, const r2_draw_def *def); /* def may be NULL */
-r2_status r2_shape_draw(const r2_shape *shape, const r2_drawer *drawer, const r2_transform *transform, r2_error *error);
+/* Every collider, and no overlays. */
+R2_API r2_draw_def r2_default_draw_def(void);
+/* Calls the drawer for each collider, and for the overlays that `def` asks for. A NULL `def` is the default one. */
+R2_API r2_status r2_world_draw(r2_world *world, const r2_drawer *drawer, const r2_draw_def *def);
+/* Calls the drawer for each part of one shape, which `transform` places. */
+R2_API r2_status r2_shape_draw(const r2_shape *shape, const r2_drawer *drawer, const r2_transform *transform,
+                               r2_error *error);
 
 #ifdef __cplusplus
 }

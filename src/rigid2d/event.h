@@ -27,8 +27,9 @@ typedef struct r2_event {
 } r2_event;
 
 /* The events of the last step or update, ordered by step, time of impact, then id. Edits do not disturb them. */
-int r2_world_event_count(const r2_world *world);
-r2_status r2_world_event(r2_world *world, int index, r2_event *event);
+R2_API int r2_world_event_count(const r2_world *world);
+/* One of them, counted from 0. */
+R2_API r2_status r2_world_event(r2_world *world, int index, r2_event *event);
 
 #ifdef __cplusplus
 }

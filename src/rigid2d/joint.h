@@ -73,30 +73,36 @@ typedef struct r2_joint_def {
   void *data;
 } r2_joint_def;
 
-r2_joint_def r2_default_joint_def(r2_joint_type type);
+/* A joint of that type with none of its optional parts, and no bodies yet. */
+R2_API r2_joint_def r2_default_joint_def(r2_joint_type type);
 /* Wakes both bodies. `joint` may be NULL. */
-r2_status r2_world_add_joint(r2_world *world, const r2_joint_def *def, r2_joint *joint);
-void r2_joint_destroy(r2_joint joint);
-bool r2_joint_valid(r2_joint joint);
+R2_API r2_status r2_world_add_joint(r2_world *world, const r2_joint_def *def, r2_joint *joint);
+/* Wakes both bodies. Harmless twice. */
+R2_API void r2_joint_destroy(r2_joint joint);
+/* Whether it exists. A restore can bring it back. */
+R2_API bool r2_joint_valid(r2_joint joint);
 
-r2_status r2_joint_id(r2_joint joint, uint64_t *id);
+/* A serial number, as for a body. */
+R2_API r2_status r2_joint_id(r2_joint joint, uint64_t *id);
 /* Every option as it stands now, with the defaults filled in. */
-r2_status r2_joint_options(r2_joint joint, r2_joint_def *options);
+R2_API r2_status r2_joint_options(r2_joint joint, r2_joint_def *options);
 /* Takes the result of r2_joint_options with some fields changed, applies those, and wakes both bodies. Read
    it just before: anchors and axes are in world space, so once a body has moved, old ones count as changes. */
-r2_status r2_joint_set_options(r2_joint joint, const r2_joint_def *options);
-r2_status r2_joint_data(r2_joint joint, void **data);
-r2_status r2_joint_set_data(r2_joint joint, void *data);
+R2_API r2_status r2_joint_set_options(r2_joint joint, const r2_joint_def *options);
+/* The program's own pointer. The engine never follows it. */
+R2_API r2_status r2_joint_data(r2_joint joint, void **data);
+R2_API r2_status r2_joint_set_data(r2_joint joint, void *data);
 /* A quick way to change only the speed of a motor that is on. */
-r2_status r2_joint_set_motor_speed(r2_joint joint, double speed);
-r2_status r2_joint_reaction(r2_joint joint, r2_vec *force, double *torque); /* on b, as the mean over the last step */
+R2_API r2_status r2_joint_set_motor_speed(r2_joint joint, double speed);
+R2_API r2_status r2_joint_reaction(r2_joint joint, r2_vec *force,
+                                   double *torque); /* on b, as the mean over the last step */
 /* In world space, as the bodies stand now. */
-r2_status r2_joint_anchors(r2_joint joint, r2_vec *anchor_a, r2_vec *anchor_b);
+R2_API r2_status r2_joint_anchors(r2_joint joint, r2_vec *anchor_a, r2_vec *anchor_b);
 /* b's angle relative to a, since the joint was made; the distance along its axis or between its anchors; and the rate
    of the angle, or of the translation where it has no angle. Each is an error for a type that lacks it. */
-r2_status r2_joint_angle(r2_joint joint, double *angle);
-r2_status r2_joint_translation(r2_joint joint, double *translation);
-r2_status r2_joint_speed(r2_joint joint, double *speed);
+R2_API r2_status r2_joint_angle(r2_joint joint, double *angle);
+R2_API r2_status r2_joint_translation(r2_joint joint, double *translation);
+R2_API r2_status r2_joint_speed(r2_joint joint, double *speed);
 
 #ifdef __cplusplus
 }

@@ -35,31 +35,34 @@ typedef struct r2_contact {
   double impulse;       /* the last step's total */
 } r2_contact;
 
-r2_filter r2_default_filter(void);
+/* Every layer, no sensors, and nothing ignored. */
+R2_API r2_filter r2_default_filter(void);
 
 /* The first hit between two points. */
-r2_status r2_world_raycast(r2_world *world, r2_vec from, r2_vec to, const r2_filter *filter, r2_hit *hit);
-/* Every hit, nearest first. */
-r2_status r2_world_raycast_all(r2_world *world, r2_vec from, r2_vec to, const r2_filter *filter, const r2_hit **hits,
-                               int *count);
+R2_API r2_status r2_world_raycast(r2_world *world, r2_vec from, r2_vec to, const r2_filter *filter, r2_hit *hit);
+/* Every hit, nearest first, as a list result. */
+R2_API r2_status r2_world_raycast_all(r2_world *world, r2_vec from, r2_vec to, const r2_filter *filter,
+                                      const r2_hit **hits, int *count);
 /* The first hit of a shape that moves without turning. */
-r2_status r2_world_shapecast(r2_world *world, const r2_shape *shape, const r2_transform *transform, r2_vec motion,
-                             const r2_filter *filter, r2_hit *hit);
-/* The region queries list colliders in id order. */
-r2_status r2_world_query_point(r2_world *world, r2_vec point, const r2_filter *filter, const r2_collider **colliders,
-                               int *count);
-/* The corners may come in either order. */
-r2_status r2_world_query_box(r2_world *world, r2_aabb box, const r2_filter *filter, const r2_collider **colliders,
-                             int *count);
-r2_status r2_world_query_shape(r2_world *world, const r2_shape *shape, const r2_transform *transform,
-                               const r2_filter *filter, const r2_collider **colliders, int *count);
+R2_API r2_status r2_world_shapecast(r2_world *world, const r2_shape *shape, const r2_transform *transform,
+                                    r2_vec motion, const r2_filter *filter, r2_hit *hit);
+/* The colliders that hold a point. This and the next two give list results, in id order. */
+R2_API r2_status r2_world_query_point(r2_world *world, r2_vec point, const r2_filter *filter,
+                                      const r2_collider **colliders, int *count);
+/* Those that overlap a box. Its corners may come in either order. */
+R2_API r2_status r2_world_query_box(r2_world *world, r2_aabb box, const r2_filter *filter,
+                                    const r2_collider **colliders, int *count);
+/* Those that overlap a placed shape. */
+R2_API r2_status r2_world_query_shape(r2_world *world, const r2_shape *shape, const r2_transform *transform,
+                                      const r2_filter *filter, const r2_collider **colliders, int *count);
 /* The collider that is nearest to a point, and the nearest point of it. */
-r2_status r2_world_nearest(r2_world *world, r2_vec point, double max_distance, const r2_filter *filter,
-                           r2_nearest *nearest);
+R2_API r2_status r2_world_nearest(r2_world *world, r2_vec point, double max_distance, const r2_filter *filter,
+                                  r2_nearest *nearest);
 
-/* A row per touching surface, in the order of the other colliders' ids. */
-r2_status r2_body_contacts(r2_body body, const r2_filter *filter, const r2_contact **contacts, int *count);
-r2_status r2_collider_contacts(r2_collider collider, const r2_filter *filter, const r2_contact **contacts, int *count);
+/* A list result, with a row per touching surface, in the order of the other colliders' ids. */
+R2_API r2_status r2_body_contacts(r2_body body, const r2_filter *filter, const r2_contact **contacts, int *count);
+R2_API r2_status r2_collider_contacts(r2_collider collider, const r2_filter *filter, const r2_contact **contacts,
+                                      int *count);
 
 #ifdef __cplusplus
 }

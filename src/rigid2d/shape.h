@@ -76,70 +76,73 @@ typedef struct r2_mass_properties {
 } r2_mass_properties;
 
 /* All zero but for the type and a scale of 1. */
-r2_shape_def r2_default_shape_def(r2_shape_type type);
+R2_API r2_shape_def r2_default_shape_def(r2_shape_type type);
 
 /* ---- Making shapes. A new shape has one reference, the caller's; a collider takes its own. A shape that is made from
    another uses that one's allocator. Where a call takes an allocator, NULL means malloc and free. ---- */
 
 /* Any type of shape. */
-r2_status r2_shape_create(const r2_shape_def *def, r2_shape **shape, r2_error *error);
+R2_API r2_status r2_shape_create(const r2_shape_def *def, r2_shape **shape, r2_error *error);
 /* A circle around the origin. */
-r2_status r2_shape_circle(double radius, r2_shape **shape, r2_error *error);
+R2_API r2_status r2_shape_circle(double radius, r2_shape **shape, r2_error *error);
 /* A box around the origin, from its full sizes. */
-r2_status r2_shape_box(double width, double height, r2_shape **shape, r2_error *error);
+R2_API r2_status r2_shape_box(double width, double height, r2_shape **shape, r2_error *error);
 /* A polygon around the origin, whose 64 corners lie on the ellipse of these full sizes. */
-r2_status r2_shape_ellipse(double width, double height, const r2_allocator *allocator, r2_shape **shape,
-                           r2_error *error);
+R2_API r2_status r2_shape_ellipse(double width, double height, const r2_allocator *allocator, r2_shape **shape,
+                                  r2_error *error);
 /* A scaled, turned and moved copy. */
-r2_status r2_shape_transformed(const r2_shape *shape, const r2_transform *transform, r2_shape **copy, r2_error *error);
+R2_API r2_status r2_shape_transformed(const r2_shape *shape, const r2_transform *transform, r2_shape **copy,
+                                      r2_error *error);
 /* A copy whose x and y are multiplied by two factors, and which is then transformed. A negative factor mirrors it.
    Factors of unequal size make a polygon of a round shape, or of a box that stands at a slant, and refuse tiles that
    do. */
-r2_status r2_shape_stretched(const r2_shape *shape, r2_vec scale, const r2_transform *transform, r2_shape **copy,
-                             r2_error *error);
+R2_API r2_status r2_shape_stretched(const r2_shape *shape, r2_vec scale, const r2_transform *transform, r2_shape **copy,
+                                    r2_error *error);
 /* A copy whose centroid is at the origin. */
-r2_status r2_shape_centered(const r2_shape *shape, r2_shape **copy, r2_error *error);
+R2_API r2_status r2_shape_centered(const r2_shape *shape, r2_shape **copy, r2_error *error);
 /* Adds a reference, and returns the shape. Any thread may retain and release. */
-r2_shape *r2_shape_retain(const r2_shape *shape);
+R2_API r2_shape *r2_shape_retain(const r2_shape *shape);
 /* Gives up a reference; the last one frees the shape. NULL is harmless. */
-void r2_shape_release(r2_shape *shape);
+R2_API void r2_shape_release(r2_shape *shape);
 
 /* ---- Reading shapes ---- */
 
 /* That of its definition, but R2_POLYGON for a hull. */
-r2_shape_type r2_shape_get_type(const r2_shape *shape);
+R2_API r2_shape_type r2_shape_get_type(const r2_shape *shape);
 /* 0 for a segment or a chain. */
-double r2_shape_area(const r2_shape *shape);
+R2_API double r2_shape_area(const r2_shape *shape);
 /* The centre of its area, or of a segment's or chain's length. */
-r2_vec r2_shape_centroid(const r2_shape *shape);
+R2_API r2_vec r2_shape_centroid(const r2_shape *shape);
 /* A circle's or capsule's radius, or a box's or polygon's rounding. */
-double r2_shape_radius(const r2_shape *shape);
+R2_API double r2_shape_radius(const r2_shape *shape);
 /* A box's own width and height; for others, those of the bounds. */
-r2_vec r2_shape_size(const r2_shape *shape);
+R2_API r2_vec r2_shape_size(const r2_shape *shape);
 /* The memory that it holds, including any that it shares with other shapes. */
-size_t r2_shape_bytes(const r2_shape *shape);
+R2_API size_t r2_shape_bytes(const r2_shape *shape);
 /* The moment of that mass about the centroid. Segments and chains count as thin rods. */
-r2_status r2_shape_inertia(const r2_shape *shape, double mass, double *inertia, r2_error *error);
+R2_API r2_status r2_shape_inertia(const r2_shape *shape, double mass, double *inertia, r2_error *error);
 /* For a density in mass per square unit. */
-r2_status r2_shape_mass_properties(const r2_shape *shape, double density, r2_mass_properties *result, r2_error *error);
+R2_API r2_status r2_shape_mass_properties(const r2_shape *shape, double density, r2_mass_properties *result,
+                                          r2_error *error);
 /* How many points r2_shape_vertices gives. */
-int r2_shape_vertex_count(const r2_shape *shape);
+R2_API int r2_shape_vertex_count(const r2_shape *shape);
 /* Fills r2_shape_vertex_count() places: a circle's centre; the points of a capsule, segment or chain; the corners of a
    box or polygon, without its rounding; an outline's outer ring; for tiles, four corners for each of the rectangles
    that the plain cells merge into, and those of the other cells' pieces. Corners run counter-clockwise. */
-r2_status r2_shape_vertices(const r2_shape *shape, const r2_transform *transform, r2_vec *vertices, r2_error *error);
+R2_API r2_status r2_shape_vertices(const r2_shape *shape, const r2_transform *transform, r2_vec *vertices,
+                                   r2_error *error);
 /* Describes a shape that is tiles, and refuses any other. */
-r2_status r2_shape_tile_map(const r2_shape *shape, r2_tile_map *map, r2_error *error);
+R2_API r2_status r2_shape_tile_map(const r2_shape *shape, r2_tile_map *map, r2_error *error);
 /* An outline's holes; 0 for other types. */
-int r2_shape_hole_count(const r2_shape *shape);
+R2_API int r2_shape_hole_count(const r2_shape *shape);
 /* Fills `points` with the corners of a hole, counted from 0, counter-clockwise, and gives their number. Where `points`
    is NULL, it gives the room that they need. */
-r2_status r2_shape_hole(const r2_shape *shape, int hole, r2_vec *points, int *count, r2_error *error);
+R2_API r2_status r2_shape_hole(const r2_shape *shape, int hole, r2_vec *points, int *count, r2_error *error);
 /* The tight bounds of the transformed shape. */
-r2_status r2_shape_aabb(const r2_shape *shape, const r2_transform *transform, r2_aabb *bounds, r2_error *error);
+R2_API r2_status r2_shape_aabb(const r2_shape *shape, const r2_transform *transform, r2_aabb *bounds, r2_error *error);
 /* The boundary counts as inside. */
-r2_status r2_shape_contains(const r2_shape *shape, r2_vec point, const r2_transform *transform, bool *inside,
-                            r2_error *error);
+R2_API r2_status r2_shape_contains(const r2_shape *shape, r2_vec point, const r2_transform *transform, bool *inside,
+                                   r2_error *error);
 
 /* ---- Cutting ----
 
@@ -151,29 +154,29 @@ r2_status r2_shape_contains(const r2_shape *shape, r2_vec point, const r2_transf
 typedef struct r2_shape_list r2_shape_list;
 
 /* It may be 0. */
-int r2_shape_list_count(const r2_shape_list *list);
+R2_API int r2_shape_list_count(const r2_shape_list *list);
 /* Counts from 0, and gives NULL outside the list. Retain the shape to keep it longer than the list. */
-const r2_shape *r2_shape_list_at(const r2_shape_list *list, int index);
+R2_API const r2_shape *r2_shape_list_at(const r2_shape_list *list, int index);
 /* Releases its shapes. NULL is harmless. */
-void r2_shape_list_destroy(r2_shape_list *list);
+R2_API void r2_shape_list_destroy(r2_shape_list *list);
 
 /* The parts on each side of the endless line through two points. Seen along +x, +y is on the left. */
-r2_status r2_shape_split(const r2_shape *shape, r2_vec start, r2_vec end, r2_shape_list **left, r2_shape_list **right,
-                         r2_error *error);
+R2_API r2_status r2_shape_split(const r2_shape *shape, r2_vec start, r2_vec end, r2_shape_list **left,
+                                r2_shape_list **right, r2_error *error);
 /* What is in `shape` but not in `other`, which `transform` places. */
-r2_status r2_shape_subtract(const r2_shape *shape, const r2_shape *other, const r2_transform *transform,
-                            r2_shape_list **parts, r2_error *error);
+R2_API r2_status r2_shape_subtract(const r2_shape *shape, const r2_shape *other, const r2_transform *transform,
+                                   r2_shape_list **parts, r2_error *error);
 /* What is in either. */
-r2_status r2_shape_union(const r2_shape *shape, const r2_shape *other, const r2_transform *transform,
-                         r2_shape_list **parts, r2_error *error);
+R2_API r2_status r2_shape_union(const r2_shape *shape, const r2_shape *other, const r2_transform *transform,
+                                r2_shape_list **parts, r2_error *error);
 /* What is in both. */
-r2_status r2_shape_intersect(const r2_shape *shape, const r2_shape *other, const r2_transform *transform,
-                             r2_shape_list **parts, r2_error *error);
+R2_API r2_status r2_shape_intersect(const r2_shape *shape, const r2_shape *other, const r2_transform *transform,
+                                    r2_shape_list **parts, r2_error *error);
 /* What an odd number of the rings enclose. They may cross, touch, or have no area. */
-r2_status r2_shape_outlines(const r2_ring *rings, int count, const r2_allocator *allocator, r2_shape_list **parts,
-                            r2_error *error);
+R2_API r2_status r2_shape_outlines(const r2_ring *rings, int count, const r2_allocator *allocator,
+                                   r2_shape_list **parts, r2_error *error);
 /* The convex pieces that the engine collides, but for any that is too thin to be a shape. A chain's are segments. */
-r2_status r2_shape_pieces(const r2_shape *shape, r2_shape_list **pieces, r2_error *error);
+R2_API r2_status r2_shape_pieces(const r2_shape *shape, r2_shape_list **pieces, r2_error *error);
 
 /* ---- Two shapes, without a world ---- */
 
@@ -191,11 +194,11 @@ typedef struct r2_separation {
 
 /* Merely touching is not overlapping. Of shapes with several convex pieces, it gives the deepest contact that is not on
    a seam. For this and r2_distance, a scale other than 1 costs a temporary copy of the shape. */
-r2_status r2_collide(const r2_shape *a, const r2_transform *transform_a, const r2_shape *b,
-                     const r2_transform *transform_b, r2_collision *result, r2_error *error);
+R2_API r2_status r2_collide(const r2_shape *a, const r2_transform *transform_a, const r2_shape *b,
+                            const r2_transform *transform_b, r2_collision *result, r2_error *error);
 /* The closest points of two shapes. */
-r2_status r2_distance(const r2_shape *a, const r2_transform *transform_a, const r2_shape *b,
-                      const r2_transform *transform_b, r2_separation *result, r2_error *error);
+R2_API r2_status r2_distance(const r2_shape *a, const r2_transform *transform_a, const r2_shape *b,
+                             const r2_transform *transform_b, r2_separation *result, r2_error *error);
 
 #ifdef __cplusplus
 }

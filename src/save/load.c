@@ -115,6 +115,7 @@ static r2_status create_empty(const r2_load_def *def, r2_world **world, r2_error
 
 r2_status r2_world_load(r2_bytes save, const r2_load_def *def, r2_world **world, r2_bytes *attachment,
                         r2_error *error) {
+  IN_STANDARD_MODE(r2_world_load(save, def, world, attachment, error));
   TRY(check_given(error, "world", world));
   TRY(check_frame(save, error));
   r2_world *made;

@@ -146,6 +146,8 @@ static const struct {
                 {"HIST", put_history, true}};
 
 r2_status r2_world_hash(r2_world *world, uint64_t *hash) {
+  IN_STANDARD_MODE(r2_world_hash(world, hash));
+  REQUIRE_WORLD(world);
   TRY(check_given(&world->error, "hash", hash));
   IdListing listing;
   Writer writer = {.world = world, .is_hashing = true};
@@ -209,14 +211,16 @@ static r2_status write_save(r2_world *world, const IdListing *listing, r2_bytes 
   close_section(&writer, padding);
   r2i_put_number(&writer, r2i_checksum(writer.bytes, checked), CHECKSUM_SIZE);
   /* Only now, since the attachment may be an earlier result. */
-  array_free(&world->memory, world->results);
-  world->results.items = (char *)writer.bytes;
-  world->results.capacity = (int)size;
+  array_free(&world->memory, world->lists[LIST_SAVE]);
+  world->lists[LIST_SAVE].items = (char *)writer.bytes;
+  world->lists[LIST_SAVE].capacity = (int)size;
   *save = (r2_bytes){writer.bytes, size};
   return R2_OK;
 }
 
 r2_status r2_world_save(r2_world *world, r2_bytes attachment, r2_bytes *save) {
+  IN_STANDARD_MODE(r2_world_save(world, attachment, save));
+  REQUIRE_WORLD(world);
   TRY(check_given(&world->error, "save", save));
   if (attachment.size > 0) TRY(check_given(&world->error, "the attachment's data", attachment.data));
   r2i_sort_events(world);

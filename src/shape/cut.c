@@ -174,16 +174,19 @@ static r2_status combine(const r2_shape *shape, const r2_shape *other, const r2_
 
 r2_status r2_shape_subtract(const r2_shape *shape, const r2_shape *other, const r2_transform *transform,
                             r2_shape_list **parts, r2_error *error) {
+  IN_STANDARD_MODE(r2_shape_subtract(shape, other, transform, parts, error));
   return combine(shape, other, transform, in_first_only, parts, error);
 }
 
 r2_status r2_shape_union(const r2_shape *shape, const r2_shape *other, const r2_transform *transform,
                          r2_shape_list **parts, r2_error *error) {
+  IN_STANDARD_MODE(r2_shape_union(shape, other, transform, parts, error));
   return combine(shape, other, transform, in_either, parts, error);
 }
 
 r2_status r2_shape_intersect(const r2_shape *shape, const r2_shape *other, const r2_transform *transform,
                              r2_shape_list **parts, r2_error *error) {
+  IN_STANDARD_MODE(r2_shape_intersect(shape, other, transform, parts, error));
   return combine(shape, other, transform, in_both, parts, error);
 }
 
@@ -205,6 +208,7 @@ static r2_status split_in(Cut *cut, const r2_shape *shape, Vec start, Vec end, r
 
 r2_status r2_shape_split(const r2_shape *shape, r2_vec start, r2_vec end, r2_shape_list **left, r2_shape_list **right,
                          r2_error *error) {
+  IN_STANDARD_MODE(r2_shape_split(shape, start, end, left, right, error));
   TRY(check_operand(error, "shape", shape));
   TRY(check_point(error, "the start (x1, y1)", start));
   TRY(check_point(error, "the end (x2, y2)", end));
@@ -234,6 +238,7 @@ static r2_status fill_in(Cut *cut, const r2_ring *rings, int count, r2_shape_lis
 
 r2_status r2_shape_outlines(const r2_ring *rings, int count, const r2_allocator *allocator, r2_shape_list **parts,
                             r2_error *error) {
+  IN_STANDARD_MODE(r2_shape_outlines(rings, count, allocator, parts, error));
   TRY(check_not_negative(error, "count", count));
   if (count > 0) TRY(check_given(error, "rings", rings));
   if (allocator) TRY(r2i_check_allocator(error, allocator));

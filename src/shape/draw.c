@@ -19,6 +19,7 @@ void r2i_draw_piece(const r2_shape *shape, int piece, Placement placement, doubl
 
 r2_status r2_shape_draw(const r2_shape *shape, const r2_drawer *drawer, const r2_transform *transform,
                         r2_error *error) {
+  IN_STANDARD_MODE(r2_shape_draw(shape, drawer, transform, error));
   Placement placement;
   TRY(check_given(error, "shape", shape));
   TRY(check_given(error, "drawer", drawer));

@@ -21,9 +21,10 @@ r2_status r2i_add_to_list(r2_shape_list *list, r2_shape_def def, r2_error *error
   return R2_OK;
 }
 
-int r2_shape_list_count(const r2_shape_list *list) { return list->shapes.count; }
+int r2_shape_list_count(const r2_shape_list *list) { return list ? list->shapes.count : 0; }
 
 const r2_shape *r2_shape_list_at(const r2_shape_list *list, int index) {
+  if (!list) return NULL;
   return index >= 0 && index < list->shapes.count ? list->shapes.items[index] : NULL;
 }
 
@@ -51,6 +52,7 @@ static r2_status add_pieces(r2_shape_list *list, const r2_shape *shape, r2_error
 }
 
 r2_status r2_shape_pieces(const r2_shape *shape, r2_shape_list **pieces, r2_error *error) {
+  IN_STANDARD_MODE(r2_shape_pieces(shape, pieces, error));
   TRY(check_given(error, "shape", shape));
   TRY(check_given(error, "pieces", pieces));
   r2_shape_list *list;

@@ -220,9 +220,10 @@ int r2i_copy_outline_ring(const r2_shape *shape, int ring, Vec *points) {
   return count;
 }
 
-int r2_shape_hole_count(const r2_shape *shape) { return shape->def.hole_count; }
+int r2_shape_hole_count(const r2_shape *shape) { return shape ? shape->def.hole_count : 0; }
 
 r2_status r2_shape_hole(const r2_shape *shape, int hole, r2_vec *points, int *count, r2_error *error) {
+  IN_STANDARD_MODE(r2_shape_hole(shape, hole, points, count, error));
   TRY(check_given(error, "shape", shape));
   if (hole < 0 || hole >= shape->def.hole_count)
     return FAIL(error, R2_INVALID, "hole is %d, but the shape has %d, counted from 0", hole, shape->def.hole_count);

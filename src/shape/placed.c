@@ -10,6 +10,7 @@ static void place_vertices(const r2_shape *shape, const Placement *placement, Ve
 }
 
 r2_status r2_shape_vertices(const r2_shape *shape, const r2_transform *transform, r2_vec *vertices, r2_error *error) {
+  IN_STANDARD_MODE(r2_shape_vertices(shape, transform, vertices, error));
   Placement placement;
   TRY(check_given(error, "shape", shape));
   if (shape->vertex_count > 0) TRY(check_given(error, "vertices", vertices));
@@ -54,6 +55,7 @@ r2_aabb r2i_shape_bounds(const r2_shape *shape, Frame frame) {
 }
 
 r2_status r2_shape_aabb(const r2_shape *shape, const r2_transform *transform, r2_aabb *bounds, r2_error *error) {
+  IN_STANDARD_MODE(r2_shape_aabb(shape, transform, bounds, error));
   Placement placement;
   TRY(check_given(error, "shape", shape));
   TRY(check_given(error, "bounds", bounds));
@@ -114,6 +116,7 @@ bool r2i_shape_encloses(const r2_shape *shape, Vec point) {
 
 r2_status r2_shape_contains(const r2_shape *shape, r2_vec point, const r2_transform *transform, bool *inside,
                             r2_error *error) {
+  IN_STANDARD_MODE(r2_shape_contains(shape, point, transform, inside, error));
   Placement placement;
   TRY(check_given(error, "shape", shape));
   TRY(check_given(error, "inside", inside));

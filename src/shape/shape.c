@@ -39,6 +39,7 @@ static r2_shape_def own_fields(const r2_shape_def *def, unsigned fields) {
 }
 
 r2_status r2_shape_create(const r2_shape_def *def, r2_shape **shape, r2_error *error) {
+  IN_STANDARD_MODE(r2_shape_create(def, shape, error));
   TRY(check_given(error, "def", def));
   TRY(check_given(error, "shape", shape));
   if ((unsigned)def->type >= (unsigned)COUNT_OF(types))
@@ -49,12 +50,14 @@ r2_status r2_shape_create(const r2_shape_def *def, r2_shape **shape, r2_error *e
 }
 
 r2_status r2_shape_circle(double radius, r2_shape **shape, r2_error *error) {
+  IN_STANDARD_MODE(r2_shape_circle(radius, shape, error));
   r2_shape_def def = r2_default_shape_def(R2_CIRCLE);
   def.radius = radius;
   return r2_shape_create(&def, shape, error);
 }
 
 r2_status r2_shape_box(double width, double height, r2_shape **shape, r2_error *error) {
+  IN_STANDARD_MODE(r2_shape_box(width, height, shape, error));
   r2_shape_def def = r2_default_shape_def(R2_BOX);
   def.width = width;
   def.height = height;
@@ -87,11 +90,13 @@ static r2_status remake(const r2_shape *shape, r2_allocator allocator, const r2_
 }
 
 r2_status r2_shape_transformed(const r2_shape *shape, const r2_transform *transform, r2_shape **copy, r2_error *error) {
+  IN_STANDARD_MODE(r2_shape_transformed(shape, transform, copy, error));
   TRY(check_given(error, "shape", shape));
   return remake(shape, shape->def.allocator, transform, copy, error);
 }
 
 r2_status r2_shape_centered(const r2_shape *shape, r2_shape **copy, r2_error *error) {
+  IN_STANDARD_MODE(r2_shape_centered(shape, copy, error));
   TRY(check_given(error, "shape", shape));
   return remake(shape, shape->def.allocator, &(r2_transform){vec_neg(shape->centroid), 0, 1}, copy, error);
 }
@@ -135,21 +140,30 @@ void r2_shape_release(r2_shape *shape) {
 }
 
 r2_shape_type r2_shape_get_type(const r2_shape *shape) {
+  if (!shape) return 0;
   return shape->def.type == R2_HULL ? R2_POLYGON : shape->def.type;
 }
 
-double r2_shape_area(const r2_shape *shape) { return shape->area; }
-r2_vec r2_shape_centroid(const r2_shape *shape) { return shape->centroid; }
-double r2_shape_radius(const r2_shape *shape) { return shape->def.radius * shape->def.transform.scale; }
-size_t r2_shape_bytes(const r2_shape *shape) { return shape->memory.bytes + shape->shared_bytes; }
-int r2_shape_vertex_count(const r2_shape *shape) { return shape->vertex_count; }
+double r2_shape_area(const r2_shape *shape) { return shape ? shape->area : 0; }
+
+r2_vec r2_shape_centroid(const r2_shape *shape) {
+  if (!shape) return (r2_vec){0};
+  return shape->centroid;
+}
+
+double r2_shape_radius(const r2_shape *shape) { return shape ? shape->def.radius * shape->def.transform.scale : 0; }
+size_t r2_shape_bytes(const r2_shape *shape) { return shape ? shape->memory.bytes + shape->shared_bytes : 0; }
+int r2_shape_vertex_count(const r2_shape *shape) { return shape ? shape->vertex_count : 0; }
 
 r2_vec r2_shape_size(const r2_shape *shape) {
+  IN_STANDARD_MODE_GIVING(r2_vec, r2_shape_size(shape));
+  if (!shape) return (r2_vec){0};
   if (shape->def.type != R2_BOX) return vec_sub(shape->bounds.max, shape->bounds.min);
   return vec_scale(vec(shape->def.width, shape->def.height), shape->def.transform.scale);
 }
 
 r2_status r2_shape_inertia(const r2_shape *shape, double mass, double *inertia, r2_error *error) {
+  IN_STANDARD_MODE(r2_shape_inertia(shape, mass, inertia, error));
   TRY(check_given(error, "shape", shape));
   TRY(check_given(error, "inertia", inertia));
   TRY(check_not_negative(error, "mass", mass));
@@ -158,6 +172,7 @@ r2_status r2_shape_inertia(const r2_shape *shape, double mass, double *inertia, 
 }
 
 r2_status r2_shape_mass_properties(const r2_shape *shape, double density, r2_mass_properties *result, r2_error *error) {
+  IN_STANDARD_MODE(r2_shape_mass_properties(shape, density, result, error));
   TRY(check_given(error, "shape", shape));
   TRY(check_given(error, "result", result));
   TRY(check_not_negative(error, "density", density));

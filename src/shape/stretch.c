@@ -131,6 +131,7 @@ static r2_status stretch(const r2_shape *shape, Vec scale, const r2_transform *t
 
 r2_status r2_shape_stretched(const r2_shape *shape, r2_vec scale, const r2_transform *transform, r2_shape **copy,
                              r2_error *error) {
+  IN_STANDARD_MODE(r2_shape_stretched(shape, scale, transform, copy, error));
   Placement outer;
   TRY(check_given(error, "shape", shape));
   TRY(check_factor(error, "scale's x", scale.x));
@@ -146,6 +147,7 @@ r2_status r2_shape_stretched(const r2_shape *shape, r2_vec scale, const r2_trans
 
 r2_status r2_shape_ellipse(double width, double height, const r2_allocator *allocator, r2_shape **shape,
                            r2_error *error) {
+  IN_STANDARD_MODE(r2_shape_ellipse(width, height, allocator, shape, error));
   TRY(check_size(error, "width", width));
   TRY(check_size(error, "height", height));
   if (min_d(width, height) < max_d(width, height) * R2_MIN_SIZE)

@@ -1,5 +1,4 @@
 /* Driving the steps: one by one, or as a game's frames make them due. */
-#include "base/float_mode.h"
 #include "character/characters.h"
 #include "events/events.h"
 #include "world/step.h"
@@ -11,18 +10,13 @@ enum { MAX_DUE_STEPS = 8 };
 /* As a share of a step. Frames that add up to a step, but for rounding, make it due. */
 #define TIME_ROUNDING 1e-9
 
-static r2_status step_in_standard_mode(r2_world *world, double dt, double bank_rate) {
-  uint64_t mode = r2i_standard_float_mode();
-  r2_status status = r2i_step(world, dt, bank_rate);
-  r2i_restore_float_mode(mode);
-  return status;
-}
-
 r2_status r2_world_step(r2_world *world, double dt) {
+  IN_STANDARD_MODE(r2_world_step(world, dt));
+  REQUIRE_WORLD(world);
   TRY(check_range(&world->error, "dt", dt, 0, R2_MAX_DT));
   r2i_clear_events(world);
   if (dt < SHORTEST_DT) return R2_OK;
-  TRY(step_in_standard_mode(world, dt, 0));
+  TRY(r2i_step(world, dt, 0));
   world->blend = 1;
   return R2_OK;
 }
@@ -41,6 +35,9 @@ static void bank_forces(r2_world *world, double seconds) {
 }
 
 r2_status r2_world_begin_update(r2_world *world, double elapsed, int *due) {
+  IN_STANDARD_MODE(r2_world_begin_update(world, elapsed, due));
+  REQUIRE_WORLD(world);
+  REQUIRE(&world->error, due);
   TRY(check_not_negative(&world->error, "elapsed", elapsed));
   double dt = world->settings.fixed_dt, waiting = world->leftover_time + elapsed;
   if (waiting / dt + TIME_ROUNDING >= MAX_DUE_STEPS + 1) waiting = MAX_DUE_STEPS * dt;
@@ -53,20 +50,25 @@ r2_status r2_world_begin_update(r2_world *world, double elapsed, int *due) {
 }
 
 r2_status r2_world_take_due_step(r2_world *world) {
+  IN_STANDARD_MODE(r2_world_take_due_step(world));
+  REQUIRE_WORLD(world);
   double dt = world->settings.fixed_dt;
   /* The banked impulse is spread evenly over the time that has yet to be stepped. */
-  TRY(step_in_standard_mode(world, dt, 1 / max_d(world->leftover_time, dt)));
+  TRY(r2i_step(world, dt, 1 / max_d(world->leftover_time, dt)));
   world->leftover_time = max_d(world->leftover_time - dt, 0);
   return R2_OK;
 }
 
 void r2_world_end_update(r2_world *world) {
+  IN_STANDARD_MODE_GIVING_NOTHING(r2_world_end_update(world));
+  if (!world) return;
   world->events.first_shown = 0;
   world->blend = min_d(world->leftover_time / world->settings.fixed_dt, 1);
 }
 
 r2_status r2_world_update(r2_world *world, double elapsed, r2_step_callback *before_step, r2_step_callback *after_step,
                           void *context, int *steps) {
+  REQUIRE_WORLD(world);
   int due, taken = 0;
   TRY(r2_world_begin_update(world, elapsed, &due));
   r2_status status = R2_OK;

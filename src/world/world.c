@@ -45,6 +45,7 @@ static r2_status set_up(r2_world *world, const r2_world_def *def) {
 }
 
 r2_status r2_world_create(const r2_world_def *def, r2_world **world, r2_error *error) {
+  IN_STANDARD_MODE(r2_world_create(def, world, error));
   r2_world_def given = def ? *def : r2_default_world_def();
   TRY(check_given(error, "world", world));
   TRY(r2i_check_allocator(error, &given.allocator));
@@ -97,16 +98,26 @@ void r2_world_destroy(r2_world *world) {
   array_free(memory, world->layer_names);
   array_free(memory, world->traversal);
   array_free(memory, world->results);
+  for (int i = 0; i < LIST_KINDS; i++) array_free(memory, world->lists[i]);
   r2i_free(memory, world);
 }
 
-const char *r2_world_error(const r2_world *world) { return world->error.message; }
-void *r2_world_data(const r2_world *world) { return world->data; }
-void r2_world_set_data(r2_world *world, void *data) { world->data = data; }
-uint64_t r2_world_step_count(const r2_world *world) { return world->step_count; }
-size_t r2_world_bytes(const r2_world *world) { return world->memory.bytes; }
+const char *r2_world_error(const r2_world *world) {
+  return world ? world->error.message : "world is missing, but is required";
+}
+
+void *r2_world_data(const r2_world *world) { return world ? world->data : NULL; }
+
+void r2_world_set_data(r2_world *world, void *data) {
+  if (!world) return;
+  world->data = data;
+}
+
+uint64_t r2_world_step_count(const r2_world *world) { return world ? world->step_count : 0; }
+size_t r2_world_bytes(const r2_world *world) { return world ? world->memory.bytes : 0; }
 
 r2_stats r2_world_stats(const r2_world *world) {
+  if (!world) return (r2_stats){0};
   r2_stats stats = {.bodies = world->bodies.live,
                     .awake = world->awake.count,
                     .colliders = world->colliders.live,
