@@ -6,11 +6,12 @@
 
 #define ID_LIMIT ((uint64_t)1 << 53)
 
-enum { SAVE = 1, OPTIONS, WORLD };
+enum { SAVE = 1, OPTIONS, DECODE, WORLD, DECODED /* a list of what `decode` gave */ };
 
 typedef struct Reader {
   const uint8_t *next;
   size_t left;
+  int decoded_count;
 } Reader;
 
 static RAISES void fail_damaged(lua_State *L, const char *how) {
@@ -44,6 +45,26 @@ static void push_float(lua_State *L, Reader *reader) {
   lua_pushnumber(L, isnan(number) ? (double)NAN : number);
 }
 
+static void push_decoded(lua_State *L, Reader *reader) {
+  uint64_t place = take_number(L, reader, 8);
+  if (place < 1 || place > (uint64_t)reader->decoded_count) fail_damaged(L, "names an encoded value that is not there");
+  lua_rawgeti(L, DECODED, (int)place);
+}
+
+/* Pushes DECODED. */
+static void decode_all(lua_State *L, Reader *reader, uint64_t count) {
+  if (count > reader->left / 8) fail_damaged(L, "is cut short");
+  if (count > 0 && lua_isnil(L, DECODE))
+    r2i_lua_fail(L, "decode is missing, but the save has data that was made with encode");
+  lua_newtable(L);
+  while ((uint64_t)reader->decoded_count < count) {
+    lua_pushvalue(L, DECODE);
+    push_string(L, reader);
+    lua_call(L, 1, 1);
+    lua_rawseti(L, DECODED, ++reader->decoded_count);
+  }
+}
+
 static void push_value(lua_State *L, Reader *reader) {
   uint64_t tag = take_number(L, reader, 1);
   switch (tag) {
@@ -53,6 +74,7 @@ static void push_value(lua_State *L, Reader *reader) {
   case TAG_INTEGER: push_int64(L, (int64_t)take_number(L, reader, 8)); break;
   case TAG_FLOAT: push_float(L, reader); break;
   case TAG_STRING: push_string(L, reader); break;
+  case TAG_ENCODED: push_decoded(L, reader); break;
   default: fail_damaged(L, "has a value of an unknown type");
   }
 }
@@ -115,10 +137,11 @@ static void read_attachment(lua_State *L, Reader reader, r2_world *core) {
   if (reader.left < 4 || memcmp(take_bytes(L, &reader, 4), ATTACHMENT_MAGIC, 4) != 0)
     r2i_lua_fail(L, "the save has another program's attachment, but must have been made by world:save, or have none");
   uint64_t version = take_number(L, &reader, 4);
-  if (version != ATTACHMENT_VERSION)
-    r2i_lua_fail(L,
-                 "the save's data has version %.0f, but must have version %d: it is damaged, or from a newer release",
-                 (double)version, ATTACHMENT_VERSION);
+  if (version != PLAIN_VERSION && version != ENCODED_VERSION)
+    r2i_lua_fail(
+        L, "the save's data has version %.0f, but must have version %d or %d: it is damaged, or from a newer release",
+        (double)version, PLAIN_VERSION, ENCODED_VERSION);
+  decode_all(L, &reader, version == ENCODED_VERSION ? take_number(L, &reader, 8) : 0);
   push_value(L, &reader);
   set_slot(L, WORLD, WORLD_DATA);
   r2i_lua_new_batch(L, 0);
@@ -150,11 +173,17 @@ static void make_all_handles(lua_State *L, World *world) {
 }
 
 int r2i_lua_load(lua_State *L) {
-  static const Option options[] = {{FIELD(r2_load_def, threads, INT)}, {0}};
+  static const Option options[] = {{FIELD(r2_load_def, threads, INT)}, {.name = "decode"}, {0}};
   if (lua_type(L, SAVE) != LUA_TSTRING) r2i_lua_fail_value(L, SAVE, named("save"), "a string from world:save");
   fix_arguments(L, OPTIONS);
   r2_load_def def = r2_default_load_def();
-  if (!lua_isnil(L, OPTIONS)) read_options(L, OPTIONS, &(Schema){.options = options}, &def);
+  if (lua_isnil(L, OPTIONS)) {
+    lua_pushnil(L);
+  } else {
+    read_options(L, OPTIONS, &(Schema){.options = options}, &def);
+    lua_getfield(L, OPTIONS, "decode");
+    r2i_lua_check_callback(L, DECODE, named("decode"));
+  }
   r2_bytes save, attachment = {0};
   save.data = lua_tolstring(L, SAVE, &save.size);
   World *world = r2i_lua_new_world(L);
@@ -164,6 +193,7 @@ int r2i_lua_load(lua_State *L) {
   r2i_lua_own(L, WORLD, TYPE_WORLD);
   world->version.steps = r2_world_step_count(world->core);
   make_all_handles(L, world);
-  if (attachment.size > 0) read_attachment(L, (Reader){attachment.data, attachment.size}, world->core);
+  if (attachment.size > 0) read_attachment(L, (Reader){attachment.data, attachment.size, 0}, world->core);
+  lua_settop(L, WORLD);
   return 1;
 }

@@ -138,6 +138,25 @@ function Recorder:frame()
   self.recording:add_frame(self.world, self.settings.draw)
 end
 
+---@param recorder rigid2d.svg.Recorder
+local function empty_problem(recorder)
+  return recorder.recording.frames == 0 and "nothing was recorded; call frame() first" or nil
+end
+
+---The frames so far as one self-contained document. Recording may go on afterwards.
+---@param format "svg"|"html" an animated picture, or a page with a player
+---@return string
+function Recorder:render(format)
+  refuse("recorder:render", self_problem(self))
+  refuse(
+    "recorder:render",
+    format ~= "svg" and format ~= "html" and 'format must be "svg" or "html", got ' .. describe(format)
+  )
+  refuse("recorder:render", empty_problem(self))
+  local document = picture(self.recording, self.settings)
+  return format == "html" and player(document, self.recording.frames, self.settings) or document
+end
+
 local function write_problem(path, contents)
   local file, problem = io.open(path, "wb")
   if not file then return "cannot write " .. problem end
@@ -147,18 +166,17 @@ local function write_problem(path, contents)
   return problem and ("cannot write %s: %s"):format(path, problem)
 end
 
----Writes the frames so far as one self-contained file. Recording may go on afterwards.
+---Writes what `render` gives to a file.
 ---@param path string ending in `.svg`, or in `.html` for a page with a player
 function Recorder:save(path)
   refuse("recorder:save", self_problem(self))
-  local suffix, frames = type(path) == "string" and path:lower():match "%.([a-z]+)$", self.recording.frames
+  local suffix = type(path) == "string" and path:lower():match "%.([a-z]+)$"
   refuse(
     "recorder:save",
     suffix ~= "svg" and suffix ~= "html" and "path must end in .svg or .html, got " .. describe(path)
   )
-  refuse("recorder:save", frames == 0 and "nothing was recorded; call frame() first")
-  local document = picture(self.recording, self.settings)
-  refuse("recorder:save", write_problem(path, suffix == "html" and player(document, frames, self.settings) or document))
+  refuse("recorder:save", empty_problem(self))
+  refuse("recorder:save", write_problem(path, self:render(suffix == "html" and "html" or "svg")))
 end
 
 return svg

@@ -14,6 +14,7 @@
 
 ---@class rigid2d.LoadOptions
 ---@field threads? integer
+---@field decode? fun(text: string): any turns each string from `encode` back
 
 ---A 2D rigid-body physics engine. docs/reference.md has the whole of each meaning.
 ---@class rigid2d

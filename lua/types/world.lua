@@ -42,6 +42,7 @@
 
 ---@class rigid2d.SaveOptions
 ---@field drop_data? boolean leave out `data` that cannot be saved
+---@field encode? fun(data: any): string keeps data of other types
 
 ---A world's state, in memory.
 ---@class rigid2d.Checkpoint

@@ -95,7 +95,7 @@ local pair_of_layers = { "layer_a", "default", "layer_b", "player" }
 entry_points.calls = {
   r2 = {
     world = { "options", entry_points.options.world },
-    load = { "save", entry_points.scene().world:save(), "options", { threads = 1 } },
+    load = { "save", entry_points.scene().world:save(), "options", { threads = 1, decode = tostring } },
     sin = { "angle", 1 },
     cos = { "angle", 1 },
     atan2 = { "y", 1, "x", 2 },
@@ -149,7 +149,7 @@ entry_points.calls = {
     nearest = with(point, { [5] = "max_distance", [6] = 10, [7] = "filter", [8] = filter }),
     checkpoint = { "old checkpoint", own "checkpoint" },
     restore = { "checkpoint", own "checkpoint" },
-    save = { "options", { drop_data = true } },
+    save = { "options", { drop_data = true, encode = tostring } },
     draw = { "drawer", drawer, "options",
       { joints = true, contacts = true, aabbs = true, centers = true, view = { -5, -5, 5, 5 } } },
   },

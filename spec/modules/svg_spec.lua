@@ -240,3 +240,25 @@ describe("recorder:save", function()
     refuses("recorder:save: cannot write no/such/folder.svg", recorder.save, recorder, "no/such/folder.svg")
   end)
 end)
+
+describe("recorder:render", function()
+  it("gives what save writes, without io", function()
+    local world = r2.world { gravity = { 0, -10 } }
+    world:add_body { shape = r2.circle(1) }
+    local recorder = svg.recorder(world)
+    support.fails(function() recorder:render "svg" end, "recorder:render", "nothing was recorded")
+    support.run(world, 0.1, function() recorder:frame() end)
+    for _, format in ipairs { "svg", "html" } do
+      local stem = os.tmpname()
+      recorder:save(stem .. "." .. format)
+      local file = assert(io.open(stem .. "." .. format, "rb"))
+      local written = file:read "*a"
+      file:close()
+      os.remove(stem .. "." .. format)
+      os.remove(stem)
+      assert.equal(written, recorder:render(format))
+      assert.equal(format == "html", written:find "<script" ~= nil)
+    end
+    support.fails(function() recorder:render "png" end, 'format must be "svg" or "html", got "png"')
+  end)
+end)
