@@ -2,7 +2,8 @@
 
    A chain or a tree is factored in linear time, and needs one solve. Each loop in the graph of contacts and joints
    makes the factor denser, and where the bodies tumble, it also makes more solves necessary. An island between a moving
-   kinematic body and a static one may be jammed, which no solve can mend. Crowding steers results, so it is state. */
+   kinematic body and a static one may be jammed, which no solve can mend. That is a forecast: where a cluster has just
+   proved cheap, its bodies do not take a higher one. Crowding steers results, so it is state. */
 #include "solver/plan.h"
 
 enum { STEPS_BETWEEN_MEASURES = 4, MEASURES_BETWEEN_MARKINGS = 4 };
@@ -11,20 +12,26 @@ enum { STEPS_BETWEEN_MEASURES = 4, MEASURES_BETWEEN_MARKINGS = 4 };
 #define STILL_LOOP (1 / 64.0F)
 #define MOVING_LOOP 1.0F
 #define POSSIBLE_JAM 32.0F
-/* A contact that has just outlived its manifold stands for this many moving loops. */
-enum { LOOPS_PER_STALE_CONTACT = 4 };
-/* The share that lasts from one measure to the next. What has just left a tumbling pile is about to fall back in. */
+/* A jam also adds this many times the strain under the kinematic body, so its own strain never calls for help. */
+#define JAM_MARGIN 8.0F
+/* A contact that pushes, and has just outlived its manifold, stands for this many moving loops. */
+enum { LOOPS_PER_STALE_CONTACT = 8 };
+/* The share that lasts from one measure to the next. What has just left a tumbling pile is about to fall back in, but
+   what lies still on the ground is not. */
 #define LASTING_SHARE 0.75F
+#define LASTING_SHARE_AT_REST 0.25F
 /* A ratio of masses below which weight alone strains nothing. */
 #define HARMLESS_RATIO 4
 
 enum { TOUCHES_STATIC = 1, TOUCHES_MOVER = 2 };
 
-/* A tree of a union-find. All but the first two members count at its root. */
+/* A tree of a union-find. The members from `loops` on count at its root. */
 typedef struct IslandNode {
   int parent;
   float inverse_mass;
+  bool has_proved_cheap;
   int loops, stale_contacts;
+  float mover_depth; /* of its deepest contact with a moving kinematic body */
   unsigned touches;
 } IslandNode;
 
@@ -36,8 +43,14 @@ static int root_of(IslandNode *nodes, int body) {
 static void unite(IslandNode *nodes, const int bodies[2], int is_stale) {
   int a = root_of(nodes, bodies[0]), b = root_of(nodes, bodies[1]);
   IslandNode *root = &nodes[min_i(a, b)], *other = &nodes[max_i(a, b)];
-  root->loops += a == b ? 1 : other->loops;
-  root->stale_contacts += is_stale + (a == b ? 0 : other->stale_contacts);
+  root->stale_contacts += is_stale;
+  if (a == b) {
+    root->loops++;
+    return;
+  }
+  root->loops += other->loops;
+  root->stale_contacts += other->stale_contacts;
+  root->mover_depth = max_f(root->mover_depth, other->mover_depth);
   root->touches |= other->touches;
   other->parent = min_i(a, b);
 }
@@ -49,11 +62,15 @@ static void mark_if_lopsided(const r2_world *world, const IslandNode *nodes, int
   if (max_f(a, b) > HARMLESS_RATIO * min_f(a, b)) tag_at(world, contact)->flags |= CONTACT_STRAINED;
 }
 
+static bool has_moved(const Body *body) {
+  return !vec_equal(body->center, body->previous_center) || body->angle != body->previous_angle;
+}
+
 static void add_contacts(const r2_world *world, const int *slots, IslandNode *nodes) {
   bool marks = world->step_count / STEPS_BETWEEN_MEASURES % MEASURES_BETWEEN_MARKINGS == 0;
   for (int contact = 0; contact < world->contacts.awake; contact++) {
     const int *bodies = link_at(world, contact)->bodies;
-    int is_stale = tag_at(world, contact)->flags & CONTACT_STALE;
+    int is_stale = (tag_at(world, contact)->flags & CONTACT_STALE) && rows_at(world, contact)->impulse > 0;
     if ((slots[bodies[0]] | slots[bodies[1]]) >= 0) {
       unite(nodes, bodies, is_stale);
       if (marks) mark_if_lopsided(world, nodes, contact);
@@ -61,12 +78,21 @@ static void add_contacts(const r2_world *world, const int *slots, IslandNode *no
     }
     int own = slots[bodies[0]] < 0, other = bodies[!own];
     IslandNode *island = &nodes[root_of(nodes, bodies[own])];
-    bool moves = slots[other] == KINEMATIC_SLOT &&
-                 !vec_equal(body_at(world, other)->center, body_at(world, other)->previous_center);
-    moves |= slots[other] == KINEMATIC_SLOT && body_at(world, other)->angle != body_at(world, other)->previous_angle;
+    bool is_mover = slots[other] == KINEMATIC_SLOT && has_moved(body_at(world, other));
     island->stale_contacts += is_stale;
-    island->touches |= moves ? TOUCHES_MOVER : TOUCHES_STATIC;
+    island->touches |= is_mover ? TOUCHES_MOVER : TOUCHES_STATIC;
+    if (!is_mover) continue;
+    const float *separations = rows_at(world, contact)->separations;
+    island->mover_depth = max_f(island->mover_depth, -min_f(separations[0], separations[1]));
   }
+}
+
+static float forecast(const r2_world *world, const IslandNode *island) {
+  float crowding = STILL_LOOP * (float)island->loops +
+                   MOVING_LOOP * (float)min_i(island->loops, LOOPS_PER_STALE_CONTACT * island->stale_contacts);
+  if (island->touches != (TOUCHES_STATIC | TOUCHES_MOVER)) return crowding;
+  float strain = island->mover_depth / (CONTACT_TOLERANCE * world->settings.tolerances.slop);
+  return crowding + POSSIBLE_JAM + JAM_MARGIN * min_f(strain, R2_MAX_SIZE);
 }
 
 size_t r2i_crowding_size(const r2_world *world) { return (size_t)world->bodies.count * sizeof(IslandNode); }
@@ -79,18 +105,23 @@ void r2i_measure_crowding(r2_world *world, Solver *solver) {
     int body = world->awake.items[i];
     nodes[body] = (IslandNode){.parent = body, .inverse_mass = body_at(world, body)->inverse_mass};
   }
+  for (int i = 0; i < solver->clusters.all.count; i++) {
+    const Cluster *cluster = &solver->clusters.all.items[i];
+    for (int node = 0; node < cluster->node_count; node++)
+      nodes[cluster->nodes[node].body].has_proved_cheap = cluster->extra_solves <= world->settings.substeps;
+  }
   add_contacts(world, slots, nodes);
   for (int i = 0; i < world->awake_joints.count; i++) {
     const int *bodies = joint_at(world, world->awake_joints.items[i])->bodies;
     if (bodies[0] != NONE && (slots[bodies[0]] | slots[bodies[1]]) >= 0) unite(nodes, bodies, 0);
   }
   for (int i = 0; i < world->awake.count; i++) {
-    Body *body = body_at(world, world->awake.items[i]);
-    const IslandNode *island = &nodes[root_of(nodes, world->awake.items[i])];
-    float crowding = STILL_LOOP * (float)island->loops +
-                     MOVING_LOOP * (float)min_i(island->loops, LOOPS_PER_STALE_CONTACT * island->stale_contacts) +
-                     (island->touches == (TOUCHES_STATIC | TOUCHES_MOVER) ? POSSIBLE_JAM : 0);
-    float lasting = body->crowding > STILL_LOOP ? LASTING_SHARE * body->crowding : 0;
-    body->crowding = max_f(crowding, lasting);
+    int slot = world->awake.items[i];
+    Body *body = body_at(world, slot);
+    const IslandNode *island = &nodes[root_of(nodes, slot)];
+    bool rests = island->stale_contacts == 0 && island->touches == TOUCHES_STATIC;
+    float lasting = body->crowding > STILL_LOOP ? (rests ? LASTING_SHARE_AT_REST : LASTING_SHARE) * body->crowding : 0;
+    float crowding = max_f(forecast(world, island), lasting);
+    body->crowding = nodes[slot].has_proved_cheap ? min_f(crowding, body->crowding) : crowding;
   }
 }

@@ -4,9 +4,9 @@
 #include "model/joint_geometry.h"
 #include "solver/direct/direct.h"
 
-/* A cluster may have the first number of loops, and the second divided by the strain that its island tolerates. A
-   denser one would take milliseconds, so its least strained bodies are left out until it fits. */
-enum { MIN_LOOPS = 12, LOOP_BUDGET = 600 };
+/* A cluster may have so many loops, and so many bodies, plus each budget divided by its island's crowding. A denser or
+   larger one would take milliseconds, so its least strained bodies are left out until it fits. */
+enum { MIN_LOOPS = 12, LOOP_BUDGET = 600, MIN_BODIES = 24, BODY_BUDGET = 3000 };
 
 typedef struct Builder {
   r2_world *world;
@@ -20,7 +20,7 @@ typedef struct Builder {
 typedef struct Component {
   int first_contact, first_joint;
   int links; /* constraints between two of its bodies */
-  float tolerated;
+  float crowding;
 } Component;
 
 /* A mouse joint pulls b alone. */
@@ -55,13 +55,13 @@ static bool add_member(Builder *builder, Component *component, int edge, int far
 static bool find_component(Builder *builder, int seed, Component *component) {
   const r2_world *world = builder->world;
   Clusters *clusters = builder->clusters;
-  *component = (Component){clusters->contacts.count, clusters->joints.count, 0, 1};
+  *component = (Component){clusters->contacts.count, clusters->joints.count, 0, 0};
   clusters->queue.count = 0;
   array_push(clusters->queue, seed);
   builder->numbers[body_at(world, seed)->awake_index] = 1;
   for (int i = 0; i < clusters->queue.count; i++) {
     const Body *body = body_at(world, clusters->queue.items[i]);
-    component->tolerated = max_f(component->tolerated, tolerated_strain(body));
+    component->crowding = max_f(component->crowding, body->crowding);
     FOR_EACH_CONTACT(world, body, edge) {
       if (!(tag_at(world, edge_owner(edge))->flags & CONTACT_PASSING) &&
           !add_member(builder, component, edge, across_contact(world, edge), false))
@@ -75,6 +75,11 @@ static bool find_component(Builder *builder, int seed, Component *component) {
     }
   }
   return true;
+}
+
+static bool is_affordable(const Component *component, int bodies) {
+  return (float)(component->links - bodies - MIN_LOOPS) * (1 + component->crowding) < LOOP_BUDGET &&
+         (float)(bodies - MIN_BODIES) * component->crowding < BODY_BUDGET;
 }
 
 /* Unlists the component, and leaves out the bodies whose need is within twice the least. */
@@ -147,6 +152,7 @@ static bool add_cluster(Builder *builder, const Component *component) {
                      .first_joint = component->first_joint,
                      .first_column = clusters->column_ends.count,
                      .first_block = clusters->block_rows.count,
+                     .crowding = component->crowding,
                      .node_count = clusters->queue.count,
                      .contact_count = clusters->contacts.count - component->first_contact,
                      .joint_count = clusters->joints.count - component->first_joint};
@@ -188,7 +194,7 @@ static bool add_clusters(Builder *builder) {
     while (builder->needs[index] > 0 && builder->numbers[index] == 0) {
       Component component;
       if (!find_component(builder, seed, &component)) return false;
-      if ((float)(component.links - clusters->queue.count) >= MIN_LOOPS + LOOP_BUDGET / component.tolerated)
+      if (!is_affordable(&component, clusters->queue.count))
         thin_out(builder, &component);
       else if (!add_cluster(builder, &component))
         return false;

@@ -106,10 +106,11 @@ typedef struct Cluster {
   int row_count;
   Matrix matrix;
   bool has_factor;
-  int spare_solves;            /* what is left of this step's budget, beyond the solves that every substep may have */
-  bool has_given_up;           /* on pivoting, until this is cleared: the rows are solved by passes */
-  Twist *velocities, *changes; /* before a solve, and what it adds */
-  Twist *curls, *kept_changes; /* what the joints' curl adds; all that stays as velocity */
+  float crowding;                     /* the greatest of its bodies' */
+  int extra_solves, max_extra_solves; /* in this step, beyond those that every substep may have */
+  bool has_given_up;                  /* on pivoting, until this is cleared: the rows are solved by passes */
+  Twist *velocities, *changes;        /* before a solve, and what it adds */
+  Twist *curls, *kept_changes;        /* what the joints' curl adds; all that stays as velocity */
   double mass, rigid_weight, max_motor_impulse;
   double speed_tolerance; /* a row that is wrong by less is right */
   double moving_bound;    /* of a rigid row that a kinematic body moves */
@@ -154,6 +155,8 @@ static inline double inverse_mass_between(const Cluster *cluster, const int node
   }
   return sum;
 }
+
+static inline bool may_solve_again(Cluster *cluster) { return cluster->extra_solves++ < cluster->max_extra_solves; }
 
 /* Stands for the mass or inertia of what does not yield. */
 #define UNYIELDING 1e80

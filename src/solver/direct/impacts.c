@@ -136,7 +136,7 @@ bool r2i_resolve_impacts(const Workspace *workspace, Cluster *cluster, Twist *re
   for (; rounds < MAX_ROUNDS; rounds++, round.takes_blows = false) {
     r2i_measure_rows(cluster);
     if (round.takes_blows) take_blows(&round);
-    if (!find_time(&round) || (rounds >= FREE_ROUNDS && cluster->spare_solves-- <= 0)) break;
+    if (!find_time(&round) || (rounds >= FREE_ROUNDS && !may_solve_again(cluster))) break;
     if (rounds == 0) {
       r2i_bound_cluster(cluster);
       cluster->has_factor = cluster->has_given_up = false;

@@ -211,7 +211,7 @@ void r2i_solve_rows(Cluster *cluster, bool has_friction) {
   bool is_solved = false;
   int solves = 0;
   for (; !is_solved && !cluster->has_given_up && solves < MAX_SOLVES; solves++) {
-    if (solves >= FREE_SOLVES && cluster->spare_solves-- <= 0) break;
+    if (solves >= FREE_SOLVES && !may_solve_again(cluster)) break;
     solve_equations(cluster);
     is_solved = !pivot(cluster, has_friction && solves < MAX_FRICTION_SOLVES);
   }

@@ -35,7 +35,9 @@
 
 /* The budget of a step for rounds of impacts and for slow pivoting, in rows and blocks solved: about half a
  * millisecond. */
-enum { SPARE_WORK = 16384 };
+#define SPARE_WORK 16384.0
+/* A crowded island keeps asking, so its budget is less: half at this crowding. */
+#define HALVING_CROWDING 16
 
 static Twist twist_of(Quad quad) { return (Twist){quad.x, quad.y, quad.angular}; }
 
@@ -79,7 +81,8 @@ static void prepare(const Workspace *workspace, Cluster *cluster) {
     cluster->joints[joint].first_row = cluster->row_count;
     r2i_prepare_joint_rows(workspace, cluster, joint);
   }
-  cluster->spare_solves = SPARE_WORK / (cluster->row_count + cluster->block_count);
+  double budget = SPARE_WORK / (1 + cluster->crowding / HALVING_CROWDING);
+  cluster->max_extra_solves = (int)budget / (cluster->row_count + cluster->block_count);
   for (DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++) {
     row->load *= workspace->warm_start_share;
     if (row->kind != ROW_SPRING && row->weight == 0) row->weight = cluster->rigid_weight * row->unit * row->unit;
