@@ -11,6 +11,8 @@ local race = {}
 
 ---@class bench.Run
 ---@field ms number per step, with the script's own work
+---@field frames number[] ms, for each step
+---@field slowest number ms: the mean of the slowest few frames
 ---@field phases table<string, number> ms per step
 ---@field figures table<string, number>
 ---@field in_range boolean
@@ -20,6 +22,7 @@ local race = {}
 ---@field ours? bench.Run
 ---@field peer? bench.Run
 ---@field ratio? number how many times as fast as the peer we are
+---@field slowest_ratio? number the same, for each engine's slowest frames
 
 ---@param value number
 ---@param range number[]
@@ -33,17 +36,34 @@ local function all_in_range(figures, expect)
   return true
 end
 
+-- The first frames make all the contacts, and are left out.
+local FIRST_FRAMES, SLOWEST_FRAMES = 5, 4
+
+local function slowest_of(frames)
+  local sorted, sum = {}, 0
+  for i = math.min(FIRST_FRAMES + 1, #frames), #frames do
+    sorted[#sorted + 1] = frames[i]
+  end
+  table.sort(sorted, function(a, b) return a > b end)
+  local count = math.min(SLOWEST_FRAMES, #sorted)
+  for i = 1, count do
+    sum = sum + sorted[i]
+  end
+  return sum / count
+end
+
 ---@return bench.Run
 local function run(scene, engine, settings)
   local world = engine.world { gravity = scene.gravity, can_sleep = scene.can_sleep, threads = settings.threads }
   local check, each_frame = scene.build(engine, world)
-  local now, steps, ms, phases = settings.now, settings.steps or scene.steps, 0, {}
+  local now, steps, ms, frames, phases = settings.now, settings.steps or scene.steps, 0, {}, {}
   collectgarbage()
-  for _ = 1, steps do
+  for step = 1, steps do
     local start = now()
     if each_frame then each_frame() end
     world:step(1 / 60)
-    ms = ms + (now() - start)
+    frames[step] = now() - start
+    ms = ms + frames[step]
     if engine == settings.ours then
       for name, time in pairs(world:stats().ms) do
         phases[name] = (phases[name] or 0) + time / steps
@@ -52,7 +72,25 @@ local function run(scene, engine, settings)
   end
   local figures = check()
   world:destroy()
-  return { ms = ms / steps, phases = phases, figures = figures, in_range = all_in_range(figures, scene.expect) }
+  return {
+    ms = ms / steps,
+    frames = frames,
+    slowest = slowest_of(frames),
+    phases = phases,
+    figures = figures,
+    in_range = all_in_range(figures, scene.expect),
+  }
+end
+
+---Both engines repeat themselves exactly, so a frame's least time in any run is its cost without the machine's noise.
+---@return bench.Run
+local function best_of(first, second)
+  local best = second.ms < first.ms and second or first
+  for step = 1, #best.frames do
+    best.frames[step] = math.min(first.frames[step], second.frames[step])
+  end
+  best.slowest = slowest_of(best.frames)
+  return best
 end
 
 ---Runs the engines in turn, so that both meet the same machine, and keeps the best run of each.
@@ -64,10 +102,11 @@ function race.scene(scene, settings)
   for _ = 1, settings.repeats do
     for _, side in ipairs { "ours", "peer" } do
       local latest = settings[side] and run(scene, settings[side], settings)
-      if latest and (not result[side] or latest.ms < result[side].ms) then result[side] = latest end
+      if latest then result[side] = best_of(result[side] or latest, latest) end
     end
   end
   result.ratio = result.ours and result.peer and result.peer.ms / result.ours.ms
+  result.slowest_ratio = result.ratio and result.peer.slowest / result.ours.slowest
   return result
 end
 

@@ -40,20 +40,36 @@ local function phases_text(run)
   return table.concat(words, ", ")
 end
 
-local ROW = "%-10s %10s %10s %7s  %s"
-report.heading = ROW:format("scene", "rigid2d ms", "Box2D ms", "ratio", "")
+local ROW = "%-11s %10s %10s %7s %8s  %s"
+report.heading = ROW:format("scene", "rigid2d ms", "Box2D ms", "ratio", "slowest", "")
 
 ---@param result bench.Result
 ---@return string
 function report.text(result)
   local scene, ours, peer = result.scene, result.ours, result.peer
-  local lines =
-    { ROW:format(scene.name, number(ours and ours.ms), number(peer and peer.ms), number(result.ratio), scene.about) }
+  local lines = {
+    ROW:format(
+      scene.name,
+      number(ours and ours.ms),
+      number(peer and peer.ms),
+      number(result.ratio),
+      number(result.slowest_ratio),
+      scene.about
+    ),
+  }
   if ours then
     lines[#lines + 1] = "    phases:  " .. phases_text(ours)
-    lines[#lines + 1] = "    rigid2d: " .. figures_text(ours, scene.expect)
+    lines[#lines + 1] = ("    rigid2d: %s; slowest frames %s ms"):format(
+      figures_text(ours, scene.expect),
+      number(ours.slowest)
+    )
   end
-  if peer then lines[#lines + 1] = "    Box2D:   " .. figures_text(peer, scene.expect) end
+  if peer then
+    lines[#lines + 1] = ("    Box2D:   %s; slowest frames %s ms"):format(
+      figures_text(peer, scene.expect),
+      number(peer.slowest)
+    )
+  end
   return table.concat(lines, "\n")
 end
 
@@ -64,19 +80,23 @@ end
 ---@param groups bench.Group[]
 ---@return string
 function report.markdown(groups)
-  local lines = { "| Scene | | rigid2d, ms | Box2D, ms | Ratio |", "|---|---|--:|--:|--:|" }
+  local lines = { "| Scene | | rigid2d, ms | Box2D, ms | Ratio | In the slowest frames |", "|---|---|--:|--:|--:|--:|" }
   for _, group in ipairs(groups) do
     for _, r in ipairs(group.results) do
-      lines[#lines + 1] = ("| %s | %s | %s | %s | %.2f%s |"):format(
+      lines[#lines + 1] = ("| %s | %s | %s | %s | %.2f%s | %.2f |"):format(
         r.scene.name,
         r.scene.about,
         number(r.ours.ms),
         number(r.peer.ms),
         r.ratio,
-        r.ours.in_range and "" or " (out of range)"
+        r.ours.in_range and "" or " (out of range)",
+        r.slowest_ratio
       )
     end
-    lines[#lines + 1] = ("| **%s** | geometric mean | | | **%.2f** |"):format(group.name, (race.summary(group.results)))
+    lines[#lines + 1] = ("| **%s** | geometric mean | | | **%.2f** | |"):format(
+      group.name,
+      (race.summary(group.results))
+    )
   end
   return table.concat(lines, "\n") .. "\n"
 end

@@ -17,6 +17,7 @@ local clock, race, report = require "bench_clock", require "race", require "repo
 local GROUPS = {
   { name = "standard", members = require "scenes.standard" },
   { name = "variety", members = require "scenes.variety" },
+  { name = "awkward", members = require "scenes.awkward" },
   { name = "measures", members = require "measures" },
 }
 
@@ -30,7 +31,7 @@ local function show_help()
   for _, group in ipairs(GROUPS) do
     print("\n" .. group.name)
     for _, member in ipairs(group.members) do
-      print(("  %-10s %s"):format(member.name, member.about))
+      print(("  %-11s %s"):format(member.name, member.about))
     end
   end
   os.exit(0)

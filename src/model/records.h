@@ -49,7 +49,8 @@ typedef struct Body {
   int first_proxy;
   uint16_t flags;
   uint8_t type;
-  float crowding;                   /* of its island: see solver/crowding.c */
+  uint8_t extra_substeps; /* these two are its island's: see solver/crowding.c */
+  float crowding;
   uint32_t colors;                  /* derived: bit n is set if one of its constraints has colour n */
   uint32_t visit_stamp;             /* derived: of the last traversal to visit it */
   int first_contact, contact_count; /* the head of its list of contact edges; see contact.h */

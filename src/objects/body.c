@@ -108,6 +108,7 @@ static void take_out_of_play(r2_world *world, int slot) {
   r2i_leave_awake(world, slot);
   r2i_drop_accumulator(world, slot);
   body_at(world, slot)->crowding = 0;
+  body_at(world, slot)->extra_substeps = 0;
 }
 
 static void put_into_play(r2_world *world, int slot) {

@@ -6,6 +6,7 @@
 #include "collision/ray.h"
 #include "collision/seam.h"
 #include "contact/one_way.h"
+#include "objects/handles.h"
 #include "query/filter.h"
 #include "query/ray_start.h"
 

@@ -273,6 +273,7 @@ const Field r2i_body_history[] = {
     {RETIRED(2, BOOL, in_large_island)},
     {RETIRED(2, F32, last_strain)},
     {FIELD(F32, float, crowding, 0, KEPT), ADDED(2, 0)},
+    {U8(extra_substeps, R2_MAX_SUBSTEPS), ADDED(2, 0)},
     {0},
 };
 #undef RECORD

@@ -25,7 +25,7 @@ static Quad velocity_delta_of(const Workspace *workspace, const Body *body) {
     angular = (accumulator->torque + accumulator->banked_angular_impulse * bank_rate) * body->inverse_inertia;
   }
   /* In a step, no more than takes it from the speed limit one way to the limit the other way. */
-  double share = 2.0 / world->settings.substeps, most = world->settings.max_speed * share;
+  double share = 2.0 / workspace->group->substeps, most = world->settings.max_speed * share;
   linear = vec_scale(linear, workspace->substep);
   if (vec_dot(linear, linear) > most * most) linear = vec_scale(vec_unit(linear), most);
   angular = clamp_d(angular * workspace->substep, -MAX_ANGULAR_SPEED * share, MAX_ANGULAR_SPEED * share);

@@ -1,9 +1,14 @@
-/* An island's crowding: how costly it would be to solve directly, as the strain that it must bear by itself.
+/* How each island is helped with a load that the wide passes cannot bear. Both measures steer results, so they are
+   state.
 
-   A chain or a tree is factored in linear time, and needs one solve. Each loop in the graph of contacts and joints
-   makes the factor denser, and where the bodies tumble, it also makes more solves necessary. An island between a moving
-   kinematic body and a static one may be jammed, which no solve can mend. That is a forecast: where a cluster has just
-   proved cheap, its bodies do not take a higher one. Crowding steers results, so it is state. */
+   Its crowding is how costly it would be to solve directly, as the strain that it must bear by itself. A chain or a
+   tree is factored in linear time, and needs one solve. Each loop in the graph of contacts and joints makes the factor
+   denser, and where the bodies tumble, it also makes more solves necessary. An island between a moving kinematic body
+   and a static one may be jammed, which no solve can mend. That is a forecast: where a cluster has just proved cheap,
+   its bodies do not take a higher one.
+
+   A pile has too many loops to factor. Under a heavy body it takes extra substeps instead, in which its contacts are
+   stiffer. They follow from masses alone, and not from how far it has sunk, so there is no feedback to oscillate. */
 #include "solver/plan.h"
 
 enum { STEPS_BETWEEN_MEASURES = 4, MEASURES_BETWEEN_MARKINGS = 4 };
@@ -23,6 +28,13 @@ enum { LOOPS_PER_STALE_CONTACT = 8 };
 /* A ratio of masses below which weight alone strains nothing. */
 #define HARMLESS_RATIO 4
 
+/* Up to the first number of loops of contacts, an island is left to the direct solver. With the second number more, it
+   gets half of the extra substeps that its load asks for. */
+enum { SPARSE_LOOPS = 8, HALF_DENSE_LOOPS = 12 };
+/* The strain that a load may put on a typical body of a pile. It is small, since each layer sinks by it. */
+#define BORNE_STRAIN 0.12F
+#define CROWDING_PER_STIFFNESS 32
+
 enum { TOUCHES_STATIC = 1, TOUCHES_MOVER = 2 };
 
 /* A tree of a union-find. The members from `loops` on count at its root. */
@@ -30,9 +42,12 @@ typedef struct IslandNode {
   int parent;
   float inverse_mass;
   bool has_proved_cheap;
-  int loops, stale_contacts;
+  int loops, contact_loops, stale_contacts;
   float mover_depth; /* of its deepest contact with a moving kinematic body */
   unsigned touches;
+  int bodies;
+  int64_t log_inverse_masses; /* their sum, in whole numbers so that its order has no effect */
+  float load;                 /* the greatest weight that one of its bodies puts on another */
 } IslandNode;
 
 static int root_of(IslandNode *nodes, int body) {
@@ -40,18 +55,23 @@ static int root_of(IslandNode *nodes, int body) {
   return body;
 }
 
-static void unite(IslandNode *nodes, const int bodies[2], int is_stale) {
+static void unite(IslandNode *nodes, const int bodies[2], int is_contact, int is_stale) {
   int a = root_of(nodes, bodies[0]), b = root_of(nodes, bodies[1]);
   IslandNode *root = &nodes[min_i(a, b)], *other = &nodes[max_i(a, b)];
   root->stale_contacts += is_stale;
   if (a == b) {
     root->loops++;
+    root->contact_loops += is_contact;
     return;
   }
   root->loops += other->loops;
+  root->contact_loops += other->contact_loops;
   root->stale_contacts += other->stale_contacts;
   root->mover_depth = max_f(root->mover_depth, other->mover_depth);
   root->touches |= other->touches;
+  root->bodies += other->bodies;
+  root->log_inverse_masses += other->log_inverse_masses;
+  root->load = max_f(root->load, other->load);
   other->parent = min_i(a, b);
 }
 
@@ -60,6 +80,50 @@ static void mark_if_lopsided(const r2_world *world, const IslandNode *nodes, int
   const int *bodies = link_at(world, contact)->bodies;
   float a = nodes[bodies[0]].inverse_mass, b = nodes[bodies[1]].inverse_mass;
   if (max_f(a, b) > HARMLESS_RATIO * min_f(a, b)) tag_at(world, contact)->flags |= CONTACT_STRAINED;
+}
+
+/* The bits of a positive float grow as its logarithm does, within 6%. */
+typedef union FloatBits {
+  float value;
+  int32_t log;
+} FloatBits;
+
+static void add_load(const r2_world *world, IslandNode *nodes, int contact) {
+  const int *bodies = link_at(world, contact)->bodies;
+  float gravity = (float)vec_dot(world->settings.gravity, contact_normal(rows_at(world, contact)));
+  IslandNode *island = &nodes[root_of(nodes, bodies[0])];
+  island->load = max_f(island->load, fabsf(gravity) / nodes[bodies[gravity < 0]].inverse_mass);
+}
+
+/* From 0 to 1: how much of a load is left to extra substeps. */
+static float density_of(const IslandNode *island) {
+  int loops = max_i(island->contact_loops - SPARSE_LOOPS, 0);
+  return (float)loops / (float)(loops + HALF_DENSE_LOOPS);
+}
+
+/* A contact's stiffness grows with the square of the substeps. */
+static int wanted_extra_substeps(const r2_world *world, const Solver *solver, const IslandNode *island) {
+  if (island->contact_loops <= SPARSE_LOOPS) return 0;
+  float typical_inverse_mass = (FloatBits){.log = (int32_t)(island->log_inverse_masses / island->bodies)}.value;
+  float strain = island->load * typical_inverse_mass * solver->strain_scale.per_acceleration;
+  float wanted = min_f((float)world->settings.substeps * (sqrtf(strain / BORNE_STRAIN) - 1), R2_MAX_SUBSTEPS);
+  return affordable_extra_substeps(world, (int)(density_of(island) * wanted), 2 * island->bodies + island->loops);
+}
+
+/* They come at once, and go an eighth at a time, since a load that bounces is soon back. */
+static void set_extra_substeps(r2_world *world, Body *body, int wanted) {
+  int old = body->extra_substeps;
+  if (wanted == old || (wanted < old && 4 * wanted > 3 * old)) return;
+  body->extra_substeps = (uint8_t)(wanted > old ? wanted : old - (old + 7) / 8);
+  world->graph_changed = true;
+}
+
+/* A rigid cluster amid yielding neighbours would never come to rest. So it is kept for loads far beyond what the extra
+   substeps bear, and for joints, which those do not stiffen. */
+static float crowding_of_substeps(const r2_world *world, const IslandNode *island, const Body *body) {
+  if (body->extra_substeps == 0 || body->first_joint != NONE) return 0;
+  float factor = 1 + (float)body->extra_substeps / (float)world->settings.substeps;
+  return CROWDING_PER_STIFFNESS * density_of(island) * (factor * factor - 1);
 }
 
 static bool has_moved(const Body *body) {
@@ -72,7 +136,8 @@ static void add_contacts(const r2_world *world, const int *slots, IslandNode *no
     const int *bodies = link_at(world, contact)->bodies;
     int is_stale = (tag_at(world, contact)->flags & CONTACT_STALE) && rows_at(world, contact)->impulse > 0;
     if ((slots[bodies[0]] | slots[bodies[1]]) >= 0) {
-      unite(nodes, bodies, is_stale);
+      unite(nodes, bodies, 1, is_stale);
+      if (rows_at(world, contact)->impulse > 0) add_load(world, nodes, contact);
       if (marks) mark_if_lopsided(world, nodes, contact);
       continue;
     }
@@ -103,17 +168,19 @@ void r2i_measure_crowding(r2_world *world, Solver *solver) {
   IslandNode *nodes = (IslandNode *)solver->arena.items; /* by body */
   for (int i = 0; i < world->awake.count; i++) {
     int body = world->awake.items[i];
-    nodes[body] = (IslandNode){.parent = body, .inverse_mass = body_at(world, body)->inverse_mass};
+    FloatBits inverse_mass = {body_at(world, body)->inverse_mass};
+    nodes[body] = (IslandNode){
+        .parent = body, .inverse_mass = inverse_mass.value, .bodies = 1, .log_inverse_masses = inverse_mass.log};
   }
   for (int i = 0; i < solver->clusters.all.count; i++) {
     const Cluster *cluster = &solver->clusters.all.items[i];
     for (int node = 0; node < cluster->node_count; node++)
       nodes[cluster->nodes[node].body].has_proved_cheap = cluster->extra_solves <= world->settings.substeps;
   }
-  add_contacts(world, slots, nodes);
+  add_contacts(world, slots, nodes); /* before the joints, so that its loops are of contacts alone */
   for (int i = 0; i < world->awake_joints.count; i++) {
     const int *bodies = joint_at(world, world->awake_joints.items[i])->bodies;
-    if (bodies[0] != NONE && (slots[bodies[0]] | slots[bodies[1]]) >= 0) unite(nodes, bodies, 0);
+    if (bodies[0] != NONE && (slots[bodies[0]] | slots[bodies[1]]) >= 0) unite(nodes, bodies, 0, 0);
   }
   for (int i = 0; i < world->awake.count; i++) {
     int slot = world->awake.items[i];
@@ -123,5 +190,7 @@ void r2i_measure_crowding(r2_world *world, Solver *solver) {
     float lasting = body->crowding > STILL_LOOP ? (rests ? LASTING_SHARE_AT_REST : LASTING_SHARE) * body->crowding : 0;
     float crowding = max_f(forecast(world, island), lasting);
     body->crowding = nodes[slot].has_proved_cheap ? min_f(crowding, body->crowding) : crowding;
+    set_extra_substeps(world, body, wanted_extra_substeps(world, solver, island));
+    body->crowding = max_f(body->crowding, crowding_of_substeps(world, island, body));
   }
 }

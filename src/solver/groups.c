@@ -20,6 +20,8 @@ static void list_nodes(const r2_world *world, Plan *plan, Draft *draft) {
     }
     int node = plan->slots.items[slot] = draft->node_count++;
     draft->node_bodies[node] = slot;
+    draft->extra_substeps[node] = body->extra_substeps;
+    draft->has_extra_substeps |= body->extra_substeps > 0;
   }
 }
 
@@ -39,19 +41,22 @@ static void unite(const Plan *plan, Draft *draft, const int bodies[2]) {
   draft->parents[max_i(a, b)] = min_i(a, b);
 }
 
-/* Leaves each node's parent at the first node of its island, and there the island's weight. Returns the heaviest. */
+/* Leaves each node's parent at the first node of its island, and there the island's weight and its greatest extra
+ * substeps. Returns the heaviest weight. */
 static int find_islands(const r2_world *world, const Plan *plan, Draft *draft) {
   for (int node = 0; node < draft->node_count; node++) {
     draft->parents[node] = node;
     draft->weights[node] = 1;
   }
-  for (int i = 0; i < world->contacts.awake; i++) unite(plan, draft, link_at(world, i)->bodies);
+  for (int i = 0; i < world->contacts.awake; i++)
+    if (tag_at(world, i)->color != NO_COLOR) unite(plan, draft, link_at(world, i)->bodies);
   for (int i = 0; i < world->awake_joints.count; i++)
     unite(plan, draft, joint_at(world, world->awake_joints.items[i])->bodies);
   int heaviest = 0;
   for (int node = 0; node < draft->node_count; node++) {
     int root = draft->parents[node] = draft->parents[draft->parents[node]];
     if (root != node) draft->weights[root] += draft->weights[node];
+    draft->extra_substeps[root] = (uint8_t)max_i(draft->extra_substeps[root], draft->extra_substeps[node]);
     heaviest = max_i(heaviest, draft->weights[root]);
   }
   return heaviest;
@@ -59,6 +64,7 @@ static int find_islands(const r2_world *world, const Plan *plan, Draft *draft) {
 
 /* Whether to look for islands at all: not in a small world, nor often where one island has been most of it. */
 static bool split_into_islands(const r2_world *world, Plan *plan, Draft *draft) {
+  if (draft->has_extra_substeps) return find_islands(world, plan, draft) > 0;
   int weight = draft->node_count + world->contacts.awake + world->awake_joints.count;
   if (weight < 2 * GROUP_WEIGHT || plan->plans_until_regrouping-- > 0) return false;
   bool in_vain = find_islands(world, plan, draft) > weight / 4 * 3;
@@ -66,17 +72,20 @@ static bool split_into_islands(const r2_world *world, Plan *plan, Draft *draft) 
   return !in_vain;
 }
 
-static void choose_groups(Draft *draft, bool by_island) {
-  int filling = NONE;
+static void choose_groups(const r2_world *world, Draft *draft, bool by_island) {
+  int filling[R2_MAX_SUBSTEPS + 1]; /* by extra substeps: the group that takes the next island */
+  for (int i = 0; i < COUNT_OF(filling); i++) filling[i] = NONE;
   draft->group_count = 0;
   for (int node = 0; node < draft->node_count; node++) {
-    int *group = &filling;
+    int *group;
     if (by_island && draft->parents[node] != node) {
       group = &draft->node_groups[draft->parents[node]];
     } else {
+      int extra = by_island ? affordable_extra_substeps(world, draft->extra_substeps[node], draft->weights[node]) : 0;
+      group = &filling[extra];
       if (*group == NONE || draft->groups[*group].weight >= GROUP_WEIGHT) {
         *group = draft->group_count++;
-        draft->groups[*group] = (GroupDraft){0};
+        draft->groups[*group] = (GroupDraft){.extra_substeps = extra};
       }
       if (by_island) draft->groups[*group].weight += draft->weights[node];
     }
@@ -110,7 +119,7 @@ ALWAYS_INLINE void assign_constraints(const r2_world *world, const Plan *plan, D
 
 void r2i_draft_groups(r2_world *world, Plan *plan, Draft *draft) {
   list_nodes(world, plan, draft);
-  choose_groups(draft, split_into_islands(world, plan, draft));
+  choose_groups(world, draft, split_into_islands(world, plan, draft));
   if (draft->group_count > 1) assign_constraints(world, plan, draft, true);
   /* Counts become starts, which the filling turns into ends. */
   for (int i = 0, bodies = 0, assignments = 0; i < draft->group_count; i++) {

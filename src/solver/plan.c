@@ -199,6 +199,7 @@ static bool pack_group(r2_world *world, Plan *plan, Draft *draft, int index) {
                                    .slot_count = body_count,
                                    .first_bundle = plan->bundles.count,
                                    .first_stage = plan->stage_ends.count,
+                                   .substeps = world->settings.substeps + own.extra_substeps,
                                    .is_shared = count >= MIN_WORTH_SHARING});
   for (int slot = 0; slot < body_count; slot++) {
     int body = draft->bodies[before.body_end + slot];
@@ -223,6 +224,7 @@ static void lay_out_draft(const r2_world *world, Draft *draft, BumpAllocator *bu
   draft->node_bodies = BUMP_ALLOCATE(bump, int, nodes);
   draft->parents = BUMP_ALLOCATE(bump, int, nodes);
   draft->weights = BUMP_ALLOCATE(bump, int, nodes);
+  draft->extra_substeps = BUMP_ALLOCATE(bump, uint8_t, nodes);
   draft->node_groups = BUMP_ALLOCATE(bump, int, nodes);
   draft->groups = BUMP_ALLOCATE(bump, GroupDraft, nodes);
   draft->bodies = BUMP_ALLOCATE(bump, int, nodes);

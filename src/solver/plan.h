@@ -12,12 +12,15 @@ typedef struct Assignment {
 typedef struct GroupDraft {
   int body_end, assignment_end; /* in the draft's lists, where the next group starts */
   int weight;                   /* bodies plus constraints */
+  int extra_substeps;
 } GroupDraft;
 
 /* It lives in the arena. A node is a place in the list of awake dynamic bodies. */
 typedef struct Draft {
   int node_count, group_count, overflow_count;
   int *node_bodies, *parents, *weights, *node_groups;
+  uint8_t *extra_substeps; /* by node */
+  bool has_extra_substeps;
   GroupDraft *groups;
   int *bodies;                        /* by group */
   Assignment *assignments;            /* by group */
@@ -28,6 +31,14 @@ typedef struct Draft {
 
 static inline int contact_kind(unsigned flags) {
   return flags & CONTACT_RICH ? BUNDLE_RICH : flags & CONTACT_TWO_POINTS ? BUNDLE_TWO_POINTS : BUNDLE_ONE_POINT;
+}
+
+/* Extra substeps stop where all of an island's substeps, times its bodies and constraints, come to this: about a third
+   of a millisecond. */
+enum { SUBSTEP_BUDGET = 20480 };
+
+static inline int affordable_extra_substeps(const r2_world *world, int wanted, int weight) {
+  return max_i(min_i(wanted, SUBSTEP_BUDGET / weight - world->settings.substeps), 0);
 }
 
 /* Fills the draft's groups, bodies and assignments, and the plan's kinematic list. */

@@ -117,7 +117,7 @@ static void take_substeps(Workspace *workspace, Bounces *bounces) {
   run_pass(workspace, PASS_PREPARE);
   if (group->has_bouncy) r2i_find_bounces(workspace, bounces);
   run_clusters(workspace, r2i_prepare_clusters);
-  for (int substep = 0; substep < workspace->world->settings.substeps; substep++) {
+  for (int substep = 0; substep < group->substeps; substep++) {
     workspace->substep_index = substep;
     workspace->has_rewound = resolve_impacts(workspace, bounces);
     r2i_thread_pool_share(thread_pool, slots, SLOT_GRAIN, CALL_KERNEL(backend, r2i_integrate_velocities), workspace);
@@ -141,8 +141,9 @@ static float warm_start_share(const r2_world *world, double dt) {
 }
 
 static void solve_group(r2_world *world, Solver *solver, const Group *group, ThreadPool *thread_pool, int worker) {
-  int substeps = world->settings.substeps;
-  double substep = solver->dt / substeps, hertz = contact_hertz_for(substeps, solver->dt);
+  double substep = solver->dt / group->substeps, hertz = contact_hertz_for(group->substeps, solver->dt);
+  /* Extra substeps never stiffen a joint: it is barely damped, so a loaded one would throw its load. */
+  double joint_hertz = 2 * contact_hertz_for(world->settings.substeps, solver->dt);
   Workspace workspace = {.world = world,
                          .solver = solver,
                          .group = group,
@@ -155,7 +156,7 @@ static void solve_group(r2_world *world, Solver *solver, const Group *group, Thr
                          .warm_start_share = warm_start_share(world, solver->dt),
                          .contact_hertz = hertz,
                          .contact_softness = softness_of(hertz, CONTACT_DAMPING_RATIO, substep),
-                         .joint_softness = softness_of(2 * hertz, JOINT_DAMPING_RATIO, substep),
+                         .joint_softness = softness_of(joint_hertz, JOINT_DAMPING_RATIO, substep),
                          .fixed_softness = softness_of(2 * hertz, CONTACT_DAMPING_RATIO, substep)};
   Bounces bounces = {0};
   lay_out_workspace(group, &workspace, &bounces,

@@ -35,7 +35,7 @@ typedef struct Group {
   int first_stage, stage_count;     /* in plan.stage_ends */
   int row_count;                    /* in Lanes */
   int first_cluster, cluster_count; /* in clusters.by_group */
-  int contact_count;
+  int contact_count, substeps;
   bool has_joints, has_bouncy;
   bool is_shared; /* so large that the whole thread pool works on it together */
 } Group;
@@ -107,7 +107,7 @@ typedef struct Workspace {
   float warm_start_share; /* of the forces that the last step left: see r2i_solve */
   int substep_index;
   bool has_rewound;     /* in this substep */
-  double contact_hertz; /* between dynamic bodies; twice that against others, and for joints */
+  double contact_hertz; /* between dynamic bodies; twice that against others */
   Softness contact_softness, fixed_softness, joint_softness;
 } Workspace;
 

@@ -271,7 +271,7 @@ KERNEL_PART void store_warm_starts(Joint *const *joints, const Rows *rows, Wide 
 
 KERNEL_PART void store(const Workspace *work, const Bundle *first, const Bundle *end) {
   StepContext context = step_context_of(work, false);
-  Wide step_rate = w_all(work->inverse_substep / (float)work->world->settings.substeps);
+  Wide step_rate = w_all(work->inverse_substep / (float)work->group->substeps);
   for (const Bundle *bundle = first; bundle < end; bundle++) {
     Block *block = block_of(work, bundle);
     prefetch_joints(work, bundle, end, block);
