@@ -52,13 +52,16 @@ static unsigned judge(const r2_world *world, const QueuedPair *pair, PairKey key
   return filter_result == FILTER_PASS ? OUTCOME_PASSING : 0;
 }
 
-/* Points run the same way along the surface in every manifold, so they are matched by place, not by feature. */
+static bool runs_forward(const ContactRows *rows) { return rows->normal_levers[0][1] < rows->normal_levers[1][1]; }
+
+/* Points are matched by their place along the surface, not by feature. */
 static void carry_forces(const ContactRows *old, int old_count, ContactRows *rows, int count) {
   if (old->normal_x * rows->normal_x + old->normal_y * rows->normal_y < WARM_START_COSINE) return;
   rows->friction_force = old->friction_force;
   if (count == old_count) {
-    rows->normal_forces[0] = old->normal_forces[0];
-    rows->normal_forces[1] = old->normal_forces[1];
+    bool are_swapped = count == 2 && runs_forward(old) != runs_forward(rows);
+    rows->normal_forces[0] = old->normal_forces[are_swapped];
+    rows->normal_forces[1] = old->normal_forces[!are_swapped];
   } else if (count == 1) {
     rows->normal_forces[0] = old->normal_forces[0] + old->normal_forces[1];
   } else {
@@ -68,10 +71,12 @@ static void carry_forces(const ContactRows *old, int old_count, ContactRows *row
   }
 }
 
-/* Of the points within the margin. Returns their number. */
+/* Of the points within the margin. Returns their number. The passes solve them in turn, so the deeper comes first: an
+ * order along the surface would give a scene and its mirror image different results. */
 ALWAYS_INLINE int fill_rows(const QueuedPair *pair, const Manifold *manifold, float margin, ContactRows *rows) {
-  const ManifoldPoint *first = &manifold->points[!(manifold->points[0].separation < margin)];
-  const ManifoldPoint *last = &manifold->points[manifold->points[1].separation < margin];
+  int deeper = manifold->points[1].separation < manifold->points[0].separation;
+  const ManifoldPoint *first = &manifold->points[deeper];
+  const ManifoldPoint *last = &manifold->points[deeper ^ (manifold->points[!deeper].separation < margin)];
   float x = rows->normal_x = manifold->normal_x, y = rows->normal_y = manifold->normal_y;
   float across[2] = {first->x * y - first->y * x, last->x * y - last->y * x};
   float ahead = 0.5F * ((first->x + last->x) * x + (first->y + last->y) * y);

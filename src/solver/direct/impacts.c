@@ -14,6 +14,9 @@ enum { FREE_ROUNDS = 1, MAX_ROUNDS = 256 };
 /* The share of a body's weight from which a row counts as loaded. */
 #define LOADED_SHARE 0.1
 
+/* In radians. */
+#define MAX_REWOUND_TURN 0.05
+
 typedef struct Round {
   const Workspace *workspace;
   Cluster *cluster;
@@ -112,14 +115,33 @@ static void pose_round(const Round *round) {
   }
 }
 
+/* An impact that is found late moves its bodies along straight lines, to make up the time. They stop short of opening a
+   joint by turning, and of passing another stop. */
+static double time_to_rewind(const Round *round) {
+  const Cluster *cluster = round->cluster;
+  if (round->time >= 0) return round->time;
+  double late = -round->time, slop = round->workspace->world->settings.tolerances.slop;
+  for (int i = 0; cluster->joint_count > 0 && i < cluster->node_count; i++) {
+    double spin = fabs(cluster->changes[i].angular);
+    if (late * spin > MAX_REWOUND_TURN) late = MAX_REWOUND_TURN / spin;
+  }
+  for (const DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++) {
+    if (row->kind != ROW_STOP) continue;
+    double closing = -row_along(row, cluster->changes), room = max_d(row->position, 0) + slop / row->unit;
+    if (row->position * row->unit >= slop && late * closing > room) late = room / closing;
+  }
+  return -late;
+}
+
 static void apply_round(const Round *round, Twist *rewinds) {
   Cluster *cluster = round->cluster;
+  double time = time_to_rewind(round);
   for (int i = 0; i < cluster->node_count; i++) {
     cluster->velocities[i] = twist_add_scaled(cluster->velocities[i], cluster->changes[i], 1);
-    rewinds[i] = twist_add_scaled(rewinds[i], cluster->changes[i], -round->time);
+    rewinds[i] = twist_add_scaled(rewinds[i], cluster->changes[i], -time);
   }
   for (DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++) {
-    row->position -= round->time * row_along(row, cluster->changes);
+    row->position -= time * row_along(row, cluster->changes);
     row->impacts += row->impulse;
     if (row->kind == ROW_STOP && row->impulse > 0)
       row->load_state = row->restitution > 0 && row->target > 0 ? ROW_AT_LOW : ROW_ACTIVE;
