@@ -19,6 +19,7 @@ local GROUPS = {
   { name = "variety", members = require "scenes.variety" },
   { name = "awkward", members = require "scenes.awkward" },
   { name = "measures", members = require "measures" },
+  { name = "sweeps", members = require "sweeps" },
 }
 
 local function fail(format, ...)
@@ -149,7 +150,7 @@ print(
 
 local raced, in_range = {}, true
 for _, group in ipairs(groups) do
-  if group.name == "measures" then
+  if group.members[1].run then
     for _, measure in ipairs(group.members) do
       run_measure(measure, settings)
     end
