@@ -322,11 +322,12 @@ void r2i_update_joint_rows(const Workspace *workspace, Cluster *cluster) {
 }
 
 /* On b, at its anchor. */
-static Vec linear_load(const Cluster *cluster, const Member *joint) {
+static Vec linear_load(const Cluster *cluster, const Member *joint, bool of_last_solve) {
   Vec sum = vec(0, 0);
   for (const DirectRow *row = cluster->rows + joint->first_row;
        row < cluster->rows + joint->first_row + joint->row_count; row++)
-    sum = vec_add_scaled(sum, vec(row->jacobian[1].x, row->jacobian[1].y), row->load + row->impacts);
+    sum = vec_add_scaled(sum, vec(row->jacobian[1].x, row->jacobian[1].y),
+                         (of_last_solve ? row->impulse : row->load) + row->impacts);
   return sum;
 }
 
@@ -343,13 +344,13 @@ static bool raise_damping(double *damping, double stiffness, double inertia) {
   return inertia + *damping > 2 * (inertia + before);
 }
 
-bool r2i_stiffen_joints(const Workspace *workspace, Cluster *cluster) {
+bool r2i_stiffen_joints(const Workspace *workspace, Cluster *cluster, bool for_last_solve) {
   bool has_doubled = false;
   for (int i = 0; i <= cluster->node_count; i++) cluster->nodes[i].tension = 0;
   for (int joint = 0; joint < cluster->joint_count; joint++) {
     const Member *member = &cluster->joints[joint];
     const JointFrame *frame = &cluster->frames[joint];
-    double pull = workspace->substep * vec_length(linear_load(cluster, member));
+    double pull = workspace->substep * vec_length(linear_load(cluster, member, for_last_solve));
     for (int side = 0; side < 2; side++)
       cluster->nodes[member->nodes[side]].tension += pull * frame->bending_arms[side];
     if (!(KINDS[frame->joint->type].traits & SWINGS)) continue;
@@ -389,7 +390,7 @@ void r2i_find_joint_curls(const Workspace *workspace, Cluster *cluster) {
 void r2i_sum_joint_impulses(Cluster *cluster) {
   for (int joint = 0; joint < cluster->joint_count; joint++) {
     JointFrame *frame = &cluster->frames[joint];
-    frame->total_impulse = vec_add(frame->total_impulse, linear_load(cluster, &cluster->joints[joint]));
+    frame->total_impulse = vec_add(frame->total_impulse, linear_load(cluster, &cluster->joints[joint], false));
   }
 }
 
