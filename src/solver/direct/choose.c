@@ -237,7 +237,9 @@ static void spend_mark(LoadSearch *search, int mark) {
 static void start_from_joints(LoadSearch *search, Solver *solver) {
   const r2_world *world = search->world;
   for (int i = 0; i < world->awake_joints.count; i++) {
-    if (!joint_at(world, world->awake_joints.items[i])->is_strained) continue;
+    const Joint *joint = joint_at(world, world->awake_joints.items[i]);
+    if (!joint->is_strained) continue;
+    search->clusters->had_direct_joints |= joint->was_direct;
     if (start_from_joint(search, solver, world->contacts.awake + i))
       search->clusters->has_marked_joints = true;
     else
@@ -268,7 +270,7 @@ r2_status r2i_choose_bodies(r2_world *world, Solver *solver, Choice *choice) {
     ExpectedLoad load = r2i_expected_load(world, &search.scale, contact);
     start_from(&search, solver, contact, load.forces, load.is_blow);
   }
-  clusters->has_marked_joints = false;
+  clusters->has_marked_joints = clusters->had_direct_joints = false;
   if (world->graph_changed || atomic_load_explicit(&world->may_have_strained_joints, memory_order_relaxed))
     start_from_joints(&search, solver);
   for (int i = 0; i < clusters->queue.count && !search.lacks_memory; i++) follow(&search, clusters->queue.items[i]);
@@ -276,8 +278,21 @@ r2_status r2i_choose_bodies(r2_world *world, Solver *solver, Choice *choice) {
   return search.lacks_memory ? out_of_memory(&world->error) : R2_OK;
 }
 
+/* A joint that goes back to the wide passes is a spring that is not stretched yet. The force that held it rigid would
+   be energy from nowhere, and in a redundant linkage that force is arbitrary. */
+static void unload_released_joints(const r2_world *world) {
+  for (int i = 0; i < world->awake_joints.count; i++) {
+    Joint *joint = joint_at(world, world->awake_joints.items[i]);
+    if (!joint->was_direct || joint->is_direct) continue;
+    memset(joint->lock_forces, 0, sizeof joint->lock_forces);
+    joint->limit_force = 0;
+    joint->was_direct = false;
+  }
+}
+
 void r2i_clear_strain_marks(r2_world *world, Solver *solver) {
   const Clusters *clusters = &solver->clusters;
+  if (clusters->had_direct_joints) unload_released_joints(world);
   for (int i = 0; i < clusters->spent_marks.count; i++) {
     int mark = clusters->spent_marks.items[i];
     if (mark >= 0)

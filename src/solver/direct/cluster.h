@@ -129,12 +129,18 @@ typedef struct Clusters {
   ARRAY(char) numbers;    /* rows, frames, blocks and twists */
   bool were_used;         /* since they were last trimmed */
   bool has_marked_joints; /* some keep their strain mark, since their load is expected */
+  bool had_direct_joints; /* in the last step */
   IntArray spent_marks;   /* constraints whose strain mark this step has used up: contacts, or ~joint */
   /* Scratch for choosing and building. */
   IntArray chosen, queue;
   ARRAY(SortEntry) entries;
   Graph graph;
 } Clusters;
+
+/* The contacts' rows come before the joints'. */
+static inline int first_joint_row(const Cluster *cluster) {
+  return cluster->joint_count > 0 ? cluster->joints->first_row : cluster->row_count;
+}
 
 static inline double row_along(const DirectRow *row, const Twist *by_node) {
   return twist_dot(row->jacobian[0], by_node[row->nodes[0]]) + twist_dot(row->jacobian[1], by_node[row->nodes[1]]);

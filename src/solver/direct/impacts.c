@@ -115,22 +115,25 @@ static void pose_round(const Round *round) {
   }
 }
 
-/* An impact that is found late moves its bodies along straight lines, to make up the time. They stop short of opening a
-   joint by turning, and of passing another stop. */
+/* An impact counts from its own moment, so its bodies are moved along straight lines by the time between. They stop
+   short of opening a joint by turning, and of passing its limits. One that is found late moves them on, and must not
+   pass another contact either. */
 static double time_to_rewind(const Round *round) {
   const Cluster *cluster = round->cluster;
-  if (round->time >= 0) return round->time;
-  double late = -round->time, slop = round->workspace->world->settings.tolerances.slop;
+  double sign = round->time < 0 ? -1 : 1, time = fabs(round->time);
+  double slop = round->workspace->world->settings.tolerances.slop;
   for (int i = 0; cluster->joint_count > 0 && i < cluster->node_count; i++) {
     double spin = fabs(cluster->changes[i].angular);
-    if (late * spin > MAX_REWOUND_TURN) late = MAX_REWOUND_TURN / spin;
+    if (time * spin > MAX_REWOUND_TURN) time = MAX_REWOUND_TURN / spin;
   }
-  for (const DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++) {
-    if (row->kind != ROW_STOP) continue;
-    double closing = -row_along(row, cluster->changes), room = max_d(row->position, 0) + slop / row->unit;
-    if (row->position * row->unit >= slop && late * closing > room) late = room / closing;
+  for (int i = sign < 0 ? 0 : first_joint_row(cluster); i < cluster->row_count; i++) {
+    const DirectRow *row = &cluster->rows[i];
+    /* A contact that touches gets a round of its own, which sets it right. */
+    if (row->kind != ROW_STOP || (row->position < slop && i < first_joint_row(cluster))) continue;
+    double closing = sign * row_along(row, cluster->changes), room = max_d(row->position, 0) + slop / row->unit;
+    if (time * closing > room) time = room / closing;
   }
-  return -late;
+  return sign * time;
 }
 
 static void apply_round(const Round *round, Twist *rewinds) {

@@ -145,7 +145,7 @@ static double closing_target(const Workspace *workspace, const DirectRow *row) {
 #define MOTOR_MASS_SPEED 200
 
 static void weigh_contacts(const Workspace *workspace, Cluster *cluster) {
-  DirectRow *end = cluster->rows + (cluster->joint_count > 0 ? cluster->joints->first_row : cluster->row_count);
+  DirectRow *end = cluster->rows + first_joint_row(cluster);
   double mass = cluster->mass;
   for (const DirectRow *row = end; row < cluster->rows + cluster->row_count; row++)
     if (row->kind == ROW_MOTOR && row->stiffness == 0)
@@ -158,8 +158,7 @@ static void weigh_contacts(const Workspace *workspace, Cluster *cluster) {
 }
 
 static void solve_loads(const Workspace *workspace, Cluster *cluster) {
-  const DirectRow *joint_rows =
-      cluster->rows + (cluster->joint_count > 0 ? cluster->joints->first_row : cluster->row_count);
+  const DirectRow *joint_rows = cluster->rows + first_joint_row(cluster);
   for (DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++) {
     r2i_bound_row(cluster, row);
     row->state = row->load_state;
