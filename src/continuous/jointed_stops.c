@@ -59,7 +59,7 @@ static void hold_back_from(const Sweep *sweep, TimedBody stop) {
       other->visit_stamp = world->last_visit_stamp;
       array_push(world->traversal, slot);
       double end = end_of_path(sweep, other);
-      if (stop.time < end) r2i_place_on_path(world, slot, stop.time / end);
+      if (stop.time < end) r2i_stop_body(sweep, slot, stop.time / end);
     }
   }
 }

@@ -20,7 +20,7 @@ PathSegment r2i_first_segment(const Sweep *sweep, const Body *body, bool meets_d
 /* Otherwise a bounce would gain the speed of a fall that did not happen. */
 static void take_back_forces(const Sweep *sweep, Body *body, double lost_share) {
   const r2_world *world = sweep->world;
-  bool is_held = body->first_joint != NONE, has_bounced = false;
+  bool is_held = false, has_bounced = false;
   FOR_EACH_CONTACT(world, body, edge) {
     const ContactRows *rows = rows_at(world, edge_owner(edge));
     is_held |= rows->normal_forces[0] + rows->normal_forces[1] > 0;
@@ -28,9 +28,15 @@ static void take_back_forces(const Sweep *sweep, Body *body, double lost_share) 
   }
   if (is_held) return;
   Velocity now = body->velocity, before = body->previous_velocity;
-  Vec gain = has_bounced ? vec_scale(world->settings.gravity, body->gravity_scale * sweep->solver->dt)
-                         : vec(now.x - before.x, now.y - before.y);
-  double angular_gain = has_bounced ? 0 : now.angular - before.angular;
+  Vec gain = vec(now.x - before.x, now.y - before.y);
+  Vec fall = vec_scale(world->settings.gravity, body->gravity_scale * sweep->solver->dt);
+  /* What joints did to it stays, so it gives back only as much of the fall as they allowed. */
+  bool is_jointed = body->first_joint != NONE;
+  if (has_bounced)
+    gain = fall;
+  else if (is_jointed)
+    gain = vec_scale(fall, clamp_d(vec_dot(gain, fall) / max_d(vec_dot(fall, fall), DBL_MIN), 0, 1));
+  double angular_gain = has_bounced || is_jointed ? 0 : now.angular - before.angular;
   body->velocity = limited_velocity(world, vec_add_scaled(vec(now.x, now.y), gain, -lost_share),
                                     now.angular - angular_gain * lost_share);
 }
@@ -39,14 +45,10 @@ static void place_on_path(r2_world *world, int body, const Path *path, double fr
   r2i_place_body(world, body, (r2_pose){path_frame(path, fraction).origin, path->angle + path->turn * fraction});
 }
 
-void r2i_place_on_path(r2_world *world, int body, double fraction) {
-  Path path = step_path(body_at(world, body));
-  place_on_path(world, body, &path, fraction);
-}
-
 void r2i_stop_body(const Sweep *sweep, int body, double time) {
   take_back_forces(sweep, body_at(sweep->world, body), 1 - time);
-  r2i_place_on_path(sweep->world, body, time);
+  Path path = step_path(body_at(sweep->world, body));
+  place_on_path(sweep->world, body, &path, time);
 }
 
 static void start_next_segment(PathSegment *segment, double fraction, Path path) {

@@ -5,8 +5,6 @@
 
 /* The whole of the body's path in this step. */
 PathSegment r2i_first_segment(const Sweep *sweep, const Body *body, bool meets_dynamic);
-/* Takes the body back to that share of its path, and leaves its velocity. */
-void r2i_place_on_path(r2_world *world, int body, double fraction);
 /* The same, less the speed that forces gave it after that moment. */
 void r2i_stop_body(const Sweep *sweep, int body, double time);
 /* Follows its path from hit to hit, and puts it where that ends. Returns whether it hit anything. */

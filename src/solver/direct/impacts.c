@@ -23,6 +23,7 @@ typedef struct Round {
   double time;     /* from the start of the substep; negative where an overlap has begun already */
   double min_load; /* as a speed */
   bool takes_blows;
+  bool keeps_time; /* every round so far has been rewound in full, so speeds may be those of `time` */
 } Round;
 
 static bool is_loaded(const Round *round, const DirectRow *row) {
@@ -96,7 +97,7 @@ static void pose_stop(const Round *round, DirectRow *row) {
   }
   if (-row->speed * row->unit <= workspace->solver->strain_scale.bounce_threshold) return;
   /* The integrator's velocities lag half a substep behind its positions. */
-  double lag = gain * (0.5 + round->time * workspace->inverse_substep);
+  double lag = round->keeps_time ? gain * (0.5 + round->time * workspace->inverse_substep) : 0;
   row->target = -row->restitution * (row->speed + lag) - lag;
 }
 
@@ -136,9 +137,10 @@ static double time_to_rewind(const Round *round) {
   return sign * time;
 }
 
-static void apply_round(const Round *round, Twist *rewinds) {
+static void apply_round(Round *round, Twist *rewinds) {
   Cluster *cluster = round->cluster;
   double time = time_to_rewind(round);
+  round->keeps_time &= time == round->time;
   for (int i = 0; i < cluster->node_count; i++) {
     cluster->velocities[i] = twist_add_scaled(cluster->velocities[i], cluster->changes[i], 1);
     rewinds[i] = twist_add_scaled(rewinds[i], cluster->changes[i], -time);
@@ -154,8 +156,9 @@ static void apply_round(const Round *round, Twist *rewinds) {
 bool r2i_resolve_impacts(const Workspace *workspace, Cluster *cluster, Twist *rewinds) {
   if (cluster->contact_count == 0) return false;
   double falling = vec_length(workspace->world->settings.gravity) * workspace->substep;
-  Round round = {workspace, cluster, 0, LOADED_SHARE * falling + 100 * cluster->speed_tolerance,
-                 workspace->substep_index == 0};
+  Round round = {
+      workspace, cluster, 0, LOADED_SHARE * falling + 100 * cluster->speed_tolerance, workspace->substep_index == 0,
+      true};
   mark_held_nodes(&round);
   int rounds = 0;
   for (; rounds < MAX_ROUNDS; rounds++, round.takes_blows = false) {
