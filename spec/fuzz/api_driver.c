@@ -29,7 +29,7 @@ static uint64_t hash_of(Run *run) {
   int ration = run->ration;
   uint64_t hash = 0;
   run->ration = -1;
-  EXPECT(run, r2_world_hash(run->world, &hash) == R2_OK);
+  DEMAND(run, r2_world_hash(run->world, &hash) == R2_OK);
   run->ration = ration;
   return hash;
 }
@@ -42,12 +42,12 @@ static void enter_event(Run *run, const r2_event *event) {
   int place = page->count - 1;
   while (place >= 0 && (page->items[place].ids[0] != touch.ids[0] || page->items[place].ids[1] != touch.ids[1]))
     place--;
-  EXPECT(run, event->a.id < event->b.id && (place == NONE) == (event->kind == R2_BEGIN));
+  DEMAND(run, event->a.id < event->b.id && (place == NONE) == (event->kind == R2_BEGIN));
   if (place == NONE) {
     if (!array_reserve_more(&run->memory, *page, 1)) abort();
     array_push(*page, touch);
   } else {
-    EXPECT(run, memcmp(page->items[place].layers, touch.layers, sizeof touch.layers) == 0);
+    DEMAND(run, memcmp(page->items[place].layers, touch.layers, sizeof touch.layers) == 0);
     page->items[place] = page->items[--page->count];
   }
   run->ledger.count += place == NONE ? 1 : -1;
@@ -56,7 +56,7 @@ static void enter_event(Run *run, const r2_event *event) {
 static void enter_events(Run *run) {
   for (int i = 0; i < r2_world_event_count(run->world); i++) {
     r2_event event;
-    EXPECT(run, r2_world_event(run->world, i, &event) == R2_OK);
+    DEMAND(run, r2_world_event(run->world, i, &event) == R2_OK);
     if (event.kind == R2_BEGIN || event.kind == R2_END) enter_event(run, &event);
   }
 }
@@ -131,7 +131,7 @@ static r2_status go_back(Run *run) {
   if (!moment->checkpoint) return R2_OK;
   TRY(r2_world_restore(run->world, moment->checkpoint));
   copy_ledger(run, &run->ledger, &moment->ledger);
-  EXPECT(run, hash_of(run) == moment->hash);
+  DEMAND(run, hash_of(run) == moment->hash);
   return R2_OK;
 }
 
@@ -153,12 +153,12 @@ static r2_status save_and_load(Run *run) {
   def.allocator = run->world->memory.allocator;
   r2_world *copy;
   r2_status status = r2_world_load(save, &def, &copy, NULL, &run->world->error);
-  EXPECT(run, status == R2_OK || status == R2_NO_MEMORY);
+  DEMAND(run, status == R2_OK || status == R2_NO_MEMORY);
   TRY(status);
   uint64_t hash = hash_of(run);
   r2_world_destroy(run->world);
   run->world = copy;
-  EXPECT(run, hash_of(run) == hash);
+  DEMAND(run, hash_of(run) == hash);
   return R2_OK;
 }
 
@@ -192,9 +192,9 @@ static r2_status attempt(Run *run, const Call *call) {
   r2_status status = call->make(run);
   run->ration = -1;
   if (getenv("RIGID2D_TRACE")) trace(run, call, status);
-  EXPECT(run, status == R2_OK || r2_world_error(run->world)[0] != '\0');
+  DEMAND(run, status == R2_OK || r2_world_error(run->world)[0] != '\0');
   note_fault(run, world_fault(run->world));
-  if (status != R2_OK && run->is_disturbed && !run->fault) EXPECT(run, hash_of(run) == before);
+  if (status != R2_OK && run->is_disturbed && !run->fault) DEMAND(run, hash_of(run) == before);
   return status;
 }
 
@@ -204,7 +204,7 @@ static void make_call(Run *run) {
   if (run->is_disturbed && arguments.place % 3 == 0) run->ration = (int)(arguments.place / 3 % 4);
   if (attempt(run, call) != R2_NO_MEMORY || run->fault) return;
   run->input = arguments;
-  EXPECT(run, attempt(run, call) != R2_NO_MEMORY);
+  DEMAND(run, attempt(run, call) != R2_NO_MEMORY);
 }
 
 static void add_floor(Run *run) {
@@ -215,7 +215,7 @@ static void add_floor(Run *run) {
   def.type = R2_STATIC;
   def.position = vec(0, -4.5);
   part.shape = shape;
-  EXPECT(run, r2_world_add_body(run->world, &def, &part, NULL) == R2_OK);
+  DEMAND(run, r2_world_add_body(run->world, &def, &part, NULL) == R2_OK);
   r2_shape_release(shape);
   note_id(&run->bodies, 1);
   note_id(&run->colliders, 2);
@@ -242,10 +242,10 @@ static void open_world(Run *run) {
 static void close_world(Run *run) {
   for (int slot = 0; slot < run->world->bodies.count && !run->fault; slot++)
     r2_body_destroy((r2_body){run->world, body_at(run->world, slot)->identity.key});
-  if (!run->fault) EXPECT(run, take_step(run, 1 / 60.0, false) == R2_OK && run->ledger.count == 0);
+  if (!run->fault) DEMAND(run, take_step(run, 1 / 60.0, false) == R2_OK && run->ledger.count == 0);
   r2_world_destroy(run->world);
   forget_moments(run);
-  EXPECT(run, run->held == 0);
+  DEMAND(run, run->held == 0);
   free_ledger(run, &run->ledger);
   free_due_pairs(&run->due);
 }

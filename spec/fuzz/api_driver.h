@@ -107,4 +107,4 @@ static inline void note_fault(Run *run, const char *fault) {
   if (!run->fault) run->fault = fault;
 }
 
-#define EXPECT(run, ...) note_fault(run, (__VA_ARGS__) ? NULL : __FILE__ ":" LINE_TEXT(__LINE__) ": " #__VA_ARGS__)
+#define DEMAND(run, ...) note_fault(run, (__VA_ARGS__) ? NULL : __FILE__ ":" LINE_TEXT(__LINE__) ": " #__VA_ARGS__)

@@ -259,6 +259,6 @@ r2_status destroy_something(Run *run) {
   if (kind == 0) r2_body_destroy(body);
   if (kind == 1) r2_collider_destroy(collider);
   if (kind == 2) r2_joint_destroy(joint);
-  EXPECT(run, run->refusals == refusals);
+  DEMAND(run, run->refusals == refusals);
   return R2_OK;
 }

@@ -124,7 +124,7 @@ r2_status use_character(Run *run) {
   if (choice == 2) return r2_character_drop_through(character);
   Vec achieved;
   TRY(r2_character_move(character, read_vec(input, choice < 6 ? 0.25 : 4), &achieved));
-  EXPECT(run, vec_is_finite(achieved));
+  DEMAND(run, vec_is_finite(achieved));
   return R2_OK;
 }
 
@@ -133,8 +133,8 @@ r2_status use_character(Run *run) {
 static void check_hits(Run *run, const r2_hit *hits, int count) {
   for (int i = 0; i < count; i++) {
     if (!hits[i].collider.key) continue;
-    EXPECT(run, r2_collider_valid(hits[i].collider) && hits[i].fraction >= 0 && hits[i].fraction <= 1);
-    EXPECT(run, vec_is_finite(hits[i].point) && fabs(vec_length(hits[i].normal) - 1) < 1e-3);
+    DEMAND(run, r2_collider_valid(hits[i].collider) && hits[i].fraction >= 0 && hits[i].fraction <= 1);
+    DEMAND(run, vec_is_finite(hits[i].point) && fabs(vec_length(hits[i].normal) - 1) < 1e-3);
   }
 }
 
@@ -158,8 +158,8 @@ static r2_status search(Run *run, const r2_shape *shape, Vec from, Vec to, const
   if (kind == 2)
     TRY(r2_world_query_shape(run->world, shape, &(r2_transform){from, to.x, fabs(to.y)}, filter, &found, &count));
   if (kind == 3) TRY(r2_world_nearest(run->world, from, fabs(to.x), filter, &nearest));
-  for (int i = 0; i < count; i++) EXPECT(run, r2_collider_valid(found[i]));
-  EXPECT(run, !nearest.collider.key || (vec_is_finite(nearest.point) && nearest.distance <= fabs(to.x)));
+  for (int i = 0; i < count; i++) DEMAND(run, r2_collider_valid(found[i]));
+  DEMAND(run, !nearest.collider.key || (vec_is_finite(nearest.point) && nearest.distance <= fabs(to.x)));
   return R2_OK;
 }
 
@@ -177,18 +177,18 @@ r2_status query(Run *run) {
 
 static void check_circle(void *run, Vec center, double radius, double angle, r2_style style, r2_collider collider) {
   (void)style, (void)collider;
-  EXPECT(run, vec_is_finite(center) && isfinite(radius) && isfinite(angle));
+  DEMAND(run, vec_is_finite(center) && isfinite(radius) && isfinite(angle));
 }
 
 static void check_polygon(void *run, const Vec *points, int count, double rounding, r2_style style,
                           r2_collider collider) {
   (void)style, (void)collider;
-  for (int i = 0; i < count; i++) EXPECT(run, vec_is_finite(points[i]) && isfinite(rounding));
+  for (int i = 0; i < count; i++) DEMAND(run, vec_is_finite(points[i]) && isfinite(rounding));
 }
 
 static void check_line(void *run, Vec from, Vec to, r2_style style, r2_collider collider) {
   (void)style, (void)collider;
-  EXPECT(run, vec_is_finite(from) && vec_is_finite(to));
+  DEMAND(run, vec_is_finite(from) && vec_is_finite(to));
 }
 
 r2_status inspect(Run *run) {
@@ -199,9 +199,9 @@ r2_status inspect(Run *run) {
   int count;
   TRY(r2_body_contacts(body, NULL, &contacts, &count));
   for (int i = 0; i < count; i++)
-    EXPECT(run, vec_is_finite(contacts[i].point) && vec_is_finite(contacts[i].normal) && contacts[i].impulse >= 0);
+    DEMAND(run, vec_is_finite(contacts[i].point) && vec_is_finite(contacts[i].normal) && contacts[i].impulse >= 0);
   r2_pose pose;
   TRY(r2_body_interpolated(body, &pose));
-  EXPECT(run, vec_is_finite(pose.position) && isfinite(pose.angle));
+  DEMAND(run, vec_is_finite(pose.position) && isfinite(pose.angle));
   return R2_OK;
 }

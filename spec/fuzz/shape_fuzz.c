@@ -13,7 +13,7 @@
 
 enum { MAX_POINTS = 256, MAX_CUT_POINTS = 40, MAX_RINGS = 16, RING_BREAK = 0xFF };
 
-#define EXPECT(condition) require(condition, #condition)
+#define DEMAND(condition) require(condition, #condition)
 
 static void require(bool holds, const char *text) {
   if (holds) return;
@@ -70,12 +70,12 @@ static void check_piece(const Piece *piece) {
   int count = piece->count;
   for (int i = 0; i < count; i++) {
     Face face = piece->faces[i];
-    EXPECT(isfinite(face.x + face.y) && fabs(vec_length(vec(face.normal_x, face.normal_y)) - 1) < 1e-6);
+    DEMAND(isfinite(face.x + face.y) && fabs(vec_length(vec(face.normal_x, face.normal_y)) - 1) < 1e-6);
     if (count > 2)
-      EXPECT(orientation(piece->corners[i], piece->corners[(i + 1) % count], piece->corners[(i + 2) % count]) > 0);
+      DEMAND(orientation(piece->corners[i], piece->corners[(i + 1) % count], piece->corners[(i + 2) % count]) > 0);
   }
   r2_aabb bounds = piece_bounds(piece, IDENTITY_FRAME);
-  EXPECT(piece->thickness >= 0 && piece->reach <= 1.01 * vec_length(vec_sub(bounds.max, bounds.min)) + 1e-6);
+  DEMAND(piece->thickness >= 0 && piece->reach <= 1.01 * vec_length(vec_sub(bounds.max, bounds.min)) + 1e-6);
 }
 
 static void check_outline(const r2_shape *shape, const Input *input) {
@@ -86,8 +86,8 @@ static void check_outline(const r2_shape *shape, const Input *input) {
     size = max_d(size, taxicab_length(r2i_bounds_of_points(ring.points, ring.count).max));
     size = max_d(size, taxicab_length(r2i_bounds_of_points(ring.points, ring.count).min));
   }
-  EXPECT(fabs(shape->area - area) <= 1e-6 * size * size);
-  for (int i = 0; i < shape->piece_count; i++) EXPECT(shape_piece(shape, i)->count <= MAX_CORNERS_OF_A_PART);
+  DEMAND(fabs(shape->area - area) <= 1e-6 * size * size);
+  for (int i = 0; i < shape->piece_count; i++) DEMAND(shape_piece(shape, i)->count <= MAX_CORNERS_OF_A_PART);
 }
 
 static void check_hull(const r2_shape *shape, r2_ring cloud) {
@@ -97,7 +97,7 @@ static void check_hull(const r2_shape *shape, r2_ring cloud) {
     for (int j = 0; j < piece->count; j++)
       least = min_d(
           least, vec_length(way_to_segment(cloud.points[i], piece->corners[j], piece->corners[next_corner(piece, j)])));
-    EXPECT(least <= 1e-4 * piece->reach);
+    DEMAND(least <= 1e-4 * piece->reach);
   }
 }
 
@@ -112,7 +112,7 @@ static bool copy_rings(Memory *memory, const Input *input, RingList *rings, Exte
   for (int i = 0; i < input->ring_count; i++) {
     r2_ring ring = input->rings[i];
     if (r2i_check_points(NULL, "", ring, 0, MAX_POINTS) != R2_OK) return false;
-    EXPECT(reserve_ring(memory, rings, ring.count + 1));
+    DEMAND(reserve_ring(memory, rings, ring.count + 1));
     for (int j = 0; j < ring.count; j++) {
       array_push(rings->points, ring.points[j]);
       extent->size = max_d(extent->size, taxicab_length(ring.points[j]));
@@ -134,11 +134,11 @@ static bool straddles(OverlayEdge edge, OverlayEdge line) {
 /* By brute force, the edges meet only at their ends. */
 static void check_noding(Memory *memory, const RingList *rings) {
   Overlay overlay = {.memory = memory};
-  EXPECT(r2i_overlay(&overlay, (RingList[2]){*rings}) == R2_OK);
+  DEMAND(r2i_overlay(&overlay, (RingList[2]){*rings}) == R2_OK);
   const OverlayEdge *edges = overlay.edges.items;
   for (int i = 0; i < overlay.edges.count && overlay.edges.count < 400; i++)
     for (int j = 0; j < overlay.edges.count; j++)
-      EXPECT(!passes_through(edges[i], edges[j].from) &&
+      DEMAND(!passes_through(edges[i], edges[j].from) &&
              !(straddles(edges[i], edges[j]) && straddles(edges[j], edges[i])));
   array_free(memory, overlay.edges);
 }
@@ -149,7 +149,7 @@ static double take_area(r2_shape_list *parts, Vec point, int *around) {
   *around = 0;
   for (int i = 0; i < r2_shape_list_count(parts); i++) {
     const r2_shape *part = r2_shape_list_at(parts, i);
-    EXPECT(part->area > 0 && part->unit_inertia > 0);
+    DEMAND(part->area > 0 && part->unit_inertia > 0);
     for (int j = 0; j < part->piece_count; j++) check_piece(shape_piece(part, j));
     area += part->area;
     *around += r2i_shape_contains(part, point);
@@ -174,17 +174,17 @@ static int parity_at(const RingList *rings, Vec point, double clearance) {
 
 static void check_pair(const r2_shape *a, const r2_shape *b, Vec point, bool is_clear, double tolerance) {
   r2_shape_list *rest, *both, *either, *left, *right;
-  EXPECT(r2_shape_subtract(a, b, NULL, &rest, NULL) == R2_OK && r2_shape_intersect(a, b, NULL, &both, NULL) == R2_OK);
-  EXPECT(r2_shape_union(a, b, NULL, &either, NULL) == R2_OK);
+  DEMAND(r2_shape_subtract(a, b, NULL, &rest, NULL) == R2_OK && r2_shape_intersect(a, b, NULL, &both, NULL) == R2_OK);
+  DEMAND(r2_shape_union(a, b, NULL, &either, NULL) == R2_OK);
   bool in_a = r2i_shape_contains(a, point), in_b = r2i_shape_contains(b, point);
   int in_rest, in_both, in_either;
   double shared = take_area(both, point, &in_both);
-  EXPECT(fabs(take_area(rest, point, &in_rest) + shared - a->area) <= tolerance);
-  EXPECT(fabs(take_area(either, point, &in_either) + shared - a->area - b->area) <= tolerance);
-  EXPECT(!is_clear || (in_rest == (in_a && !in_b) && in_both == (in_a && in_b) && in_either == (in_a || in_b)));
+  DEMAND(fabs(take_area(rest, point, &in_rest) + shared - a->area) <= tolerance);
+  DEMAND(fabs(take_area(either, point, &in_either) + shared - a->area - b->area) <= tolerance);
+  DEMAND(!is_clear || (in_rest == (in_a && !in_b) && in_both == (in_a && in_b) && in_either == (in_a || in_b)));
   if (points_within(b->vertices[0], b->vertices[1], R2_MIN_SIZE)) return;
-  EXPECT(r2_shape_split(a, b->vertices[0], b->vertices[1], &left, &right, NULL) == R2_OK);
-  EXPECT(fabs(take_area(left, point, &in_rest) + take_area(right, point, &in_both) - a->area) <= tolerance);
+  DEMAND(r2_shape_split(a, b->vertices[0], b->vertices[1], &left, &right, NULL) == R2_OK);
+  DEMAND(fabs(take_area(left, point, &in_rest) + take_area(right, point, &in_both) - a->area) <= tolerance);
 }
 
 static r2_shape_list *filled(const r2_ring *rings, int count) {
@@ -200,7 +200,7 @@ static void check_cutting(const Input *input, const RingList *rings, Extent exte
   double width = 1e-8 * extent.size + R2_MIN_SIZE;
   int parity = parity_at(rings, point, 1e-3 * extent.size + 10 * R2_MIN_SIZE), around, half = input->ring_count / 2;
   take_area(filled(input->rings, input->ring_count), point, &around);
-  EXPECT(parity == NONE || around == parity);
+  DEMAND(parity == NONE || around == parity);
   r2_shape_list *firsts = filled(input->rings, half), *seconds = filled(input->rings + half, input->ring_count - half);
   for (int i = 0; i < min_i(2, min_i(r2_shape_list_count(firsts), r2_shape_list_count(seconds))); i++)
     check_pair(r2_shape_list_at(firsts, i), r2_shape_list_at(seconds, i), point, parity != NONE,
@@ -235,10 +235,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   r2_shape *shape = NULL;
   r2_error error = {""};
   if (r2_shape_create(&def, &shape, &error) != R2_OK) {
-    EXPECT(!shape && strstr(error.message, ", but "));
+    DEMAND(!shape && strstr(error.message, ", but "));
     return 0;
   }
-  EXPECT(shape->piece_count > 0 && shape->unit_inertia > 0 && isfinite(shape->unit_inertia + shape->area));
+  DEMAND(shape->piece_count > 0 && shape->unit_inertia > 0 && isfinite(shape->unit_inertia + shape->area));
   for (int i = 0; i < shape->piece_count; i++) check_piece(shape_piece(shape, i));
   if (def.type == R2_OUTLINE) check_outline(shape, &input);
   if (r2_shape_get_type(shape) == R2_POLYGON) check_hull(shape, input.rings[0]);

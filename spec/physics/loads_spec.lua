@@ -1,3 +1,4 @@
+local F = require "spec.physics.family"
 local r2 = require "rigid2d"
 
 local G = 10
@@ -94,4 +95,65 @@ describe("a chain that swings a heavy ball", function()
       end)
     end)
   end
+end)
+
+describe("a taut bridge", function()
+  it("holds a dropped load of any mass", function()
+    for _, planks in ipairs { 30, 80, 120 } do
+      for _, ratio in ipairs { 200, 500, 700, 1000, 3000 } do
+        local world = r2.world { gravity = { 0, -G } }
+        local previous = nil
+        for i = 0, planks do
+          local plank = i < planks
+            and world:add_body { shape = r2.box(1, 0.25), density = 4, position = { i + 0.5, 0 } }
+          world:add_joint { type = "revolute", a = plank and previous or nil, b = plank or previous, anchor = { i, 0 } }
+          previous = plank
+        end
+        local load = world:add_body { shape = r2.box(3, 1), density = ratio / 3, position = { planks / 2, 0.75 } }
+        run(world, 2, 60)
+        assert.near(0.625, height(load), 0.01 * planks, ratio)
+      end
+    end
+  end)
+end)
+
+describe("a net that is too large to solve whole", function()
+  it("gains no energy as it falls from one corner", function()
+    for _, size in ipairs { 17, 20 } do
+      local world, beads = r2.world { gravity = { 0, -G } }, {}
+      for i = 0, size * size - 1 do
+        local x, y = i % size, -math.floor(i / size)
+        local bead = world:add_body { shape = r2.circle(0.2), density = 8, position = { x, y }, group = 1 }
+        if x > 0 then world:add_joint { type = "revolute", a = beads[i], b = bead, anchor = { x - 0.5, y } } end
+        if y < 0 then
+          world:add_joint { type = "revolute", a = beads[i + 1 - size], b = bead, anchor = { x, y + 0.5 } }
+        end
+        beads[i + 1] = bead
+      end
+      world:add_joint { type = "revolute", b = beads[1], anchor = { 0, 0 } }
+      local start, weight = F.energy(beads, G), G * #beads
+      run(world, 2, 60, function() assert.is_true(F.energy(beads, G) < start + 0.01 * weight) end)
+    end
+  end)
+end)
+
+describe("a dense pile", function()
+  it("bears a crate of any mass, throws nothing, and sleeps", function()
+    for _, rows in ipairs { 3, 8, 14 } do
+      for _, ratio in ipairs { 15, 50, 300 } do
+        local world = floored()
+        for side = -1, 1, 2 do
+          world:add_body { type = "static", shape = r2.box(2, 60), position = { side * 4.9, 20 } }
+        end
+        for i = 0, 15 * rows - 1 do
+          world:add_body { shape = r2.box(0.5, 0.5), position = { (i % 15 - 7) * 0.51, math.floor(i / 15) / 2 + 0.25 } }
+        end
+        local crate = world:add_body { shape = r2.box(2, 2), density = ratio / 16, position = { 0, rows / 2 + 1.2 } }
+        run(world, 0.25, 60)
+        run(world, 8, 60, function() assert.is_true(height(crate) < rows / 2 + 1.02) end)
+        assert.near(rows / 2 + 1, height(crate), 0.05)
+        assert.is_false(crate:awake())
+      end
+    end
+  end)
 end)

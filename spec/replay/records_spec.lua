@@ -48,7 +48,7 @@ local NO_ROW = {
 -- A checkpoint copies records whole, but the world member by member. These are neither copied nor saved.
 local NO_STATE = {
   "last_stamp has_had_breakable_joints", -- they hold on every timeline
-  "events.reserved proxies.members round_visit_stamp traversal results work may_have_strained_joints", -- scratch
+  "events.reserved proxies.members round_visit_stamp traversal results lists work may_have_strained_joints", -- scratch
   "awake_characters", -- empty between steps
   "lineage backend thread_pool threads scheduler memory error",
 }

@@ -150,3 +150,14 @@ describe("the version 1 sample", function()
     assert.equal(world:hash(), r2.load(world:save()):hash())
   end)
 end)
+
+describe("the version 1 sample of loads at rest", function()
+  it("plays on without a jolt", function()
+    local world = r2.load(bytes.sample "version_1_loads")
+    support.run(world, 2, function()
+      for _, body in ipairs(world:bodies()) do
+        near({ 0, 0 }, 0.05, body:velocity())
+      end
+    end)
+  end)
+end)

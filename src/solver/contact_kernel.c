@@ -1,5 +1,15 @@
 /* The contact solver: Erin Catto's Soft Step, on rows that stay fixed for the step. The biased pass pushes overlap out
-   through a spring; the relax pass takes back the speed that this gave, and does friction. */
+   through a spring; the relax pass takes back the speed that this gave, and does friction.
+
+   A row has a direction n, and for each body a lever r = cross(arm, n). Its speed, and its effective mass, are
+
+     u = dot(v_b - v_a, n) + w_b r_b - w_a r_a        mass = 1 / (1/m_a + 1/m_b + r_a^2 / I_a + r_b^2 / I_b)
+
+   With s the separation and h the substep, each visit replaces the accumulated impulse p:
+
+     biased, s <= 0   p = max(0, mass_scale * (p - mass * (u + max(bias_rate * s, -push_speed))))
+     otherwise        p = max(0, p - mass * (u + max(s, 0) / h))
+     friction         p = clamp(p - mass * (u - surface_speed), within friction times the points' impulses) */
 #include "collision/manifold.h"
 #include "simd/wide.h"
 #include "solver/passes.h"

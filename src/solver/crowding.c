@@ -110,11 +110,11 @@ static int wanted_extra_substeps(const r2_world *world, const Solver *solver, co
   return affordable_extra_substeps(world, (int)(density_of(island) * wanted), 2 * island->bodies + island->loops);
 }
 
-/* They come at once, and go an eighth at a time, since a load that bounces is soon back. */
+/* They change by an eighth at a time: a pile that has sunk must rise gently, and a load that bounces is soon back. */
 static void set_extra_substeps(r2_world *world, Body *body, int wanted) {
-  int old = body->extra_substeps;
+  int old = body->extra_substeps, change = 1 + (world->settings.substeps + old) / 8;
   if (wanted == old || (wanted < old && 4 * wanted > 3 * old)) return;
-  body->extra_substeps = (uint8_t)(wanted > old ? wanted : old - (old + 7) / 8);
+  body->extra_substeps = (uint8_t)(old + max_i(-change, min_i(wanted - old, change)));
   world->graph_changed = true;
 }
 

@@ -6,8 +6,9 @@
 #include <string.h>
 
 /* Friction's bounds follow the normal impulses for the first number of solves, and are then held, which leaves a convex
-   problem. Pivoting can cycle even so, and is given up after the second. */
-enum { MAX_FRICTION_SOLVES = 4, MAX_SOLVES = 10 };
+   problem. Pivoting every row at once can cycle even so. After the second number only the first wrong row pivots
+   (Murty's rule), which is surer but slow. It is given up after the third. */
+enum { MAX_FRICTION_SOLVES = 4, MAX_BLOCK_SOLVES = 8, MAX_SOLVES = 24 };
 /* Further solves are taken from the cluster's budget. */
 enum { FREE_SOLVES = 3, FALLBACK_PASSES = 4 };
 
@@ -141,13 +142,14 @@ static bool pivot_row(const Cluster *cluster, DirectRow *row) {
   return true;
 }
 
-static bool pivot(Cluster *cluster, bool bounds_friction) {
+static bool pivot(Cluster *cluster, bool bounds_friction, bool only_first) {
   bool changed = false;
   for (DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++) {
     bool is_bounded_anew = row->kind == ROW_FRICTION && bounds_friction, was_active = row->state == ROW_ACTIVE;
     if (is_bounded_anew && was_active) changed |= bound_friction(cluster, row);
     changed |= pivot_row(cluster, row);
     if (is_bounded_anew && !was_active) changed |= bound_friction(cluster, row);
+    if (changed && only_first) break;
   }
   return changed;
 }
@@ -213,7 +215,7 @@ void r2i_solve_rows(Cluster *cluster, bool has_friction) {
   for (; !is_solved && !cluster->has_given_up && solves < MAX_SOLVES; solves++) {
     if (solves >= FREE_SOLVES && !may_solve_again(cluster)) break;
     solve_equations(cluster);
-    is_solved = !pivot(cluster, has_friction && solves < MAX_FRICTION_SOLVES);
+    is_solved = !pivot(cluster, has_friction && solves < MAX_FRICTION_SOLVES, solves >= MAX_BLOCK_SOLVES);
   }
   cluster->has_given_up = !is_solved;
   if (!is_solved) solve_by_passes(cluster, has_friction);
