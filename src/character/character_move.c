@@ -135,6 +135,7 @@ static r2_collider if_alive(r2_world *world, uint64_t key) {
 
 static r2_status find_surface(r2_character character, SurfaceKind kind, r2_surface *surface) {
   WITH_CHARACTER(record, character);
+  REQUIRE(&character.world->error, surface);
   *surface = (r2_surface){if_alive(character.world, record->surfaces[kind].key), record->surfaces[kind].normal};
   return R2_OK;
 }

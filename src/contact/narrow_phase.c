@@ -22,6 +22,8 @@ enum { PAIR_GRAIN = 128 };
 #define PARTING_SLOPS 2
 /* The cosine of the turn of a normal beyond which old forces are no guide. */
 #define WARM_START_COSINE 0.9F
+/* As a share of the margin. Two points nearer than this in depth keep their order, or a resting body would rock. */
+#define LEVEL 0.05F
 /* The share of a broad-phase pair's clearance that is trusted. The rest covers rounding. */
 #define TRUSTED_CLEARANCE 0.9F
 /* The slack of a broad-phase pair whose contact is to be a passing one. */
@@ -74,7 +76,8 @@ static void carry_forces(const ContactRows *old, int old_count, ContactRows *row
 /* Of the points within the margin. Returns their number. The passes solve them in turn, so the deeper comes first: an
  * order along the surface would give a scene and its mirror image different results. */
 ALWAYS_INLINE int fill_rows(const QueuedPair *pair, const Manifold *manifold, float margin, ContactRows *rows) {
-  int deeper = manifold->points[1].separation < manifold->points[0].separation;
+  int deeper = manifold->points[1].separation < manifold->points[0].separation - LEVEL * margin ||
+               !(manifold->points[0].separation < margin);
   const ManifoldPoint *first = &manifold->points[deeper];
   const ManifoldPoint *last = &manifold->points[deeper ^ (manifold->points[!deeper].separation < margin)];
   float x = rows->normal_x = manifold->normal_x, y = rows->normal_y = manifold->normal_y;

@@ -117,8 +117,7 @@ static void pose_round(const Round *round) {
 }
 
 /* An impact counts from its own moment, so its bodies are moved along straight lines by the time between. They stop
-   short of opening a joint by turning, and of passing its limits. One that is found late moves them on, and must not
-   pass another contact either. */
+   short of opening a joint by turning, and of passing its limits. */
 static double time_to_rewind(const Round *round) {
   const Cluster *cluster = round->cluster;
   double sign = round->time < 0 ? -1 : 1, time = fabs(round->time);
@@ -127,10 +126,9 @@ static double time_to_rewind(const Round *round) {
     double spin = fabs(cluster->changes[i].angular);
     if (time * spin > MAX_REWOUND_TURN) time = MAX_REWOUND_TURN / spin;
   }
-  for (int i = sign < 0 ? 0 : first_joint_row(cluster); i < cluster->row_count; i++) {
+  for (int i = first_joint_row(cluster); i < cluster->row_count; i++) {
     const DirectRow *row = &cluster->rows[i];
-    /* A contact that touches gets a round of its own, which sets it right. */
-    if (row->kind != ROW_STOP || (row->position < slop && i < first_joint_row(cluster))) continue;
+    if (row->kind != ROW_STOP) continue;
     double closing = sign * row_along(row, cluster->changes), room = max_d(row->position, 0) + slop / row->unit;
     if (time * closing > room) time = room / closing;
   }
