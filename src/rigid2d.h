@@ -26,9 +26,11 @@
 #include "rigid2d/collider.h"
 #include "rigid2d/draw.h"
 #include "rigid2d/event.h"
+#include "rigid2d/explosion.h"
 #include "rigid2d/joint.h"
 #include "rigid2d/query.h"
 #include "rigid2d/replay.h"
+#include "rigid2d/review.h"
 #include "rigid2d/shape.h"
 #include "rigid2d/world.h"
 

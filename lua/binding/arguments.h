@@ -71,7 +71,14 @@ static inline void fix_arguments(lua_State *L, int last) {
 
 /* ---- Option tables ---- */
 
-typedef enum OptionType { OPTION_OTHER, OPTION_NUMBER, OPTION_INT, OPTION_FLAG, OPTION_VEC } OptionType;
+typedef enum OptionType {
+  OPTION_OTHER,
+  OPTION_NUMBER,
+  OPTION_INT,
+  OPTION_FLAG,
+  OPTION_OPPOSITE /* a flag that is stored negated */,
+  OPTION_VEC
+} OptionType;
 
 /* One key, and its field in a definition. A list of these ends with {0}. The caller reads an OPTION_OTHER itself. */
 typedef struct Option {
@@ -84,6 +91,7 @@ typedef struct Option {
 } Option;
 
 #define FIELD(Def, field, kind) .name = #field, .type = OPTION_##kind, .offset = offsetof(Def, field)
+#define OPPOSITE_FIELD(key, Def, field) .name = (key), .type = OPTION_OPPOSITE, .offset = offsetof(Def, field)
 #define OPTIONAL_FIELD(Def, field, kind) \
   FIELD(Def, field, kind), .optional = true, .given_offset = offsetof(Def, has_##field)
 
@@ -138,6 +146,11 @@ static inline int push_aabb(lua_State *L, r2_aabb bounds) {
 
 /* A flat list. */
 int r2i_lua_push_points(lua_State *L, const r2_vec *points, int count);
+
+static inline void set_vec_field(lua_State *L, const char *key, r2_vec value) {
+  r2i_lua_push_points(L, &value, 1);
+  lua_setfield(L, -2, key);
+}
 
 static inline void set_number_field(lua_State *L, const char *key, double value) {
   lua_pushnumber(L, value);

@@ -37,7 +37,7 @@ static bool has_field(lua_State *L, int table, const char *key) {
 
 static void refuse_collider_options(lua_State *L, int table) {
   for (const Option *option = r2i_lua_collider_options() + 1; option->name; option++)
-    if (strcmp(option->name, "data") != 0 && has_field(L, table, option->name))
+    if (strcmp(option->name, "data") != 0 && strcmp(option->name, "enabled") != 0 && has_field(L, table, option->name))
       r2i_lua_fail(L, "%s is given, but it is a collider's option and needs a shape", option->name);
 }
 
@@ -62,6 +62,7 @@ int r2i_lua_add_body(lua_State *L) {
   r2i_lua_new_handle(L, WORLD, TYPE_BODY);
   r2i_lua_reserve_records(L, WORLD);
   if (shape) collider.shape = live_shape(L, shape);
+  collider.disabled = false; /* `enabled` is the body's */
   r2_body body;
   check_world(L, world, r2_world_add_body(live_world(L, world), &def, shape ? &collider : NULL, &body));
   r2i_lua_adopt(L, WORLD, body.key, DATA);
@@ -140,14 +141,35 @@ POINT_FUNCTION(velocity_at)
 POINT_FUNCTION(to_world)
 POINT_FUNCTION(to_local)
 
-static int move_to(lua_State *L) {
+static int go_to(lua_State *L, r2_status (*go)(r2_body body, r2_vec position, const double *angle)) {
   const Handle *self = check_self(L);
   int next = 2;
   r2_vec position = next_vec(L, &next, "position");
   bool turns = !lua_isnoneornil(L, next);
   double angle = turns ? read_number(L, next, named("angle")) : 0;
   no_more_arguments(L, next);
-  check_handle(L, self, r2_body_move_to(as_body(L, self), position, turns ? &angle : NULL));
+  check_handle(L, self, go(as_body(L, self), position, turns ? &angle : NULL));
+  return 0;
+}
+
+static int move_to(lua_State *L) { return go_to(L, r2_body_move_to); }
+static int teleport(lua_State *L) { return go_to(L, r2_body_teleport); }
+
+static int get_collides(lua_State *L) {
+  const Handle *self = check_self(L);
+  check_alive(L, self);
+  r2_body other = r2i_lua_read_body(L, 2, named("other"), self->world);
+  no_more_arguments(L, 2);
+  bool collides = false;
+  check_handle(L, self, r2_body_collides(as_body(L, self), other, &collides));
+  return push_flag(L, collides);
+}
+
+static int set_collides(lua_State *L) {
+  const Handle *self = check_self(L);
+  check_alive(L, self);
+  r2_body other = r2i_lua_read_body(L, 2, named("other"), self->world);
+  check_handle(L, self, r2_body_set_collides(as_body(L, self), other, last_flag(L, 3, "flag")));
   return 0;
 }
 
@@ -210,6 +232,8 @@ void r2i_lua_define_body(lua_State *L, Type type) {
       GET(pose),
       GET(interpolated),
       METHOD(move_to),
+      METHOD(teleport),
+      GET_AND_SET(collides),
       METHOD(drop_through),
       {"add_collider", r2i_lua_add_collider},
       GET(collider),

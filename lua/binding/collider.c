@@ -11,7 +11,12 @@ const Option *r2i_lua_collider_options(void) {
       {FIELD(r2_collider_def, sensor, FLAG)},
       {OPTIONAL_FIELD(r2_collider_def, one_way, VEC)},
       {OPTIONAL_FIELD(r2_collider_def, hit_threshold, NUMBER)},
+      {OPTIONAL_FIELD(r2_collider_def, hit_speed, NUMBER)},
+      {OPPOSITE_FIELD("enabled", r2_collider_def, disabled)},
+      {FIELD(r2_collider_def, review, FLAG)},
       {FIELD(r2_collider_def, group, INT)},
+      {.name = "fluid"},
+      {.name = "field"},
       {.name = "layer"},
       {.name = "data"},
       {0},
@@ -22,6 +27,11 @@ const Option *r2i_lua_collider_options(void) {
 const Shape *r2i_lua_read_collider(lua_State *L, int table, const World *world, r2_collider_def *def) {
   *def = r2_default_collider_def();
   r2i_lua_read_fields(L, table, &(Schema){.options = r2i_lua_collider_options()}, def);
+  def->has_fluid = get_field(L, table, "fluid") != LUA_TNIL;
+  if (def->has_fluid) def->fluid = r2i_lua_read_fluid(L, lua_gettop(L));
+  def->has_field = get_field(L, table, "field") != LUA_TNIL;
+  if (def->has_field) def->field = r2i_lua_read_field(L, lua_gettop(L));
+  lua_pop(L, 2);
   if (get_field(L, table, "layer") != LUA_TNIL) def->layer = r2i_lua_read_layer(L, -1, named("layer"), world);
   lua_getfield(L, table, "shape");
   return r2i_lua_read_shape(L, -1, "shape");
@@ -60,26 +70,17 @@ PROPERTY(collider, restitution, double, number)
 PROPERTY(collider, rolling_resistance, double, number)
 PROPERTY(collider, surface_speed, double, number)
 PROPERTY(collider, sensor, bool, flag)
+PROPERTY(collider, enabled, bool, flag)
+PROPERTY(collider, review, bool, flag)
+OPTIONAL_SETTER(collider, hit_speed, double, last_number)
 PROPERTY(collider, group, int, int)
 OPTIONAL_SETTER(collider, one_way, r2_vec, last_vec)
 OPTIONAL_SETTER(collider, hit_threshold, double, last_number)
 GETTER(collider, aabb, r2_aabb, push_aabb)
 
-static int get_one_way(lua_State *L) {
-  const Handle *self = check_only_self(L);
-  bool is_set = false;
-  r2_vec direction;
-  check_handle(L, self, r2_collider_one_way(as_collider(L, self), &is_set, &direction));
-  return is_set ? push_vec(L, direction) : push_nil(L);
-}
-
-static int get_hit_threshold(lua_State *L) {
-  const Handle *self = check_only_self(L);
-  bool is_set = false;
-  double threshold = 0;
-  check_handle(L, self, r2_collider_hit_threshold(as_collider(L, self), &is_set, &threshold));
-  return is_set ? push_number(L, threshold) : push_nil(L);
-}
+OPTIONAL_GETTER(collider, one_way, r2_vec, push_vec)
+OPTIONAL_GETTER(collider, hit_threshold, double, push_number)
+OPTIONAL_GETTER(collider, hit_speed, double, push_number)
 
 static const r2_shape *find_shape(lua_State *L, const void *self) {
   const r2_shape *shape = NULL;
@@ -141,6 +142,9 @@ void r2i_lua_define_collider(lua_State *L, Type type) {
       GET_AND_SET(sensor),
       GET_AND_SET(one_way),
       GET_AND_SET(hit_threshold),
+      GET_AND_SET(hit_speed),
+      GET_AND_SET(enabled),
+      GET_AND_SET(review),
       GET_AND_SET(group),
       {"layer", r2i_lua_get_layer},
       METHOD(set_layer),
@@ -154,5 +158,6 @@ void r2i_lua_define_collider(lua_State *L, Type type) {
   r2i_lua_add_handle_methods(L, type);
   r2i_lua_add_methods(L, type, methods);
   r2i_lua_add_tile_methods(L, type);
+  r2i_lua_add_zone_methods(L, type);
   r2i_lua_add_method(L, type, "body", r2i_lua_get_link, HANDLE_BODY);
 }

@@ -67,6 +67,43 @@ static void push_doomed(lua_State *L, int world_index, const Handle *self) {
   r2i_lua_add_to_batch(L, self->id);
 }
 
+static bool goes_with(const Handle *self, r2_joint joint) {
+  if (self->type == TYPE_JOINT || !joint.key) return joint.key == self->key;
+  r2_joint_def def;
+  r2_joint_options(joint, &def);
+  return r2i_lua_refer(joint.world, TYPE_BODY, def.a.key).id == self->id ||
+         r2i_lua_refer(joint.world, TYPE_BODY, def.b.key).id == self->id;
+}
+
+/* The gears over a joint, or over a body's joints. They may hang from other bodies, so it looks at all joints. */
+static void fill_gears(lua_State *L, Buffer *buffer, void *context) {
+  const Handle *self = context;
+  const r2_joint *joints = NULL;
+  int count = 0;
+  if (r2i_lua_is_alive(self)) check_world(L, self->world, r2_world_joints(self->world->core, &joints, &count));
+  for (int i = 0; i < count; i++) {
+    r2_joint_def def;
+    r2_joint_options(joints[i], &def);
+    if (goes_with(self, def.joint_a) || goes_with(self, def.joint_b))
+      APPEND_REFERENCES(buffer, TYPE_JOINT, &joints[i], 1)
+  }
+}
+
+static bool may_take_gears(const Handle *self) {
+  if (!self->world->has_gears || self->type == TYPE_COLLIDER) return false;
+  const r2_joint *joints = NULL;
+  int count = 1;
+  if (self->type == TYPE_BODY) r2_body_joints((r2_body){self->world->core, self->key}, &joints, &count);
+  return count > 0;
+}
+
+/* To the batch on top. */
+static void add_gears(lua_State *L, int world_index, Handle *self) {
+  Buffer *gears = r2i_lua_gather(L, world_index, fill_gears, self);
+  lua_pushvalue(L, -2);
+  for (const Reference *gear; (gear = r2i_lua_take(gears, sizeof *gear));) r2i_lua_add_to_batch(L, gear->id);
+}
+
 static void destroy_in_core(lua_State *L, const Handle *self) {
   switch (self->type) {
   case TYPE_BODY: r2_body_destroy(as_body(L, self)); break;
@@ -88,13 +125,14 @@ static void refuse_characters_collider(lua_State *L, const Handle *self) {
 }
 
 int r2i_lua_destroy(lua_State *L) {
-  const Handle *self = check_only_self(L);
+  Handle *self = check_only_self(L);
   if (!r2i_lua_is_alive(self)) return 0;
   if (self->type == TYPE_COLLIDER) refuse_characters_collider(L, self);
   lua_settop(L, 1);
   int world_index = push_own_world(L);
   r2i_lua_note_steps(L, world_index, true);
   push_doomed(L, world_index, self);
+  if (may_take_gears(self)) add_gears(L, world_index, self);
   r2i_lua_reserve_records(L, world_index);
   if (!r2i_lua_is_alive(self)) return 0;
   destroy_in_core(L, self);

@@ -14,7 +14,7 @@ typedef struct EventRow {
   r2_event_kind kind;
   Reference a, b; /* a break has its joint in `a` */
   r2_vec point, normal;
-  double value;
+  double value, speed;
 } EventRow;
 
 static bool is_on_layers(const Selection *selection, const r2_event_side *a, const r2_event_side *b) {
@@ -25,8 +25,9 @@ static bool is_on_layers(const Selection *selection, const r2_event_side *a, con
 static EventRow row_of(const r2_event *event, bool swapped) {
   if (event->kind == R2_BREAK) return (EventRow){.kind = R2_BREAK, .a = {event->joint.key, event->joint_id}};
   Reference a = {event->a.collider.key, event->a.id}, b = {event->b.collider.key, event->b.id};
-  if (!swapped) return (EventRow){event->kind, a, b, event->point, event->normal, event->value};
-  return (EventRow){event->kind, b, a, event->point, {0 - event->normal.x, 0 - event->normal.y}, event->value};
+  if (!swapped) return (EventRow){event->kind, a, b, event->point, event->normal, event->value, event->speed};
+  return (EventRow){event->kind,  b,           a, event->point, {0 - event->normal.x, 0 - event->normal.y},
+                    event->value, event->speed};
 }
 
 static void fill_events(lua_State *L, Buffer *buffer, void *context) {
@@ -51,7 +52,8 @@ static int push_row(lua_State *L, EventRow row) {
   if (row.kind == R2_END) return 2;
   push_vec(L, row.point);
   push_vec(L, row.normal);
-  return 6 + push_number(L, row.value);
+  push_number(L, row.value);
+  return row.kind == R2_HIT ? 7 + push_number(L, row.speed) : 7;
 }
 
 static bool is_stale(const World *world, const EventRow *row) {

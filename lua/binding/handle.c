@@ -167,6 +167,7 @@ static void make_joint(lua_State *L, int world_index, r2_world *core, Reference 
   r2_joint_options((r2_joint){core, joint.key}, &options);
   Reference a = r2i_lua_refer(core, TYPE_BODY, options.a.key), b = r2i_lua_refer(core, TYPE_BODY, options.b.key);
   Handle *handle = push_unrecorded(L, world_index, TYPE_JOINT, joint);
+  handle->world->has_gears |= options.joint_a.key != 0;
   push_body(L, world_index, a);
   set_slot(L, -2, JOINT_A);
   push_body(L, world_index, b);

@@ -137,7 +137,16 @@ Fill r2i_lua_fill_world_bodies, r2i_lua_fill_world_joints, r2i_lua_fill_world_ch
 
 #define SETTER(type, name, Value, kind) COMMAND(set_##name, type, set_##name, Value, kind, #name)
 
-/* For an option that nil turns off. */
+/* These two: for an option that nil turns off. */
+#define OPTIONAL_GETTER(type, name, Value, push) \
+  static int get_##name(lua_State *L) { \
+    const Handle *self = check_only_self(L); \
+    bool is_set = false; \
+    Value value; \
+    check_handle(L, self, r2_##type##_##name(as_##type(L, self), &is_set, &value)); \
+    return is_set ? push(L, value) : push_nil(L); \
+  }
+
 #define OPTIONAL_SETTER(type, name, Value, read) \
   static int set_##name(lua_State *L) { \
     const Handle *self = self_##type(L); \

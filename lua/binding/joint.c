@@ -9,7 +9,18 @@ static const char *const type_names[] = {FOR_EACH_JOINT_TYPE(ROW) NULL};
 #define REQUIRED_BY(traits) .only_for = (traits), .needed_by = (traits)
 
 /* The first options are the parts, in the order of their r2_joint_part bits. */
-enum { LIMITS, MOTOR_TABLE, SPRING, PART_COUNT = 9, FIRST_FIXED = 18, AXIS = FIRST_FIXED };
+enum {
+  LIMITS,
+  MOTOR_TABLE,
+  SPRING,
+  PART_COUNT = 9,
+  ANCHOR = PART_COUNT,
+  ANCHOR_A,
+  ANCHOR_B,
+  OFFSET = 20,
+  FIRST_FIXED,
+  AXIS = FIRST_FIXED
+};
 
 static const Option options[] = {
     [LIMITS] = {.name = "limits", .only_for = R2_JOINT_LIMITS},
@@ -21,19 +32,24 @@ static const Option options[] = {
     {FIELD(r2_joint_def, max_torque, NUMBER), .only_for = R2_JOINT_MAX_TORQUE},
     {FIELD(r2_joint_def, break_force, NUMBER)},
     {FIELD(r2_joint_def, break_torque, NUMBER)},
-    [PART_COUNT] = {FIELD(r2_joint_def, anchor, VEC), REQUIRED_BY(JOINT_ANCHOR)},
-    {FIELD(r2_joint_def, anchor_a, VEC), REQUIRED_BY(JOINT_TWO_ANCHORS)},
-    {FIELD(r2_joint_def, anchor_b, VEC), REQUIRED_BY(JOINT_TWO_ANCHORS)},
+    [ANCHOR] = {FIELD(r2_joint_def, anchor, VEC), .only_for = JOINT_ANCHOR},
+    [ANCHOR_A] = {FIELD(r2_joint_def, anchor_a, VEC), .only_for = JOINT_TWO_ANCHORS},
+    [ANCHOR_B] = {FIELD(r2_joint_def, anchor_b, VEC), .only_for = JOINT_TWO_ANCHORS},
     {FIELD(r2_joint_def, ground_a, VEC), REQUIRED_BY(JOINT_GROUNDS)},
     {FIELD(r2_joint_def, ground_b, VEC), REQUIRED_BY(JOINT_GROUNDS)},
     {FIELD(r2_joint_def, ratio, NUMBER), .only_for = JOINT_RATIO, .needed_by = JOINT_NEEDS_RATIO},
     {FIELD(r2_joint_def, velocity, VEC), .only_for = JOINT_VELOCITY},
     {FIELD(r2_joint_def, angular_velocity, NUMBER), .only_for = JOINT_VELOCITY},
     {FIELD(r2_joint_def, collide_connected, FLAG)},
+    {OPPOSITE_FIELD("enabled", r2_joint_def, disabled)},
+    {OPTIONAL_FIELD(r2_joint_def, reference_angle, NUMBER), .only_for = JOINT_REFERENCE_ANGLE},
+    [OFFSET] = {.name = "offset", .only_for = JOINT_VELOCITY},
     [AXIS] = {FIELD(r2_joint_def, axis, VEC), REQUIRED_BY(JOINT_AXIS)},
     {.name = "type"},
     {.name = "a"},
     {.name = "b"},
+    {.name = "joint_a", .only_for = JOINT_OVER_JOINTS},
+    {.name = "joint_b", .only_for = JOINT_OVER_JOINTS},
     {.name = "data"},
     {0},
 };
@@ -86,6 +102,43 @@ static r2_spring read_spring(lua_State *L, int index, r2_joint_type type) {
   return spring;
 }
 
+/* { x, y [, angle] }, by place or by name. */
+static r2_pose read_offset(lua_State *L, int index) {
+  typedef struct Offset {
+    double x, y, angle;
+  } Offset;
+  static const Option fields[] = {
+      {FIELD(Offset, x, NUMBER)}, {FIELD(Offset, y, NUMBER)}, {FIELD(Offset, angle, NUMBER)}, {0}};
+  const char *rule = "{ x, y, angle }";
+  Name name = named("offset");
+  if (!lua_istable(L, index)) r2i_lua_fail_value(L, index, name, rule);
+  lua_rawgeti(L, index, 1);
+  bool is_list = !lua_isnil(L, -1);
+  lua_pop(L, 1);
+  Offset offset = {0};
+  if (!is_list) {
+    read_options(L, index, &(Schema){.name = "offset", .options = fields}, &offset);
+    return (r2_pose){{offset.x, offset.y}, offset.angle};
+  }
+  double values[3] = {0};
+  int length = r2i_lua_read_length(L, index, name, rule);
+  if (length < 2 || length > 3) r2i_lua_fail(L, "offset has %d values, but must be %s", length, rule);
+  for (int i = 0; i < length; i++) {
+    lua_rawgeti(L, index, i + 1);
+    values[i] = read_number(L, -1, item_of(name, i + 1));
+    lua_pop(L, 1);
+  }
+  return (r2_pose){{values[0], values[1]}, values[2]};
+}
+
+static int push_offset(lua_State *L, const r2_joint_def *def) {
+  if (!def->has_offset) return push_nil(L);
+  r2i_lua_push_points(L, &def->offset.position, 1);
+  lua_pushnumber(L, def->offset.angle);
+  lua_rawseti(L, -2, 3);
+  return 1;
+}
+
 static void read_table_option(lua_State *L, int index, int option, r2_joint_def *def) {
   if (option == LIMITS) def->limits = read_limits(L, index);
   if (option == MOTOR_TABLE) def->motor = read_motor(L, index, def->type);
@@ -110,6 +163,20 @@ static int push_table_option(lua_State *L, int option, const r2_joint_def *def) 
 
 /* ---- Making one ---- */
 
+/* `given` has a bit for each option. */
+static void check_anchors(lua_State *L, uint32_t given, r2_joint_def *def) {
+  bool has_one = given >> ANCHOR & 1;
+  def->has_two_anchors = given & (1U << ANCHOR_A | 1U << ANCHOR_B);
+  if (has_one && def->has_two_anchors)
+    r2i_lua_fail(L, "anchor is given, but so is anchor_a or anchor_b: give one point or two");
+  bool needs_two = joint_has(def->type, JOINT_ANCHOR) ? def->has_two_anchors : joint_has(def->type, JOINT_TWO_ANCHORS);
+  for (int option = ANCHOR; option <= ANCHOR_B; option++) {
+    bool is_needed = option == ANCHOR ? joint_has(def->type, JOINT_ANCHOR) && !needs_two : needs_two;
+    if (is_needed && !(given >> option & 1))
+      r2i_lua_fail(L, "%s is missing, but %s needs it", options[option].name, joint_title(def->type));
+  }
+}
+
 static r2_joint_def read_def(lua_State *L, int table) {
   if (get_field(L, table, "type") == LUA_TNIL)
     r2i_lua_check_keys(L, table, &(Schema){.options = options, .variant = ~0U});
@@ -117,7 +184,12 @@ static r2_joint_def read_def(lua_State *L, int table) {
   lua_pop(L, 1);
   r2_joint_def def = r2_default_joint_def(type);
   Schema schema = {.options = options, .variant = joint_traits(type), .variant_name = joint_title(type)};
-  def.parts |= read_options(L, table, &schema, &def) & ((1U << PART_COUNT) - 1);
+  uint32_t given = read_options(L, table, &schema, &def);
+  def.parts |= given & ((1U << PART_COUNT) - 1);
+  check_anchors(L, given, &def);
+  def.has_offset = get_field(L, table, "offset") != LUA_TNIL;
+  if (def.has_offset) def.offset = read_offset(L, lua_gettop(L));
+  lua_pop(L, 1);
   for (int option = LIMITS; option <= SPRING; option++) {
     if (get_field(L, table, options[option].name) != LUA_TNIL) {
       read_table_option(L, lua_gettop(L), option, &def);
@@ -139,9 +211,33 @@ static r2_body read_end(lua_State *L, int table, const char *key, bool required,
   return body;
 }
 
+static r2_joint read_geared_joint(lua_State *L, int table, const char *key) {
+  r2_joint joint = {0};
+  if (get_field(L, table, key) != LUA_TNIL) {
+    const Handle *handle = r2i_lua_test(L, -1, TYPE_JOINT);
+    if (!handle) r2i_lua_fail_value(L, -1, named(key), "a revolute or prismatic joint");
+    if (!r2i_lua_is_alive(handle)) r2i_lua_fail(L, "%s has been destroyed", key);
+    joint = as_joint(L, handle);
+  }
+  lua_pop(L, 1);
+  return joint;
+}
+
+/* The core chooses the bodies of a gear over joints. Its handle is on top. */
+static void link_geared_bodies(lua_State *L, int world_index, r2_joint gear) {
+  r2_joint_def def;
+  r2_joint_options(gear, &def);
+  Reference bodies[2] = {r2i_lua_refer(gear.world, TYPE_BODY, def.a.key),
+                         r2i_lua_refer(gear.world, TYPE_BODY, def.b.key)};
+  for (int side = 0; side < 2; side++) {
+    r2i_lua_push_handle(L, world_index, TYPE_BODY, bodies[side]);
+    set_slot(L, -2, side ? JOINT_B : JOINT_A);
+  }
+}
+
 int r2i_lua_add_joint(lua_State *L) {
   enum { WORLD = 1, OPTIONS, DATA };
-  const World *world = check_self(L);
+  World *world = check_self(L);
   live_world(L, world);
   if (!lua_istable(L, OPTIONS)) r2i_lua_fail_value(L, OPTIONS, named("options"), "a table");
   fix_arguments(L, OPTIONS);
@@ -149,14 +245,19 @@ int r2i_lua_add_joint(lua_State *L) {
   lua_getfield(L, OPTIONS, "data");
   r2i_lua_tidy(L, WORLD);
   r2i_lua_new_handle(L, WORLD, TYPE_JOINT);
+  def.joint_a = read_geared_joint(L, OPTIONS, "joint_a");
+  def.joint_b = read_geared_joint(L, OPTIONS, "joint_b");
+  bool is_over_joints = def.joint_a.key || def.joint_b.key;
   def.a = read_end(L, OPTIONS, "a", false, world);
   set_slot(L, -2, JOINT_A);
-  def.b = read_end(L, OPTIONS, "b", true, world);
+  def.b = read_end(L, OPTIONS, "b", !is_over_joints, world);
   set_slot(L, -2, JOINT_B);
   r2i_lua_reserve_records(L, WORLD);
   r2_joint joint;
   check_world(L, world, r2_world_add_joint(live_world(L, world), &def, &joint));
   r2i_lua_adopt(L, WORLD, joint.key, DATA);
+  world->has_gears |= is_over_joints;
+  if (is_over_joints) link_geared_bodies(L, WORLD, joint);
   return 1;
 }
 
@@ -179,10 +280,18 @@ static int get_option(lua_State *L) {
   r2_joint_def def = options_of(L, check_only_self(L));
   int option = own_option(L, def.type);
   if (part_bit(option) & ~def.parts) return push_nil(L);
+  if (option == OFFSET) return push_offset(L, &def);
   return option <= SPRING ? push_table_option(L, option, &def) : r2i_lua_push_option(L, &options[option], &def);
 }
 
 static void read_setting(lua_State *L, int option, r2_joint_def *def) {
+  if (option == OFFSET) {
+    def->has_offset = !lua_isnoneornil(L, 2);
+    if (def->has_offset) def->offset = read_offset(L, 2);
+    no_more_arguments(L, 2);
+    return;
+  }
+  if (options[option].optional) read_number(L, 2, named(options[option].name)); /* a reference angle cannot be off */
   def->parts &= ~part_bit(option);
   bool turned_off = part_bit(option) && lua_isnoneornil(L, 2);
   if (!turned_off) def->parts |= part_bit(option);
@@ -200,6 +309,7 @@ static void copy_option(int option, const r2_joint_def *from, r2_joint_def *to) 
   if (option == LIMITS) to->limits = from->limits;
   if (option == MOTOR_TABLE) to->motor = from->motor;
   if (option == SPRING) to->spring = from->spring;
+  if (option == OFFSET) to->has_offset = from->has_offset, to->offset = from->offset;
   r2i_lua_copy_option(&options[option], from, to);
 }
 
@@ -219,8 +329,17 @@ static int get_type(lua_State *L) {
   return 1;
 }
 
+static int get_geared_joint(lua_State *L) {
+  r2_joint_def def = options_of(L, check_only_self(L));
+  bool is_b = lua_tointeger(L, OWN_VARIANT);
+  if (def.type != R2_GEAR) r2i_lua_fail(L, "%s has no %s", joint_title(def.type), is_b ? "joint_b" : "joint_a");
+  r2_joint joint = is_b ? def.joint_b : def.joint_a;
+  return r2i_lua_push_handle(L, push_own_world(L), TYPE_JOINT, r2i_lua_refer(joint.world, TYPE_JOINT, joint.key));
+}
+
 /* ---- State ---- */
 
+GETTER(joint, motor_effort, double, push_number)
 GETTER(joint, angle, double, push_number)
 GETTER(joint, translation, double, push_number)
 GETTER(joint, speed, double, push_number)
@@ -245,13 +364,15 @@ static int anchors(lua_State *L) {
 
 void r2i_lua_define_joint(lua_State *L, Type type) {
   static const luaL_Reg methods[] = {
-      GET(type),       GET(angle), GET(translation), GET(speed), METHOD(set_motor_speed), METHOD(reaction),
-      METHOD(anchors), {0},
+      GET(type),        GET(angle),      GET(translation),  GET(speed), METHOD(set_motor_speed),
+      METHOD(reaction), METHOD(anchors), GET(motor_effort), {0},
   };
   r2i_lua_add_handle_methods(L, type);
   r2i_lua_add_methods(L, type, methods);
   r2i_lua_add_method(L, type, "a", r2i_lua_get_link, JOINT_A);
   r2i_lua_add_method(L, type, "b", r2i_lua_get_link, JOINT_B);
+  r2i_lua_add_method(L, type, "joint_a", get_geared_joint, 0);
+  r2i_lua_add_method(L, type, "joint_b", get_geared_joint, 1);
   r2i_lua_add_method(L, type, "axis", get_option, AXIS);
   for (int option = 0; option < FIRST_FIXED; option++)
     r2i_lua_add_property(L, type, options[option].name, get_option, set_option, option);

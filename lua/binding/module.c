@@ -33,6 +33,7 @@ static void define_types(lua_State *L) {
   r2i_lua_define_type(L, TYPE_SHAPE, r2i_lua_define_shape);
   r2i_lua_define_type(L, TYPE_SHAPE_LIST, r2i_lua_define_shape_list);
   r2i_lua_define_type(L, TYPE_CHECKPOINT, r2i_lua_define_checkpoint);
+  r2i_lua_define_type(L, TYPE_CONTACT, r2i_lua_define_contact);
   r2i_lua_define_type(L, TYPE_BUFFER, r2i_lua_define_buffer);
 }
 

@@ -67,6 +67,7 @@ static void read_field(lua_State *L, int index, Name name, const Option *option,
   case OPTION_NUMBER: *(double *)field = read_number(L, index, name); break;
   case OPTION_INT: *(int *)field = r2i_lua_read_int(L, index, name); break;
   case OPTION_FLAG: *(bool *)field = read_flag(L, index, name); break;
+  case OPTION_OPPOSITE: *(bool *)field = !read_flag(L, index, name); break;
   case OPTION_VEC: *(r2_vec *)field = r2i_lua_read_vec(L, index, name); break;
   case OPTION_OTHER: break;
   }
@@ -105,6 +106,7 @@ void r2i_lua_copy_option(const Option *option, const void *from, void *to) {
   static const size_t sizes[] = {[OPTION_NUMBER] = sizeof(double),
                                  [OPTION_INT] = sizeof(int),
                                  [OPTION_FLAG] = sizeof(bool),
+                                 [OPTION_OPPOSITE] = sizeof(bool),
                                  [OPTION_VEC] = sizeof(r2_vec)};
   memcpy(field_at(to, option->offset), (const char *)from + option->offset, sizes[option->type]);
   if (option->optional)
@@ -118,6 +120,7 @@ int r2i_lua_push_option(lua_State *L, const Option *option, const void *def) {
   case OPTION_NUMBER: return push_number(L, *(const double *)field);
   case OPTION_INT: return push_int(L, *(const int *)field);
   case OPTION_FLAG: return push_flag(L, *(const bool *)field);
+  case OPTION_OPPOSITE: return push_flag(L, !*(const bool *)field);
   case OPTION_VEC: return push_vec(L, *(const r2_vec *)field);
   default: return push_nil(L);
   }

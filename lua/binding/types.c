@@ -18,6 +18,7 @@ static const struct {
     [TYPE_SHAPE] = TYPE_NAMED("shape"),
     [TYPE_SHAPE_LIST] = TYPE_NAMED("shape list"),
     [TYPE_CHECKPOINT] = TYPE_NAMED("checkpoint"),
+    [TYPE_CONTACT] = TYPE_NAMED("contact"),
     [TYPE_BUFFER] = TYPE_NAMED("buffer"),
 };
 

@@ -12,6 +12,7 @@ typedef enum Type {
   TYPE_SHAPE,
   TYPE_SHAPE_LIST, /* never given to a script */
   TYPE_CHECKPOINT,
+  TYPE_CONTACT,
   TYPE_BUFFER,
   TYPE_COUNT
 } Type;
@@ -44,6 +45,7 @@ void r2i_lua_define_world(lua_State *L, Type type);
 void r2i_lua_define_shape(lua_State *L, Type type);
 void r2i_lua_define_shape_list(lua_State *L, Type type);
 void r2i_lua_define_checkpoint(lua_State *L, Type type);
+void r2i_lua_define_contact(lua_State *L, Type type);
 void r2i_lua_define_buffer(lua_State *L, Type type);
 
 /* ---- C memory ---- */

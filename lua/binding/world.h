@@ -17,6 +17,8 @@ enum {
   WORLD_EXPIRED,   /* those whose records can go */
   WORLD_VERSION_SLOTS = WORLD_EXPIRED,
   WORLD_SPARE_NODES,
+  WORLD_CONTACTS,      /* pending.c: weak, from a hash to the contact */
+  WORLD_KEPT_CONTACTS, /* a list that keeps those from being collected while they last */
   WORLD_BUFFERS,
   WORLD_SLOTS = WORLD_BUFFERS + POOLED_BUFFERS - 1
 };
@@ -39,7 +41,8 @@ typedef struct World {
   int64_t edition; /* a node of the records with another edition is shared with a checkpoint */
   int spare_nodes;
   unsigned buffer_turn;
-  bool has_joints;
+  int kept_contacts, pruning_count; /* the length of that list, and the length at which it is next pruned */
+  bool has_joints, has_gears;
 } World;
 
 static inline r2_world *live_world(lua_State *L, const World *world) {
@@ -64,6 +67,10 @@ int r2i_lua_add_character(lua_State *L);
 int r2i_lua_step(lua_State *L);
 int r2i_lua_update(lua_State *L);
 int r2i_lua_events(lua_State *L);
+int r2i_lua_pending(lua_State *L);
+int r2i_lua_material(lua_State *L);
+int r2i_lua_set_material(lua_State *L);
+int r2i_lua_explode(lua_State *L);
 int r2i_lua_draw_world(lua_State *L);
 int r2i_lua_checkpoint(lua_State *L);
 int r2i_lua_restore(lua_State *L);

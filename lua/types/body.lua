@@ -300,3 +300,19 @@ function Body:contacts(filter) end
 ---@param filter? rigid2d.Filter
 ---@return rigid2d.Collider?
 function Body:touching(filter) end
+
+---Moves it with every dynamic body that is jointed to it, as one rigid piece.
+---@param x number
+---@param y number
+---@param angle? number
+---@overload fun(self, position: rigid2d.Vector, angle?: number)
+function Body:teleport(x, y, angle) end
+
+---Whether the two have no exception. Layers, groups and joints may still keep them apart.
+---@param other rigid2d.Body|rigid2d.Character
+---@return boolean
+function Body:collides(other) end
+
+---@param other rigid2d.Body|rigid2d.Character
+---@param flag boolean
+function Body:set_collides(other, flag) end

@@ -1,15 +1,32 @@
 ---@meta _
 
+---@class rigid2d.Fluid
+---@field density number
+---@field drag? number per second; 1
+---@field flow? rigid2d.Vector in the frame of the fluid's body
+
+---Either `acceleration`, or a pull of `strength / distance ^ falloff`. Vectors are in the frame of the field's body.
+---@class rigid2d.Field
+---@field acceleration? rigid2d.Vector
+---@field strength? number
+---@field falloff? 0|1|2 0
+---@field center? rigid2d.Vector
+
 ---@class rigid2d.ColliderOptions
 ---@field shape? rigid2d.Shape which `add_collider` requires
 ---@field density? number mass per square unit; 1
 ---@field friction? number 0.6
----@field restitution? number from 0 to 1; 0
+---@field restitution? number from 0 to 10; 0
 ---@field rolling_resistance? number acts on round shapes
 ---@field surface_speed? number makes a conveyor
 ---@field sensor? boolean reports overlaps, and pushes nothing
 ---@field one_way? rigid2d.Vector solid only to what comes from that side, in the body's frame
 ---@field hit_threshold? number the impulse above which a "hit" is reported
+---@field hit_speed? number the speed of landing above which a "hit" is reported
+---@field fluid? rigid2d.Fluid on a sensor
+---@field field? rigid2d.Field on a sensor
+---@field review? boolean whether `world:pending` lists its contacts
+---@field enabled? boolean true
 ---@field layer? string "default"
 ---@field group? integer colliders that share one above 0 ignore each other
 ---@field data? any
@@ -159,3 +176,36 @@ function Collider:set_tile(row, column, value) end
 ---@return integer column
 ---@overload fun(self, point: rigid2d.Vector): integer?, integer
 function Collider:cell_at(x, y) end
+
+---@return number?
+function Collider:hit_speed() end
+
+---`nil` turns it off.
+---@param hit_speed? number
+function Collider:set_hit_speed(hit_speed) end
+
+---@return rigid2d.Fluid?
+function Collider:fluid() end
+
+---`nil` turns it off.
+---@param fluid? rigid2d.Fluid
+function Collider:set_fluid(fluid) end
+
+---@return rigid2d.Field?
+function Collider:field() end
+
+---`nil` turns it off.
+---@param field? rigid2d.Field
+function Collider:set_field(field) end
+
+---@return boolean
+function Collider:review() end
+
+---@param review boolean
+function Collider:set_review(review) end
+
+---@return boolean
+function Collider:enabled() end
+
+---@param enabled boolean
+function Collider:set_enabled(enabled) end

@@ -5,7 +5,7 @@
 ---@class rigid2d.MotorOptions
 ---@field speed? number
 ---@field max_torque? number which a turning motor needs
----@field max_force? number which a prismatic joint's motor needs
+---@field max_force? number which a prismatic joint's motor and a winch need
 
 ---Either `hertz` and `damping_ratio`, or `stiffness` and `damping`.
 ---@class rigid2d.SpringOptions
@@ -15,19 +15,26 @@
 ---@field damping? number
 ---@field target? number where it rests; by default the joint's zero, or its length
 
+---@class rigid2d.Offset
+---@field x? number
+---@field y? number
+---@field angle? number
+
 ---Anchors and axes are in world space, as the bodies stand now.
 ---@class rigid2d.JointOptions
 ---@field type rigid2d.JointType fixed
 ---@field a? rigid2d.Body|rigid2d.Character fixed; the world by default
----@field b rigid2d.Body|rigid2d.Character fixed
+---@field b? rigid2d.Body|rigid2d.Character fixed; required, but for a gear over joints
+---@field joint_a? rigid2d.Joint fixed; gear
+---@field joint_b? rigid2d.Joint fixed; gear
 ---@field axis? rigid2d.Vector fixed; prismatic, wheel
 ---@field anchor? rigid2d.Vector revolute, prismatic, wheel, weld, mouse
----@field anchor_a? rigid2d.Vector distance, rope, pulley
----@field anchor_b? rigid2d.Vector distance, rope, pulley
+---@field anchor_a? rigid2d.Vector distance, rope, pulley; or in place of `anchor`
+---@field anchor_b? rigid2d.Vector distance, rope, pulley; or in place of `anchor`
 ---@field ground_a? rigid2d.Vector pulley
 ---@field ground_b? rigid2d.Vector pulley
 ---@field limits? number[] `{ low, high }`; revolute, prismatic, wheel, distance
----@field motor? rigid2d.MotorOptions revolute, prismatic, wheel
+---@field motor? rigid2d.MotorOptions revolute, prismatic, wheel, distance, rope
 ---@field spring? rigid2d.SpringOptions revolute, prismatic, wheel, distance, weld, mouse
 ---@field length? number distance, rope
 ---@field target? rigid2d.Vector mouse
@@ -36,6 +43,9 @@
 ---@field velocity? rigid2d.Vector motor
 ---@field angular_velocity? number motor
 ---@field ratio? number gear, pulley
+---@field reference_angle? number revolute, prismatic, weld
+---@field offset? number[]|rigid2d.Offset `{ x, y, angle }`; motor
+---@field enabled? boolean true
 ---@field collide_connected? boolean
 ---@field break_force? number
 ---@field break_torque? number
@@ -239,3 +249,34 @@ function Joint:speed() end
 
 ---@param speed number
 function Joint:set_motor_speed(speed) end
+
+---@return boolean
+function Joint:enabled() end
+
+---@param enabled boolean
+function Joint:set_enabled(enabled) end
+
+---@return number
+function Joint:reference_angle() end
+
+---@param reference_angle number
+function Joint:set_reference_angle(reference_angle) end
+
+---@return number[]?
+function Joint:offset() end
+
+---`nil` turns it off.
+---@param offset? number[]|rigid2d.Offset
+function Joint:set_offset(offset) end
+
+---Of a gear over joints.
+---@return rigid2d.Joint?
+function Joint:joint_a() end
+
+---Of a gear over joints.
+---@return rigid2d.Joint?
+function Joint:joint_b() end
+
+---The motor's force or torque, as the mean over the last step.
+---@return number
+function Joint:motor_effort() end

@@ -31,6 +31,23 @@
 ---@field ny number
 ---@field fraction number
 
+---@class rigid2d.Material
+---@field friction? number
+---@field restitution? number
+
+---@class rigid2d.Explosion
+---@field position rigid2d.Vector
+---@field radius number
+---@field impulse number for a unit of the width that a body shows; it falls to 0 at the radius
+---@field filter? rigid2d.Filter
+---@field shielding? boolean true
+
+---@class rigid2d.BlastHit
+---@field body rigid2d.Body
+---@field x number
+---@field y number
+---@field impulse number
+
 ---@class rigid2d.Stats
 ---@field bodies integer
 ---@field awake integer
@@ -101,16 +118,16 @@ function World:max_speed() end
 ---@param max_speed number
 function World:set_max_speed(max_speed) end
 
----sleep_speedreturn number
+---@return number
 function World:sleep_speed() end
 
----sleep_speedparam sleep_speed number
+---@param sleep_speed number
 function World:set_sleep_speed(sleep_speed) end
 
----push_speedreturn number
+---@return number
 function World:push_speed() end
 
----push_speedparam push_speed number
+---@param push_speed number
 function World:set_push_speed(push_speed) end
 
 ---@return string[]
@@ -199,15 +216,15 @@ function World:stats() end
 ---
 --- - `"begin"`: `a, b, x, y, nx, ny, speed`
 --- - `"end"`: `a, b`
---- - `"hit"`: `a, b, x, y, nx, ny, impulse`
+--- - `"hit"`: `a, b, x, y, nx, ny, impulse, speed`
 --- - `"break"`: `joint`
 --- - no kind: `kind, ...` for all of them
 ---@param kind "begin"|"end"|"hit"
 ---@param layer_a? string
 ---@param layer_b? string
----@return fun(): rigid2d.Collider, rigid2d.Collider, number, number, number, number, number
+---@return fun(): rigid2d.Collider, rigid2d.Collider, number, number, number, number, number, number
 ---@overload fun(self, kind: "break"): fun(): rigid2d.Joint
----@overload fun(self): fun(): "begin"|"end"|"hit"|"break", any, any, any, any, any, any, any
+---@overload fun(self): fun(): "begin"|"end"|"hit"|"break", any, any, any, any, any, any, any, any
 function World:events(kind, layer_a, layer_b) end
 
 ---The nearest hit, or `nil`.
@@ -306,3 +323,25 @@ function World:save(options) end
 ---@param drawer rigid2d.Drawer
 ---@param options? rigid2d.DrawOptions
 function World:draw(drawer, options) end
+
+---@param layer_a string
+---@param layer_b string
+---@return rigid2d.Material?
+function World:material(layer_a, layer_b) end
+
+---Replaces the mixed values for that pair of layers; `nil` removes the rule.
+---@param layer_a string
+---@param layer_b string
+---@param material? rigid2d.Material
+function World:set_material(layer_a, layer_b, material) end
+
+---Pushes the bodies that the blast reaches, and lists them in id order.
+---@param options rigid2d.Explosion
+---@return rigid2d.BlastHit[]
+function World:explode(options) end
+
+---The contacts that may push in the next step, and have a collider with `review`. `a` is the one on `layer_a`.
+---@param layer_a? string
+---@param layer_b? string
+---@return fun(): rigid2d.Contact
+function World:pending(layer_a, layer_b) end

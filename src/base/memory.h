@@ -4,6 +4,8 @@
 #include "base/assertion.h"
 #include "rigid2d.h"
 
+#include <string.h>
+
 typedef struct Memory {
   r2_allocator allocator;
   size_t bytes; /* held now */
@@ -52,6 +54,15 @@ void r2i_shrink(Memory *memory, void *items, int count, int *capacity, int neede
 /* Adds an item in reserved room, for the caller to fill, and gives its index. */
 #define array_extend(array) (R2_ASSERT((array).count < (array).capacity), (array).count++)
 #define array_push(array, ...) ((array).items[array_extend(array)] = (__VA_ARGS__))
+/* These two keep the order of the others. The first takes reserved room. */
+#define array_insert(array, index, ...) \
+  (array_extend(array), \
+   memmove((array).items + (index) + 1, (array).items + (index), \
+           (size_t)((array).count - 1 - (index)) * sizeof *(array).items), \
+   (array).items[index] = (__VA_ARGS__))
+#define array_remove(array, index) \
+  ((array).count--, memmove((array).items + (index), (array).items + (index) + 1, \
+                            (size_t)((array).count - (index)) * sizeof *(array).items))
 #define array_set_count(array, wanted) (R2_ASSERT((wanted) <= (array).capacity), (array).count = (wanted))
 #define array_free(memory, array) \
   (r2i_free(memory, (array).items), (array).items = NULL, (array).count = (array).capacity = 0)

@@ -17,7 +17,7 @@ static bool is_wall(const Body *body, Vec normal) {
 static bool is_closing(const r2_world *world, int edge, const Body *body, const Body *other) {
   Vec velocity = vec(body->velocity.x - other->velocity.x, body->velocity.y - other->velocity.y);
   double approach = max_d(vec_dot(velocity, normal_from(world, edge)), 0) * world->settings.fixed_dt;
-  return !(tag_at(world, edge_owner(edge))->flags & CONTACT_PASSING) &&
+  return !(tag_at(world, edge_owner(edge))->flags & CONTACT_UNSOLVED) &&
          least_separation(rows_at(world, edge_owner(edge))) <= world->settings.tolerances.slop + approach;
 }
 

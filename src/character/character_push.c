@@ -219,7 +219,7 @@ static bool is_ploughing(const Mover *mover) {
   const r2_world *world = mover->world;
   FOR_EACH_CONTACT(world, mover_body(mover), edge) {
     Vec normal = normal_from(world, edge);
-    if (!(tag_at(world, edge_owner(edge))->flags & CONTACT_PASSING) &&
+    if (!(tag_at(world, edge_owner(edge))->flags & CONTACT_UNSOLVED) &&
         least_separation(rows_at(world, edge_owner(edge))) < 0 && vec_dot(normal, mover->character->ploughed) > 0 &&
         r2i_ploughs_through(mover, body_at(world, across_contact(world, edge)), vec_neg(normal)))
       return true;

@@ -33,6 +33,11 @@ struct r2_checkpoint {
   DO(overlaps.all) \
   DO(overlaps.waiting) \
   DO(overlaps.edited) \
+  DO(rules.materials) \
+  DO(rules.exceptions) \
+  DO(rules.zones) \
+  DO(rules.reviews) \
+  DO(rules.reviewed) \
   DO(broad_pairs) \
   DO(accumulators) \
   DO(awake) \

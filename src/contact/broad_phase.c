@@ -81,11 +81,7 @@ static bool may_have_contact(const r2_world *world, PairKey key) {
 
 static bool add_pair(BroadPhaseSearch *search, int first, int second, int piece) {
   r2_world *world = search->world;
-  PairKey key = {{first, second}, piece};
-  int more_corners = pair_piece(world, key, 0)->count - pair_piece(world, key, 1)->count;
-  if (more_corners < 0 ||
-      (more_corners == 0 && pair_collider(world, key, 0)->identity.id > pair_collider(world, key, 1)->identity.id))
-    key = (PairKey){{second, first}, piece};
+  PairKey key = ordered_key(world, first, second, piece);
   if (may_have_contact(world, key) && r2i_find_contact(world, key) != NONE) return true;
   if (world->broad_pairs.count >= R2_MAX_CONTACTS)
     search->status = too_many_pairs(world);

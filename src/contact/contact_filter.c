@@ -48,7 +48,7 @@ static bool try_proxy(void *context, int proxy) {
   NeighbourSearch *search = context;
   const r2_world *world = search->terrain->world;
   const Collider *collider = collider_at(world, proxy_at(world, proxy)->collider);
-  return !may_collide(world, collider, search->terrain->visitor.collider) || try_collider(search, collider);
+  return !may_stop(world, collider, search->terrain->visitor.collider) || try_collider(search, collider);
 }
 
 /* A static piece's neighbours are all static pieces; a moving one's are those of its own shape. */

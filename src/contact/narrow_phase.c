@@ -129,7 +129,7 @@ ALWAYS_INLINE void take_for_contact(r2_world *world, void *context, const Queued
     if (count != point_count(*tag)) outcome |= OUTCOME_RESHAPED;
     if ((tag->flags & CONTACT_BEGUN) && min_separation(manifold) > PARTING_SLOPS * tolerances->slop)
       outcome |= OUTCOME_PARTED;
-    if (!(outcome & OUTCOME_PASSING)) {
+    if (!(outcome & OUTCOME_PASSING) && !(tag->flags & CONTACT_DISABLED)) {
       NewManifold made = {contact, pair->size, is_new, pair->needs_filter,
                           manifold->normal_x != normal_x || manifold->normal_y != normal_y};
       outcome |= look_ahead(world, ((Work *)context)->scale, &made);
@@ -172,6 +172,29 @@ static void test_broad_pairs(void *context, int begin, int end, int worker) {
                  take_for_broad_pair, work);
 }
 
+typedef struct Foresight {
+  PairKey key;
+  int contact;
+  ContactRows *rows;
+  bool meets;
+} Foresight;
+
+ALWAYS_INLINE void take_for_foresight(r2_world *world, void *context, const QueuedPair *pair, Manifold *manifold) {
+  Foresight *foresight = context;
+  foresight->meets = judge(world, pair, foresight->key, foresight->contact, manifold) == 0;
+  if (foresight->meets) fill_rows(pair, manifold, world->settings.tolerances.margin, foresight->rows);
+}
+
+bool r2i_foresee_contact(r2_world *world, PairKey key, int contact, ContactRows *rows) {
+  if (contact != NONE && !(tag_at(world, contact)->flags & CONTACT_STALE)) {
+    *rows = *rows_at(world, contact);
+    return true;
+  }
+  Foresight foresight = {key, contact, rows, false};
+  make_manifolds(world, &(int){0}, 1, &key, sizeof key, take_for_foresight, &foresight);
+  return foresight.meets;
+}
+
 static bool open_work(r2_world *world, Solver *solver, int room, Work *work) {
   int *items = r2i_arena(world, solver, (size_t)room * (sizeof(int) + 1));
   *work = (Work){world, &solver->strain_scale, 0, items, items ? (uint8_t *)(items + room) : NULL};
@@ -210,10 +233,10 @@ static r2_status refresh_stale_contacts(r2_world *world, Solver *solver, int fir
       tag->flags ^= CONTACT_TWO_POINTS;
       world->graph_changed = true;
     }
-    /* The solver does not see a passing contact, so nothing else would tell when it is stale. One with an outcome stays
-       stale for now, in case the reserving fails. */
+    /* The solver does not see a passing or disabled contact, so nothing else would tell when it is stale. One with an
+       outcome stays stale for now, in case the reserving fails. */
     outcome &= ~(unsigned)(OUTCOME_RESHAPED | OUTCOME_STRAINED);
-    if (!outcome && !(tag->flags & CONTACT_PASSING)) tag->flags &= ~CONTACT_STALE;
+    if (!outcome && !(tag->flags & CONTACT_UNSOLVED)) tag->flags &= ~CONTACT_STALE;
     work.items[eventful] = contact;
     eventful += outcome != 0;
   }

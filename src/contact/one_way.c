@@ -120,7 +120,8 @@ static OneWayAnswer ask_neighbours(const r2_world *world, const Arrival *arrival
     return search.answer;
   }
   FOR_EACH_COLLIDER(world, body, slot) {
-    if (!try_collider(&search, collider_at(world, slot), arrival->platform.frame)) break;
+    const Collider *collider = collider_at(world, slot);
+    if (!(collider->flags & COLLIDER_DISABLED) && !try_collider(&search, collider, arrival->platform.frame)) break;
   }
   return search.answer;
 }

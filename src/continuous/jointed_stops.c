@@ -22,8 +22,8 @@ static double opening_of(const r2_world *world, const Joint *joint) {
   }
   case R2_DISTANCE:
     if (has_limits) return beyond(vec_length(between), joint->limits.low, joint->limits.high);
-    return joint->parts & R2_JOINT_SPRING ? 0 : fabs(vec_length(between) - joint->length);
-  case R2_ROPE: return beyond(vec_length(between), 0, joint->length);
+    return joint->parts & (R2_JOINT_SPRING | R2_JOINT_MOTOR) ? 0 : fabs(vec_length(between) - joint->length);
+  case R2_ROPE: return is_winch(joint) ? 0 : beyond(vec_length(between), 0, joint->length);
   case R2_MOUSE:
   case R2_MOTOR:
   case R2_GEAR:

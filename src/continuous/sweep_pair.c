@@ -160,7 +160,7 @@ double r2i_depth_at_start(const r2_world *world, const PathSegment *segment) {
   double depth = 0;
   FOR_EACH_CONTACT(world, segment->body, edge) {
     const Body *other = body_at(world, across_contact(world, edge));
-    if ((tag_at(world, edge_owner(edge))->flags & CONTACT_PASSING) || is_dynamic(other)) continue;
+    if ((tag_at(world, edge_owner(edge))->flags & CONTACT_UNSOLVED) || is_dynamic(other)) continue;
     PairKey key = link_at(world, edge_owner(edge))->key;
     Path path = step_path(other);
     Separation separation =

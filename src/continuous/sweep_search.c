@@ -110,7 +110,7 @@ static bool try_piece(void *context, int index) {
                       {search->own->piece, piece},
                       search->other_path}};
   double limit = search->found ? search->hit->sinking.fraction : 1;
-  if (may_collide(world, hit.pair.colliders[0], hit.pair.colliders[1]) &&
+  if (may_stop(world, hit.pair.colliders[0], hit.pair.colliders[1]) &&
       r2i_pair_sinks(world, search->segment, &hit.pair, limit, &hit.sinking) &&
       (!search->found || comes_first(&hit, search->hit))) {
     *search->hit = hit;

@@ -76,7 +76,7 @@ static void stay_with_obstacle(const r2_world *world, PathSegment *segment, cons
 static bool rides_surface_like(const r2_world *world, const Body *body, Vec normal) {
   FOR_EACH_CONTACT(world, body, edge) {
     int contact = edge_owner(edge);
-    if ((tag_at(world, contact)->flags & CONTACT_PASSING) || is_dynamic(body_at(world, across_contact(world, edge))))
+    if ((tag_at(world, contact)->flags & CONTACT_UNSOLVED) || is_dynamic(body_at(world, across_contact(world, edge))))
       continue;
     if (vec_dot(contact_normal(rows_at(world, contact)), normal) * (edge_side(edge) ? -1 : 1) > BEND_COSINE)
       return true;
@@ -87,8 +87,12 @@ static bool rides_surface_like(const r2_world *world, const Body *body, Vec norm
 /* Whether it meets the surface at a slant, by travelling and not by turning, and would not bounce. */
 static bool can_glide(const r2_world *world, const PathSegment *segment, const Hit *hit) {
   const Impact *impact = &hit->sinking;
-  if (is_dynamic(struck_body(world, hit)) || hit->pair.colliders[0]->restitution > 0 ||
-      hit->pair.colliders[1]->restitution > 0 ||
+  const Collider *const *colliders = hit->pair.colliders;
+  /* A glide turns the velocity, which must wait for a review. */
+  bool awaits_review = ((colliders[0]->flags | colliders[1]->flags) & COLLIDER_REVIEW) &&
+                       !r2i_find_review(world, colliders[0], colliders[1]);
+  if (is_dynamic(struck_body(world, hit)) || awaits_review ||
+      mix_of(world, colliders[0], colliders[1]).restitution > 0 ||
       max_d(-impact->separation.distance, segment->sunk) > hit->pair.pieces[0]->thickness / 2)
     return false;
   Vec delta_position = vec_sub(segment->path.delta_position,

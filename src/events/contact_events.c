@@ -33,6 +33,32 @@ static float blow_of(const r2_world *world, int contact) {
   return closing_at(rows, point, striking_velocity(world, contact, 0), striking_velocity(world, contact, 1)).speed;
 }
 
+/* A point that bears a load has landed already. */
+static float landing_of(const r2_world *world, int contact, double dt) {
+  const ContactRows *rows = rows_at(world, contact);
+  Velocity a = striking_velocity(world, contact, 0), b = striking_velocity(world, contact, 1);
+  float fastest = 0, slop = world->settings.tolerances.slop;
+  for (int point = 0; point < point_count(*tag_at(world, contact)); point++) {
+    Closing closing = closing_at(rows, point, a, b);
+    if (meets_within(closing, (float)dt) && (rows->normal_forces[point] == 0 || closing.separation > slop))
+      fastest = max_f(fastest, closing.speed);
+  }
+  return fastest;
+}
+
+static float fastest_landing(const r2_world *world, int contact, double dt) {
+  PairKey key = link_at(world, contact)->key;
+  const Collider *a = pair_collider(world, key, 0), *b = pair_collider(world, key, 1);
+  if (a->shape->piece_count == 1 && b->shape->piece_count == 1) return landing_of(world, contact, dt);
+  float fastest = 0;
+  FOR_EACH_CONTACT(world, less_touched_of(world, a->body, b->body), edge) {
+    int sibling = edge_owner(edge);
+    if (is_between(world, sibling, a, b) && !(tag_at(world, sibling)->flags & CONTACT_UNSOLVED))
+      fastest = max_f(fastest, landing_of(world, sibling, dt));
+  }
+  return fastest;
+}
+
 static bool is_event_candidate(unsigned flags) {
   return (flags & (CONTACT_BEGUN | CONTACT_REPORTS_HITS)) != CONTACT_BEGUN && !(flags & CONTACT_PASSING);
 }
@@ -57,8 +83,10 @@ r2_status r2i_prepare_contact_events(r2_world *world, ContactEvents *work, doubl
     if (!is_event_candidate(flags)) continue;
     if (work->candidates.count == work->candidates.capacity && !reserve_candidates(world, work, contact))
       return out_of_memory(&world->error);
-    array_push(work->candidates, (EventCandidate){contact, min_separation(rows_at(world, contact)),
-                                                  arrival_of(world, contact, dt), blow_of(world, contact)});
+    array_push(work->candidates,
+               (EventCandidate){contact, min_separation(rows_at(world, contact)), arrival_of(world, contact, dt),
+                                blow_of(world, contact),
+                                flags & CONTACT_REPORTS_HITS ? fastest_landing(world, contact, dt) : 0});
     room += !(flags & CONTACT_BEGUN) + ((flags & CONTACT_REPORTS_HITS) != 0);
   }
   return r2i_reserve_events(world, room);
@@ -74,8 +102,22 @@ static bool is_pushed_by_character(const r2_world *world, int contact) {
   return false;
 }
 
+/* The solver does not follow a disabled contact, so this goes by how far its bodies have moved along the normal. */
+static bool has_closed_unsolved(const r2_world *world, int contact) {
+  const ContactRows *rows = rows_at(world, contact);
+  Velocity moves[2];
+  for (int side = 0; side < 2; side++) {
+    const Body *body = body_at(world, link_at(world, contact)->bodies[side]);
+    Vec delta = vec_sub(body->center, body->previous_center);
+    moves[side] = (Velocity){(float)delta.x, (float)delta.y, (float)(body->angle - body->previous_angle)};
+  }
+  return meets_within(contact_closing(rows, moves[0], moves[1], 1), 1);
+}
+
 static bool touches(const r2_world *world, int contact) {
   const ContactRows *rows = rows_at(world, contact);
+  if ((tag_at(world, contact)->flags & CONTACT_UNSOLVED) == CONTACT_DISABLED && has_closed_unsolved(world, contact))
+    return true;
   return !(tag_at(world, contact)->flags & CONTACT_PASSING) &&
          ((int)(rows->impulse > 0) | (min_separation(rows) <= world->settings.tolerances.slop) ||
           is_pushed_by_character(world, contact));
@@ -233,14 +275,17 @@ static void report_begin(r2_world *world, const ContactEvents *work, EventCandid
   }
 }
 
+static bool asks_for_hit(const Collider *collider, const Event *hit) {
+  return (collider->flags & COLLIDER_REPORTS_HITS) && hit->value > collider->hit_threshold &&
+         (!(collider->flags & COLLIDER_HIT_SPEED) || hit->speed > collider->hit_speed);
+}
+
 static void report_hit(r2_world *world, const ContactEvents *work, EventCandidate candidate) {
   Event event = describe(world, work, R2_HIT, candidate);
-  double threshold = INFINITY;
-  for (int side = 0; side < 2; side++) {
-    const Collider *collider = pair_collider(world, link_at(world, candidate.contact)->key, side);
-    if (collider->flags & COLLIDER_REPORTS_HITS) threshold = min_d(threshold, collider->hit_threshold);
-  }
-  if (leads_siblings(world, candidate.contact, event.keys, &event.value) && event.value > threshold)
+  PairKey key = link_at(world, candidate.contact)->key;
+  event.speed = candidate.landing;
+  if (leads_siblings(world, candidate.contact, event.keys, &event.value) &&
+      (asks_for_hit(pair_collider(world, key, 0), &event) || asks_for_hit(pair_collider(world, key, 1), &event)))
     r2i_add_event(world, event);
 }
 

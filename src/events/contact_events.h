@@ -9,6 +9,7 @@ typedef struct EventCandidate {
   float separation; /* before the step */
   float arrival;    /* of one that is touching by then: when in the step before it got there, as a share */
   float blow;       /* their closing speed, if a kinematic body strikes at its last velocity: see striking_velocity */
+  float landing;    /* where hits are reported: the speed of the two colliders' fastest point that is about to land */
 } EventCandidate;
 
 /* A row of a chained hash table of the ended contacts, keyed by their two colliders. Row i is both the head of bucket i

@@ -79,5 +79,6 @@ r2_status r2_world_event(r2_world *world, int index, r2_event *event) {
   event->point = record->point;
   event->normal = vec(record->normal_x, record->normal_y);
   event->value = record->value;
+  event->speed = record->speed;
   return R2_OK;
 }

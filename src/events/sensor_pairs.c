@@ -1,5 +1,6 @@
 #include "events/sensor_pairs.h"
 
+#include "collision/common_area.h"
 #include "collision/shapes.h"
 #include "events/events.h"
 
@@ -40,7 +41,14 @@ static bool has_sensor(const SensorPair *sensor_pair) {
 }
 
 static bool ends_overlapping(const SensorPair *sensor_pair) {
-  return r2i_shapes_overlap(final_solid(sensor_pair, 0), final_solid(sensor_pair, 1));
+  Solid solids[2] = {final_solid(sensor_pair, 0), final_solid(sensor_pair, 1)};
+  if (solids[0].shape->piece_count == 0 || solids[1].shape->piece_count == 0) return false;
+  /* Most of what is in a large sensor is well inside it. The depth is far more than a float's error in its faces. */
+  int larger = solids[1].shape->area > solids[0].shape->area;
+  const Piece *outer = shape_piece(solids[larger].shape, 0), *inner = shape_piece(solids[!larger].shape, 0);
+  Vec point = to_local(solids[larger].frame, to_world(solids[!larger].frame, inner->origin));
+  return piece_holds_disc(outer, point, sensor_pair->world->settings.tolerances.slop + 1e-5 * outer->reach) ||
+         r2i_shapes_overlap(solids[0], solids[1]);
 }
 
 static Approach crossing_depth(const SensorPair *sensor_pair) {

@@ -75,7 +75,7 @@ static Box box_along(const r2_world *world, const SensedMotion *sensed, const Co
 static void search_collider(SensorSearch *search, int slot) {
   const r2_world *world = search->world;
   const Collider *collider = collider_at(world, slot);
-  if (collider->shape->piece_count == 0 || search->status != R2_OK) return;
+  if (collider->shape->piece_count == 0 || (collider->flags & COLLIDER_DISABLED) || search->status != R2_OK) return;
   FOR_EACH_OVERLAP(world, collider, edge) {
     Event events[2];
     gather(search, events, r2i_follow_overlap(world, &search->sensed, edge_owner(edge), events));

@@ -27,6 +27,17 @@ void r2i_place_body(r2_world *world, int body, r2_pose pose) {
   r2i_move_proxies(world, body);
 }
 
+void r2i_jump_to(r2_world *world, Body *body, r2_pose pose) {
+  int slot = body_slot(body);
+  if (!vec_equal(pose.position, body->origin) || pose.angle != body->angle) {
+    r2i_wake_with_neighbours(world, slot);
+    r2i_place_body(world, slot, pose);
+    r2i_wake_around(world, slot, NONE);
+  }
+  body->previous_center = body->center;
+  body->previous_angle = body->angle;
+}
+
 void r2i_set_velocity(r2_world *world, Body *body, Vec linear, double angular) {
   if (body->type == R2_STATIC) return;
   body->velocity = limited_velocity(world, linear, body->flags & BODY_FIXED_ROTATION ? 0 : angular);
@@ -86,6 +97,7 @@ void r2i_end_contacts(r2_world *world, int body, int collider) {
 }
 
 void r2i_refilter(r2_world *world, int body) {
+  r2i_stir_zones(world, body, NONE);
   end_contacts_where(world, body, is_forbidden, NONE);
   r2i_renew_proxies(world, body);
 }

@@ -17,6 +17,9 @@ void r2i_wake_with_neighbours(r2_world *world, int body);
 void r2i_wake_around(r2_world *world, int body, int collider);
 /* Wakes the sleepers that reach into `bounds`, and that may collide with a static collider. */
 void r2i_wake_within(r2_world *world, const Collider *collider, r2_aabb bounds);
+/* Around an edit of one collider, or with NONE all of the body's: wakes what its fluids and fields hold, and the body
+   itself if one holds it. */
+void r2i_stir_zones(r2_world *world, int body, int collider);
 void r2i_wake_all(r2_world *world);
 /* Its whole island, at once. */
 void r2i_put_to_sleep(r2_world *world, int body);
@@ -50,6 +53,8 @@ void r2i_add_to_mass(r2_world *world, const Collider *collider);
 
 /* Puts the origin there, and voids its manifolds. It leaves the previous pose, and wakes nothing. */
 void r2i_place_body(r2_world *world, int body, r2_pose pose);
+/* The same for a script: it wakes what the body leaves and what it meets, and the body has no path there. */
+void r2i_jump_to(r2_world *world, Body *body, r2_pose pose);
 /* Moves the centre of mass within the body. The origin stays put, and every point keeps its velocity. */
 void r2i_move_center(r2_world *world, Body *body, Vec local_center);
 /* Wakes the body if it then moves, and what a kinematic one touches. */

@@ -60,7 +60,10 @@ enum ContactFlag {
   CONTACT_STRAINED = 1 << 7,     /* its load may need the direct solver, so the next step looks: see solver/strain.h */
   CONTACT_WAS_DIRECT = 1 << 8,   /* that mark comes from the direct solver */
   CONTACT_DIRECT = 1 << 9,       /* derived: the plan leaves it to the direct solver */
-  CONTACT_NEW = 1 << 10          /* only within the narrow phase: it has had no manifold before */
+  CONTACT_NEW = 1 << 10,         /* only within the narrow phase: it has had no manifold before */
+  CONTACT_REVIEWED = 1 << 11,    /* derived: one of its colliders has `review` */
+  CONTACT_DISABLED = 1 << 12,    /* derived: by a review */
+  CONTACT_UNSOLVED = CONTACT_PASSING | CONTACT_DISABLED
 };
 
 /* Small, since every step scans them all. */
@@ -124,5 +127,9 @@ void r2i_sort_pairs(const r2_world *world, const PairKey *first, size_t stride, 
 
 /* Sets the friction and the flags that follow from the two colliders. */
 void r2i_mix_materials(r2_world *world, int contact);
+/* Likewise for every contact of a body, after a change. */
+void r2i_remix_contacts(r2_world *world, const Body *body);
+/* And for those between two colliders. */
+void r2i_remix_pair(r2_world *world, const Collider *a, const Collider *b);
 /* The mean of the points, in the world: now, or before the last step. */
 Vec r2i_contact_point(const r2_world *world, int contact, bool before_step);

@@ -24,9 +24,7 @@ int r2i_begun_sibling(const r2_world *world, int contact) {
   FOR_EACH_CONTACT(world, less_touched(world, key), edge) {
     int other = edge_owner(edge);
     if (other == contact || !(tag_at(world, other)->flags & CONTACT_BEGUN)) continue;
-    PairKey other_key = link_at(world, other)->key;
-    const Collider *first = pair_collider(world, other_key, 0), *second = pair_collider(world, other_key, 1);
-    if ((first == a && second == b) || (first == b && second == a)) return other;
+    if (is_between(world, other, a, b)) return other;
   }
   return NONE;
 }
@@ -86,17 +84,35 @@ void r2i_sort_pairs(const r2_world *world, const PairKey *first, size_t stride, 
 void r2i_mix_materials(r2_world *world, int contact) {
   ContactLink *link = link_at(world, contact);
   const Collider *a = pair_collider(world, link->key, 0), *b = pair_collider(world, link->key, 1);
-  rows_at(world, contact)->friction = (float)sqrt(a->friction * b->friction);
-  unsigned flags = tag_at(world, contact)->flags & ~(unsigned)(CONTACT_RICH | CONTACT_BOUNCY | CONTACT_REPORTS_HITS);
+  ContactRows *rows = rows_at(world, contact);
+  Mix mix = mix_of(world, a, b);
+  rows->friction = (float)mix.friction;
+  unsigned flags = tag_at(world, contact)->flags & ~(unsigned)(CONTACT_RICH | CONTACT_BOUNCY | CONTACT_REPORTS_HITS |
+                                                               CONTACT_REVIEWED | CONTACT_DISABLED);
   if (a->rolling_resistance > 0 || b->rolling_resistance > 0)
     flags |= CONTACT_RICH;
   else
     link->rolling_torque = 0;
-  if (a->surface_speed != 0 || b->surface_speed != 0) flags |= CONTACT_RICH;
-  if (a->restitution > 0 || b->restitution > 0) flags |= CONTACT_BOUNCY;
+  if (mix.surface_speed != 0) flags |= CONTACT_RICH;
+  if (mix.restitution > 0) flags |= CONTACT_BOUNCY;
   if ((a->flags | b->flags) & COLLIDER_REPORTS_HITS) flags |= CONTACT_REPORTS_HITS;
+  if ((a->flags | b->flags) & COLLIDER_REVIEW) flags |= CONTACT_REVIEWED;
+  if (mix.is_disabled) {
+    flags |= CONTACT_DISABLED | CONTACT_STALE;
+    rows->normal_forces[0] = rows->normal_forces[1] = rows->friction_force = rows->impulse = link->rolling_torque = 0;
+  }
   tag_at(world, contact)->flags = (uint16_t)flags;
   world->graph_changed = true;
+}
+
+void r2i_remix_contacts(r2_world *world, const Body *body) {
+  FOR_EACH_CONTACT(world, body, edge) { r2i_mix_materials(world, edge_owner(edge)); }
+}
+
+void r2i_remix_pair(r2_world *world, const Collider *a, const Collider *b) {
+  FOR_EACH_CONTACT(world, less_touched_of(world, a->body, b->body), edge) {
+    if (is_between(world, edge_owner(edge), a, b)) r2i_mix_materials(world, edge_owner(edge));
+  }
 }
 
 Vec r2i_contact_point(const r2_world *world, int contact, bool before_step) {

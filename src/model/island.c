@@ -83,15 +83,35 @@ void r2i_wake_within(r2_world *world, const Collider *collider, r2_aabb bounds) 
   for (int i = 0; i < world->traversal.count; i++) r2i_wake(world, world->traversal.items[i]);
 }
 
+static void stir_zone(r2_world *world, const Collider *own) {
+  const Body *body = body_at(world, own->body);
+  FOR_EACH_OVERLAP(world, own, edge) {
+    const Collider *other = collider_at(world, across_overlap(world, edge));
+    if ((own->flags & COLLIDER_ZONE) && is_dynamic(body_at(world, other->body))) r2i_wake(world, other->body);
+    if ((other->flags & COLLIDER_ZONE) && is_dynamic(body)) r2i_wake(world, own->body);
+  }
+  if ((own->flags & (COLLIDER_ZONE | COLLIDER_DISABLED)) == COLLIDER_ZONE && (body->flags & BODY_ENABLED))
+    r2i_wake_within(world, own, r2i_shape_bounds(own->shape, body_frame(body)));
+}
+
+void r2i_stir_zones(r2_world *world, int body, int collider) {
+  if (world->rules.zones.count == 0) return;
+  if (collider != NONE)
+    stir_zone(world, collider_at(world, collider));
+  else
+    FOR_EACH_COLLIDER(world, body_at(world, body), slot) stir_zone(world, collider_at(world, slot));
+}
+
 void r2i_wake_around(r2_world *world, int body, int collider) {
   const Body *record = body_at(world, body);
+  r2i_stir_zones(world, body, collider);
   r2i_wake(world, body);
   if (record->type != R2_STATIC || !(record->flags & BODY_ENABLED) || world->proxies.trees[TREE_ASLEEP].population == 0)
     return;
   for (int slot = collider == NONE ? record->first_collider : collider; slot != NONE;
        slot = collider == NONE ? collider_at(world, slot)->next : NONE) {
     const Collider *own = collider_at(world, slot);
-    if (own->flags & COLLIDER_SENSOR) continue;
+    if (own->flags & (COLLIDER_SENSOR | COLLIDER_DISABLED)) continue;
     r2i_wake_within(world, own,
                     aabb_grown(r2i_shape_bounds(own->shape, body_frame(record)), world->settings.tolerances.margin));
   }

@@ -16,6 +16,9 @@ void r2i_link_joint(r2_world *world, int joint) {
   record->color = take_color(world, record->bodies);
   record->awake_index = NONE;
   world->has_had_breakable_joints |= is_breakable(record);
+  world->has_had_winches |= is_winch(record);
+  for (int side = 0; side < 2 && is_over_joints(record); side++)
+    joint_at(world, record->geared[side])->may_have_gears = true;
   r2i_update_joint_rest(world, joint);
 }
 
@@ -50,7 +53,7 @@ void r2i_remove_joint(r2_world *world, int joint) {
 }
 
 void r2i_update_joint_rest(r2_world *world, int joint) {
-  bool enabled = true, driven = false;
+  bool enabled = !joint_at(world, joint)->is_disabled, driven = false;
   for (int side = 0; side < 2; side++) {
     int slot = joint_at(world, joint)->bodies[side];
     if (slot == NONE) continue;
@@ -67,7 +70,8 @@ bool r2i_joint_forbids_contact(const r2_world *world, int body_a, int body_b) {
   while (edges[0] != NONE && edges[1] != NONE) {
     for (int i = 0; i < 2; i++) {
       const Joint *joint = joint_at(world, edge_owner(edges[i]));
-      if (!joint->collide_connected && across_joint(world, edges[i]) == (i ? body_a : body_b)) return true;
+      if (!joint->collide_connected && !joint->is_disabled && across_joint(world, edges[i]) == (i ? body_a : body_b))
+        return true;
       edges[i] = joint->next[edge_side(edges[i])];
     }
   }

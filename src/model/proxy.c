@@ -114,7 +114,7 @@ static void add_proxy(r2_world *world, int collider, const Piece *piece, unsigne
 void r2i_add_proxies(r2_world *world, int collider) {
   const Collider *record = collider_at(world, collider);
   const Body *body = body_at(world, record->body);
-  if (!(body->flags & BODY_ENABLED)) return;
+  if (!(body->flags & BODY_ENABLED) || (record->flags & COLLIDER_DISABLED)) return;
   const r2_shape *shape = record->shape;
   int count = r2i_proxies_needed(shape, body->type, record->flags & COLLIDER_SENSOR);
   bool needs_filter =

@@ -78,12 +78,26 @@ static inline bool is_moving(const Body *body) {
   return body->velocity.x != 0 || body->velocity.y != 0 || body->velocity.angular != 0;
 }
 
+/* In the last step. */
+static inline bool has_moved(const Body *body) {
+  return !vec_equal(body->center, body->previous_center) || body->angle != body->previous_angle;
+}
+
 /* Of the point that lies `arm` from the centre of mass. */
 static inline Vec velocity_at_arm(Velocity velocity, Vec arm) {
   return vec(velocity.x - velocity.angular * arm.y, velocity.y + velocity.angular * arm.x);
 }
 
-enum ColliderFlag { COLLIDER_SENSOR = 1 << 0, COLLIDER_ONE_WAY = 1 << 1, COLLIDER_REPORTS_HITS = 1 << 2 };
+enum ColliderFlag {
+  COLLIDER_SENSOR = 1 << 0,
+  COLLIDER_ONE_WAY = 1 << 1,
+  COLLIDER_HIT_THRESHOLD = 1 << 2,
+  COLLIDER_HIT_SPEED = 1 << 3,
+  COLLIDER_DISABLED = 1 << 4,
+  COLLIDER_REVIEW = 1 << 5,
+  COLLIDER_ZONE = 1 << 6, /* derived: it is in world->zones */
+  COLLIDER_REPORTS_HITS = COLLIDER_HIT_THRESHOLD | COLLIDER_HIT_SPEED
+};
 
 typedef struct Collider {
   Identity identity;
@@ -93,7 +107,7 @@ typedef struct Collider {
   int next, previous; /* in the body; the last one's `next` is NONE, and the first one's `previous` is the last */
   int first_overlap;  /* an edge; see overlaps.h */
   double friction, restitution, rolling_resistance, surface_speed;
-  double density, hit_threshold;
+  double density, hit_threshold, hit_speed;
   Vec one_way; /* as given: not of unit length */
   r2_shape *given_shape;
 } Collider;
@@ -114,7 +128,8 @@ typedef struct Event {
   uint64_t ids[2], keys[2]; /* of the colliders, the lower id first; for a break, of the joint */
   Vec point;
   float normal_x, normal_y, value;
-  float time; /* of impact, as a share of the step */
+  float speed; /* of a hit */
+  float time;  /* of impact, as a share of the step */
   uint8_t kind, layers[2];
   uint8_t step;    /* within its update */
   uint32_t serial; /* derived: orders the events of one pair at one time as they were added */

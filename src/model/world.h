@@ -8,6 +8,7 @@
 #include "model/joint.h"
 #include "model/overlaps.h"
 #include "model/proxy.h"
+#include "model/rules.h"
 
 #include <stdatomic.h>
 
@@ -75,6 +76,8 @@ typedef enum ListKind {
   LIST_AT_POINT,
   LIST_IN_BOX,
   LIST_IN_SHAPE,
+  LIST_PENDING,
+  LIST_BLAST_HITS,
   LIST_SAVE,
   LIST_KINDS
 } ListKind;
@@ -87,6 +90,7 @@ struct r2_world {
   Proxies proxies;
   Contacts contacts;
   Overlaps overlaps;
+  Rules rules;
   ARRAY(BroadPair) broad_pairs;
   ARRAY(ForceAccumulator) accumulators;
   IntArray awake;        /* bodies; there is always room for all that are not static */
@@ -107,6 +111,7 @@ struct r2_world {
   atomic_bool may_have_strained_joints; /* while this and graph_changed are false, no step looks for one */
   bool broad_pairs_void;         /* a failure left `broad_pairs` incomplete, so the next step finds them all again */
   bool has_had_breakable_joints; /* never rewound; while false, no step looks for joints to break */
+  bool has_had_winches;          /* likewise, for winches to wind */
   bool level_edited;         /* since a checkpoint last copied the static bodies, their colliders and their proxies */
   struct Lineage *lineage;   /* shared with its checkpoints */
   IntArray awake_characters; /* places in `characters`; empty between steps */
@@ -152,6 +157,13 @@ static inline Collider *pair_collider(const r2_world *world, PairKey key, int si
   return collider_at(world, proxy_at(world, key.proxies[side])->collider);
 }
 
+/* In either order. */
+static inline bool is_between(const r2_world *world, int contact, const Collider *a, const Collider *b) {
+  PairKey key = link_at(world, contact)->key;
+  const Collider *first = pair_collider(world, key, 0), *second = pair_collider(world, key, 1);
+  return (first == a && second == b) || (first == b && second == a);
+}
+
 /* `number` says which piece is meant where the proxy stands for a whole shape. */
 static inline const Piece *proxy_piece(const r2_world *world, const Proxy *proxy, int number) {
   return proxy->flags & PROXY_WHOLE ? shape_piece(collider_at(world, proxy->collider)->shape, number) : proxy->piece;
@@ -160,6 +172,15 @@ static inline const Piece *proxy_piece(const r2_world *world, const Proxy *proxy
 static inline const Piece *pair_piece(const r2_world *world, PairKey key, int side) {
   const Proxy *proxy = proxy_at(world, key.proxies[side]);
   return proxy_piece(world, proxy, key.piece);
+}
+
+/* The key of two proxies, which may come in either order. */
+static inline PairKey ordered_key(const r2_world *world, int first, int second, int piece) {
+  PairKey key = {{first, second}, piece};
+  int more_corners = pair_piece(world, key, 0)->count - pair_piece(world, key, 1)->count;
+  bool in_order = more_corners > 0 || (more_corners == 0 && pair_collider(world, key, 0)->identity.id <
+                                                                pair_collider(world, key, 1)->identity.id);
+  return in_order ? key : (PairKey){{second, first}, piece};
 }
 
 /* Of two bodies, the one with the shorter list of contacts. */
@@ -188,15 +209,33 @@ static inline int across_overlap(const r2_world *world, int edge) {
 #define FOR_EACH_COLLIDER(world, body, slot) \
   for (int slot = (body)->first_collider; (slot) != NONE; (slot) = collider_at(world, slot)->next)
 
-/* Whether layers and groups let two colliders meet. Sensors obey this too. */
+/* Whether layers, groups and exceptions let two colliders meet. Sensors obey this too. */
 static inline bool filters_allow(const r2_world *world, const Collider *a, const Collider *b) {
   return a->body != b->body && (a->group == 0 || a->group != b->group) &&
-         !(world->settings.ignored_layers[a->layer] >> b->layer & 1);
+         !(world->settings.ignored_layers[a->layer] >> b->layer & 1) &&
+         (world->rules.exceptions.count == 0 || !r2i_have_exception(world, a->body, b->body));
 }
 
-/* Whether two solid colliders stop each other. */
+/* Whether two solid colliders get contacts. */
 static inline bool may_collide(const r2_world *world, const Collider *a, const Collider *b) {
   return filters_allow(world, a, b) && (world->joints.live == 0 || !r2i_joint_forbids_contact(world, a->body, b->body));
+}
+
+static inline Mix mix_of(const r2_world *world, const Collider *a, const Collider *b) {
+  Mix mix = {sqrt(a->friction * b->friction), max_d(a->restitution, b->restitution),
+             a->surface_speed + b->surface_speed, false};
+  if (world->rules.materials.count + world->rules.reviews.count > 0) r2i_apply_rules(world, a, b, &mix);
+  return mix;
+}
+
+static inline Mix contact_mix(const r2_world *world, int contact) {
+  PairKey key = link_at(world, contact)->key;
+  return mix_of(world, pair_collider(world, key, 0), pair_collider(world, key, 1));
+}
+
+/* Whether they stop each other: they collide, and no review has disabled their contact. */
+static inline bool may_stop(const r2_world *world, const Collider *a, const Collider *b) {
+  return may_collide(world, a, b) && !(((a->flags | b->flags) & COLLIDER_REVIEW) && mix_of(world, a, b).is_disabled);
 }
 
 /* ---- directory.c ---- */

@@ -3,6 +3,7 @@
 #include "model/colors.h"
 #include "objects/colliders.h"
 #include "objects/handles.h"
+#include "objects/joints.h"
 
 r2_body_def r2_default_body_def(void) {
 #define ROW(name, version, initial, ...) , .name = (initial)
@@ -123,8 +124,10 @@ void r2_body_destroy(r2_body body) {
   int slot = slot_of_key(body.key);
   Body *record = body_at(world, slot);
   note_edit(world, record);
+  r2i_destroy_gears_of(world, record);
   take_out_of_play(world, slot);
   r2i_forget_character(world, record);
+  r2i_forget_body_rules(world, record);
   while (record->first_joint != NONE) r2i_remove_joint(world, edge_owner(record->first_joint));
   while (record->first_collider != NONE) r2i_detach_collider(world, record->first_collider);
   world->movable_count -= record->type != R2_STATIC;

@@ -36,18 +36,6 @@ r2_status r2_body_set_data(r2_body body, void *data) {
   return R2_OK;
 }
 
-static r2_status teleport(r2_world *world, Body *body, r2_pose pose) {
-  int slot = body_slot(body);
-  if (!vec_equal(pose.position, body->origin) || pose.angle != body->angle) {
-    r2i_wake_with_neighbours(world, slot);
-    r2i_place_body(world, slot, pose);
-    r2i_wake_around(world, slot, NONE);
-  }
-  body->previous_center = body->center;
-  body->previous_angle = body->angle;
-  return R2_OK;
-}
-
 r2_status r2_body_position(r2_body body, r2_vec *position) {
   WITH_BODY(record, body);
   REQUIRE(&body.world->error, position);
@@ -60,7 +48,8 @@ r2_status r2_body_set_position(r2_body body, r2_vec position) {
   EDIT_BODY(record, body);
   TRY(check_point(&body.world->error, "position", position));
   r2i_reset_character(body.world, record);
-  return teleport(body.world, record, (r2_pose){position, record->angle});
+  r2i_jump_to(body.world, record, (r2_pose){position, record->angle});
+  return R2_OK;
 }
 
 r2_status r2_body_angle(r2_body body, double *angle) {
@@ -74,7 +63,8 @@ r2_status r2_body_set_angle(r2_body body, double angle) {
   IN_STANDARD_MODE(r2_body_set_angle(body, angle));
   EDIT_BODY(record, body);
   TRY(check_angle(&body.world->error, "angle", angle));
-  return teleport(body.world, record, (r2_pose){record->origin, angle});
+  r2i_jump_to(body.world, record, (r2_pose){record->origin, angle});
+  return R2_OK;
 }
 
 r2_status r2_body_velocity(r2_body body, r2_vec *velocity) {

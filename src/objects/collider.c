@@ -2,9 +2,6 @@
 #include "objects/colliders.h"
 #include "objects/handles.h"
 
-/* Of friction and rolling resistance: far past any material, and small enough for the solver's floats. */
-#define MAX_COEFFICIENT 1e6
-
 r2_collider_def r2_default_collider_def(void) { return (r2_collider_def){.density = 1, .friction = 0.6}; }
 
 r2_status r2i_check_density(r2_world *world, double density) {
@@ -35,6 +32,8 @@ static r2_status check_def(r2_world *world, const r2_collider_def *def) {
   TRY(check_number(&world->error, "surface_speed", def->surface_speed));
   if (def->has_one_way) TRY(r2i_check_direction(&world->error, "one_way", def->one_way));
   if (def->has_hit_threshold) TRY(check_not_negative(&world->error, "hit_threshold", def->hit_threshold));
+  if (def->has_hit_speed) TRY(check_not_negative(&world->error, "hit_speed", def->hit_speed));
+  TRY(r2i_check_zone(world, def->sensor, def->has_fluid ? &def->fluid : NULL, def->has_field ? &def->field : NULL));
   TRY(r2i_check_layer(world, def->layer));
   return r2i_check_group(world, def->group);
 }
@@ -49,7 +48,10 @@ r2_status r2i_prepare_collider(r2_world *world, const r2_collider_def *def, r2_b
                                r2_shape **scaled) {
   TRY(check_def(world, def));
   TRY(r2i_check_room(world, world->colliders.live, "colliders"));
-  if (!pool_reserve(&world->memory, world->colliders, 1)) return out_of_memory(&world->error);
+  if (!pool_reserve(&world->memory, world->colliders, 1) ||
+      !array_reserve_more(&world->memory, world->rules.reviewed, def->review) ||
+      !array_reserve_more(&world->memory, world->rules.zones, def->has_fluid || def->has_field))
+    return out_of_memory(&world->error);
   TRY(r2i_shape_at_scale(world, def->shape, scale, scaled));
   r2_status status = r2i_reserve_proxies(world, r2i_proxies_needed(*scaled, type, def->sensor));
   if (status != R2_OK) r2_shape_release(*scaled);
@@ -60,24 +62,30 @@ int r2i_attach_collider(r2_world *world, int body, const r2_collider_def *def, r
   int slot = pool_take(world->colliders);
   Body *owner = body_at(world, body);
   Collider *collider = collider_at(world, slot);
-  *collider = (Collider){.identity = r2i_new_identity(world, OBJECT_COLLIDER, slot, def->data),
-                         .shape = scaled,
-                         .given_shape = r2_shape_retain(def->shape),
-                         .body = body,
-                         .group = def->group,
-                         .layer = (uint8_t)def->layer,
-                         .flags = (def->sensor ? COLLIDER_SENSOR : 0) | (def->has_one_way ? COLLIDER_ONE_WAY : 0) |
-                                  (def->has_hit_threshold ? COLLIDER_REPORTS_HITS : 0),
-                         .next = NONE,
-                         .previous = slot,
-                         .first_overlap = NONE,
-                         .friction = def->friction,
-                         .restitution = def->restitution,
-                         .rolling_resistance = def->rolling_resistance,
-                         .surface_speed = def->surface_speed,
-                         .density = def->density,
-                         .hit_threshold = def->has_hit_threshold ? def->hit_threshold : 0,
-                         .one_way = def->has_one_way ? def->one_way : vec(0, 0)};
+  *collider =
+      (Collider){.identity = r2i_new_identity(world, OBJECT_COLLIDER, slot, def->data),
+                 .shape = scaled,
+                 .given_shape = r2_shape_retain(def->shape),
+                 .body = body,
+                 .group = def->group,
+                 .layer = (uint8_t)def->layer,
+                 .flags = (def->sensor ? COLLIDER_SENSOR : 0) | (def->has_one_way ? COLLIDER_ONE_WAY : 0) |
+                          (def->has_hit_threshold ? COLLIDER_HIT_THRESHOLD : 0) |
+                          (def->has_hit_speed ? COLLIDER_HIT_SPEED : 0) | (def->disabled ? COLLIDER_DISABLED : 0),
+                 .next = NONE,
+                 .previous = slot,
+                 .first_overlap = NONE,
+                 .friction = def->friction,
+                 .restitution = def->restitution,
+                 .rolling_resistance = def->rolling_resistance,
+                 .surface_speed = def->surface_speed,
+                 .density = def->density,
+                 .hit_threshold = def->has_hit_threshold ? def->hit_threshold : 0,
+                 .hit_speed = def->has_hit_speed ? def->hit_speed : 0,
+                 .one_way = def->has_one_way ? def->one_way : vec(0, 0)};
+  if (def->review) r2i_set_reviewed(world, collider, true);
+  if (def->has_fluid || def->has_field)
+    r2i_put_zone(world, collider, def->has_fluid ? &def->fluid : NULL, def->has_field ? &def->field : NULL);
   if (owner->first_collider == NONE) return owner->first_collider = slot;
   Collider *first = collider_at(world, owner->first_collider);
   collider->previous = first->previous;
@@ -89,6 +97,7 @@ void r2i_detach_collider(r2_world *world, int collider) {
   Body *owner = body_at(world, record->body);
   note_edit(world, owner);
   r2i_end_overlaps(world, collider);
+  r2i_forget_collider_rules(world, record);
   collider_at(world, record->next == NONE ? owner->first_collider : record->next)->previous = record->previous;
   *(owner->first_collider == collider ? &owner->first_collider : &collider_at(world, record->previous)->next) =
       record->next;
@@ -98,6 +107,7 @@ void r2i_detach_collider(r2_world *world, int collider) {
 }
 
 void r2i_withdraw(r2_world *world, int body, int collider) {
+  r2i_stir_zones(world, body, collider);
   r2i_end_contacts(world, body, collider);
   r2i_remove_proxies(world, body, collider);
 }

@@ -83,7 +83,7 @@ r2_status r2_collider_set_density(r2_collider collider, double density) {
 static r2_status remix(r2_world *world, const Collider *collider) {
   r2i_wake_with_neighbours(world, collider->body);
   r2i_wake_touching_characters(world, collider);
-  FOR_EACH_CONTACT(world, body_at(world, collider->body), edge) { r2i_mix_materials(world, edge_owner(edge)); }
+  r2i_remix_contacts(world, body_at(world, collider->body));
   return R2_OK;
 }
 
@@ -153,7 +153,7 @@ r2_status r2_collider_hit_threshold(r2_collider collider, bool *is_set, double *
   WITH_COLLIDER(record, collider);
   REQUIRE(&collider.world->error, is_set);
   REQUIRE(&collider.world->error, threshold);
-  *is_set = record->flags & COLLIDER_REPORTS_HITS;
+  *is_set = record->flags & COLLIDER_HIT_THRESHOLD;
   *threshold = record->hit_threshold;
   return R2_OK;
 }
@@ -163,8 +163,68 @@ r2_status r2_collider_set_hit_threshold(r2_collider collider, const double *thre
   EDIT_COLLIDER(record, collider);
   if (threshold) TRY(check_not_negative(&collider.world->error, "hit_threshold", *threshold));
   record->hit_threshold = threshold ? *threshold : 0;
-  SET_FLAG(record->flags, COLLIDER_REPORTS_HITS, threshold);
+  SET_FLAG(record->flags, COLLIDER_HIT_THRESHOLD, threshold);
   return remix(collider.world, record);
+}
+
+r2_status r2_collider_hit_speed(r2_collider collider, bool *is_set, double *speed) {
+  WITH_COLLIDER(record, collider);
+  REQUIRE(&collider.world->error, is_set);
+  REQUIRE(&collider.world->error, speed);
+  *is_set = record->flags & COLLIDER_HIT_SPEED;
+  *speed = record->hit_speed;
+  return R2_OK;
+}
+
+r2_status r2_collider_set_hit_speed(r2_collider collider, const double *speed) {
+  IN_STANDARD_MODE(r2_collider_set_hit_speed(collider, speed));
+  EDIT_COLLIDER(record, collider);
+  if (speed) TRY(check_not_negative(&collider.world->error, "hit_speed", *speed));
+  record->hit_speed = speed ? *speed : 0;
+  SET_FLAG(record->flags, COLLIDER_HIT_SPEED, speed);
+  return remix(collider.world, record);
+}
+
+r2_status r2_collider_review(r2_collider collider, bool *review) {
+  WITH_COLLIDER(record, collider);
+  REQUIRE(&collider.world->error, review);
+  *review = record->flags & COLLIDER_REVIEW;
+  return R2_OK;
+}
+
+r2_status r2_collider_set_review(r2_collider collider, bool review) {
+  IN_STANDARD_MODE(r2_collider_set_review(collider, review));
+  EDIT_COLLIDER(record, collider);
+  r2_world *world = collider.world;
+  if (review == ((record->flags & COLLIDER_REVIEW) != 0)) return R2_OK;
+  if (!array_reserve_more(&world->memory, world->rules.reviewed, review)) return out_of_memory(&world->error);
+  r2i_set_reviewed(world, record, review);
+  return remix(world, record);
+}
+
+r2_status r2_collider_enabled(r2_collider collider, bool *enabled) {
+  WITH_COLLIDER(record, collider);
+  REQUIRE(&collider.world->error, enabled);
+  *enabled = !(record->flags & COLLIDER_DISABLED);
+  return R2_OK;
+}
+
+r2_status r2_collider_set_enabled(r2_collider collider, bool enabled) {
+  IN_STANDARD_MODE(r2_collider_set_enabled(collider, enabled));
+  EDIT_COLLIDER(record, collider);
+  r2_world *world = collider.world;
+  const Body *body = body_at(world, record->body);
+  if (enabled == !(record->flags & COLLIDER_DISABLED)) return R2_OK;
+  if ((body->flags & BODY_CHARACTER) && body->first_collider == collider_slot(record))
+    return FAIL(&world->error, R2_INVALID,
+                "enabled is false, but the collider is a character's shape: disable the character");
+  if (enabled)
+    TRY(r2i_reserve_proxies(world, r2i_proxies_needed(record->shape, body->type, record->flags & COLLIDER_SENSOR)));
+  r2i_withdraw(world, record->body, collider_slot(record));
+  r2i_end_overlaps(world, collider_slot(record));
+  SET_FLAG(record->flags, COLLIDER_DISABLED, !enabled);
+  r2i_enter(world, record->body, collider_slot(record));
+  return R2_OK;
 }
 
 r2_status r2_collider_sensor(r2_collider collider, bool *sensor) {
@@ -179,6 +239,9 @@ r2_status r2_collider_set_sensor(r2_collider collider, bool sensor) {
   EDIT_COLLIDER(record, collider);
   r2_world *world = collider.world;
   if (sensor == ((record->flags & COLLIDER_SENSOR) != 0)) return R2_OK;
+  if (record->flags & COLLIDER_ZONE)
+    return FAIL(&world->error, R2_INVALID,
+                "sensor is false, but only a sensor may have a fluid or a field: remove that first");
   TRY(r2i_reserve_proxies(world, r2i_proxies_needed(record->shape, body_at(world, record->body)->type, sensor)));
   r2i_withdraw(world, record->body, collider_slot(record));
   SET_FLAG(record->flags, COLLIDER_SENSOR, sensor);
@@ -213,6 +276,7 @@ static r2_status set_filter(r2_world *world, Collider *collider, int layer, int 
   collider->layer = (uint8_t)layer;
   collider->group = group;
   r2i_refilter(world, collider->body);
+  if (world->rules.materials.count > 0) remix(world, collider);
   r2i_wake_around(world, collider->body, collider_slot(collider));
   return R2_OK;
 }

@@ -29,8 +29,15 @@ r2_status r2i_check_density(r2_world *world, double density);
 r2_status r2i_check_coefficient(r2_world *world, const char *name, double value);
 r2_status r2i_check_group(r2_world *world, int group);
 
+/* `fluid` and `field` may be NULL. */
+r2_status r2i_check_zone(r2_world *world, bool is_sensor, const r2_fluid *fluid, const r2_field *field);
+
+/* Of friction and rolling resistance: far past any material, and small enough for the solver's floats. */
+#define MAX_COEFFICIENT 1e6
+#define MAX_RESTITUTION 10
+
 static inline r2_status check_restitution(r2_world *world, double restitution) {
-  return check_range(&world->error, "restitution", restitution, 0, 1);
+  return check_range(&world->error, "restitution", restitution, 0, MAX_RESTITUTION);
 }
 static inline r2_status check_mass(r2_world *world, double mass) {
   return check_range(&world->error, "mass", mass, R2_MIN_MASS, R2_MAX_MASS);

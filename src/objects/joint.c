@@ -4,6 +4,7 @@
 #include "objects/colliders.h"
 #include "objects/handles.h"
 #include "objects/joints.h"
+#include "solver/motors.h"
 
 static bool is_dynamic_slot(const r2_world *world, int body) {
   return body != NONE && is_dynamic(body_at(world, body));
@@ -33,6 +34,57 @@ static r2_status check_bodies(r2_world *world, const r2_joint_def *def) {
               "a and b are the same body, but a joint needs two: leave out a to join b to the world");
 }
 
+static bool can_be_geared(const Joint *joint) { return joint->type == R2_REVOLUTE || joint->type == R2_PRISMATIC; }
+
+static r2_status check_geared_joint(r2_world *world, const char *name, r2_joint joint) {
+  if (!joint.key) return FAIL(&world->error, R2_INVALID, "%s is missing, but a gear over joints needs two", name);
+  if (joint.world != world)
+    return FAIL(&world->error, R2_INVALID, "%s is of another world, but must be of this one", name);
+  if (!r2_joint_valid(joint)) return FAIL(&world->error, R2_DESTROYED, "%s has been destroyed", name);
+  const Joint *record = joint_at(world, slot_of_key(joint.key));
+  if (can_be_geared(record)) return R2_OK;
+  return FAIL(&world->error, R2_INVALID, "%s is %s, but must be a revolute or prismatic one", name,
+              joint_title(record->type));
+}
+
+/* The body that the joint moves: its b, unless only its a is dynamic. */
+static int moved_side(const r2_world *world, const Joint *joint) {
+  return is_dynamic_slot(world, joint->bodies[1]) || !is_dynamic_slot(world, joint->bodies[0]);
+}
+
+/* Gives a gear over joints its two bodies, one from each. */
+static r2_status find_geared_bodies(r2_world *world, const r2_joint_def *def, Joint *gear) {
+  if (def->type != R2_GEAR)
+    return FAIL(&world->error, R2_INVALID, "joint_a or joint_b is given, but only a gear has them");
+  if (def->a.key || def->b.key)
+    return FAIL(&world->error, R2_INVALID,
+                "a or b is given, but a gear over joint_a and joint_b takes its bodies from those");
+  TRY(check_geared_joint(world, "joint_a", def->joint_a));
+  TRY(check_geared_joint(world, "joint_b", def->joint_b));
+  gear->geared[0] = slot_of_key(def->joint_a.key);
+  gear->geared[1] = slot_of_key(def->joint_b.key);
+  const Joint *a = joint_at(world, gear->geared[0]), *b = joint_at(world, gear->geared[1]);
+  for (int choice = 0; choice < 3 && a != b; choice++) {
+    gear->bodies[0] = a->bodies[moved_side(world, a) ^ (choice == 1)];
+    gear->bodies[1] = b->bodies[moved_side(world, b) ^ (choice == 2)];
+    if (gear->bodies[0] != gear->bodies[1] && (choice == 0 || is_dynamic_slot(world, gear->bodies[choice - 1])))
+      return R2_OK;
+  }
+  return FAIL(&world->error, R2_INVALID, "joint_a and joint_b move the same body, but a gear needs two");
+}
+
+r2_status r2i_check_geared_joints(r2_world *world, const Joint *gear) {
+  if (gear->geared[0] == NONE && gear->geared[1] == NONE) return R2_OK;
+  for (int side = 0; side < 2; side++) {
+    const Joint *joint = gear->geared[side] == NONE ? NULL : joint_at(world, gear->geared[side]);
+    int body = gear->bodies[side];
+    if (gear->type != R2_GEAR || !joint || !can_be_geared(joint) || body == NONE ||
+        (joint->bodies[0] != body && joint->bodies[1] != body))
+      return FAIL(&world->error, R2_INVALID, "it must be a gear over two revolute or prismatic joints of its bodies");
+  }
+  return R2_OK;
+}
+
 r2_status r2i_reserve_joint(r2_world *world) {
   TRY(r2i_check_room(world, world->joints.live, "joints"));
   bool reserved = pool_reserve(&world->memory, world->joints, 1) &&
@@ -44,14 +96,16 @@ r2_status r2_world_add_joint(r2_world *world, const r2_joint_def *def, r2_joint 
   IN_STANDARD_MODE(r2_world_add_joint(world, def, joint));
   if (!world) return R2_INVALID;
   TRY(check_given(&world->error, "def", def));
-  TRY(check_bodies(world, def));
-  TRY(r2i_check_joint_def(&world->error, def));
+  Joint made = {.bodies = {def->a.key ? slot_of_key(def->a.key) : NONE, slot_of_key(def->b.key)},
+                .type = (uint8_t)def->type,
+                .geared = {NONE, NONE}};
+  TRY(def->joint_a.key || def->joint_b.key ? find_geared_bodies(world, def, &made) : check_bodies(world, def));
+  TRY(r2i_check_joint_def(&world->error, def, NULL));
   TRY(r2i_reserve_joint(world));
   int slot = pool_take(world->joints);
   Joint *record = joint_at(world, slot);
-  *record = (Joint){.identity = r2i_new_identity(world, OBJECT_JOINT, slot, def->data),
-                    .bodies = {def->a.key ? slot_of_key(def->a.key) : NONE, slot_of_key(def->b.key)},
-                    .type = (uint8_t)def->type};
+  *record = made;
+  record->identity = r2i_new_identity(world, OBJECT_JOINT, slot, def->data);
   r2i_apply_joint_options(world, record, def, NULL);
   mark_joint_strained(world, record);
   record->strain = 2; /* its load is unknown, and one direct solve finds it at once */
@@ -79,6 +133,8 @@ static r2_status check_fixed_options(r2_error *error, const r2_joint_def *def, c
                         : !is_same_body(def->a, old->a)                                        ? "a"
                         : !is_same_body(def->b, old->b)                                        ? "b"
                         : joint_has(old->type, JOINT_AXIS) && !vec_equal(def->axis, old->axis) ? "axis"
+                        : def->joint_a.key != old->joint_a.key                                 ? "joint_a"
+                        : def->joint_b.key != old->joint_b.key                                 ? "joint_b"
                                                                                                : NULL;
   return changed ? FAIL(error, R2_INVALID, "%s has been changed, but is fixed: make a new joint", changed) : R2_OK;
 }
@@ -90,13 +146,15 @@ r2_status r2_joint_set_options(r2_joint joint, const r2_joint_def *options) {
   r2_joint_def old = r2i_joint_options(world, record);
   TRY(check_given(&world->error, "options", options));
   TRY(check_fixed_options(&world->error, options, &old));
-  TRY(r2i_check_joint_def(&world->error, options));
+  TRY(r2i_check_joint_def(&world->error, options, &old));
   r2i_apply_joint_options(world, record, options, &old);
   mark_joint_strained(world, record);
   if (options->parts != old.parts)
     world->graph_changed = true; /* a limit, motor or spring needs more rows in the solver's plan */
   wake_bodies(world, record->bodies);
-  if (options->collide_connected != old.collide_connected) refilter(world, record->bodies);
+  r2i_update_joint_rest(world, slot_of_key(joint.key));
+  if (options->collide_connected != old.collide_connected || options->disabled != old.disabled)
+    refilter(world, record->bodies);
   return R2_OK;
 }
 
@@ -122,6 +180,18 @@ r2_status r2_joint_set_data(r2_joint joint, void *data) {
   return R2_OK;
 }
 
+/* A winch that is at its greatest force slips, to where its bodies are. */
+void r2i_wind_winches(r2_world *world, double dt) {
+  for (int i = 0; world->has_had_winches && i < world->awake_joints.count; i++) {
+    Joint *joint = joint_at(world, world->awake_joints.items[i]);
+    if (!is_winch(joint)) continue;
+    double distance = vec_length(joint_separation(world, joint));
+    joint->length = wound_length(joint, dt);
+    if (is_stalled(joint) && (motor_pushes(joint) || distance > joint->length)) joint->length = distance;
+    joint->length = wound_length(joint, 0);
+  }
+}
+
 /* ---- Ending ---- */
 
 static void destroy_joint(r2_world *world, int slot) {
@@ -133,9 +203,33 @@ static void destroy_joint(r2_world *world, int slot) {
   if (forbade_contact) refilter(world, bodies);
 }
 
+static int gear_over(const r2_world *world, int slot) {
+  for (int side = 0; side < 2; side++) {
+    int body = joint_at(world, slot)->bodies[side];
+    if (body == NONE) continue;
+    FOR_EACH_JOINT(world, body_at(world, body), edge) {
+      const int *geared = joint_at(world, edge_owner(edge))->geared;
+      if (geared[0] == slot || geared[1] == slot) return edge_owner(edge);
+    }
+  }
+  return NONE;
+}
+
+/* They are never the joint itself, so a walk along a list can go on from it. */
+static void destroy_gears_over(r2_world *world, int slot) {
+  if (!joint_at(world, slot)->may_have_gears) return;
+  for (int gear; (gear = gear_over(world, slot)) != NONE;) destroy_joint(world, gear);
+}
+
+void r2i_destroy_gears_of(r2_world *world, const Body *body) {
+  FOR_EACH_JOINT(world, body, edge) { destroy_gears_over(world, edge_owner(edge)); }
+}
+
 void r2_joint_destroy(r2_joint joint) {
   IN_STANDARD_MODE_GIVING_NOTHING(r2_joint_destroy(joint));
-  if (r2_joint_valid(joint)) destroy_joint(joint.world, slot_of_key(joint.key));
+  if (!r2_joint_valid(joint)) return;
+  destroy_gears_over(joint.world, slot_of_key(joint.key));
+  destroy_joint(joint.world, slot_of_key(joint.key));
 }
 
 r2_status r2i_reserve_break_events(r2_world *world) {
@@ -154,8 +248,8 @@ static bool is_overloaded(const Joint *joint) {
 
 void r2i_break_joints(r2_world *world) {
   if (!world->has_had_breakable_joints) return;
-  /* Backward, since removing a joint moves the last one into its place. */
-  for (int i = world->awake_joints.count - 1; i >= 0; i--) {
+  int first = world->events.all.count;
+  for (int i = 0; i < world->awake_joints.count; i++) {
     int slot = world->awake_joints.items[i];
     const Joint *joint = joint_at(world, slot);
     if (!is_overloaded(joint)) continue;
@@ -163,6 +257,8 @@ void r2i_break_joints(r2_world *world) {
                                  .keys = {joint->identity.key, joint->identity.key},
                                  .time = 1,
                                  .kind = R2_BREAK});
-    destroy_joint(world, slot);
   }
+  /* Only now, since destroying one reorders the list, and may take a gear that has broken too. */
+  for (int i = first; i < world->events.all.count; i++)
+    r2_joint_destroy((r2_joint){world, world->events.all.items[i].keys[0]});
 }

@@ -53,11 +53,29 @@ static r2_status check_ratio(r2_error *error, unsigned type, double ratio) {
               r2i_number(1 / LARGEST_RATIO).text);
 }
 
-static r2_status check_places(r2_error *error, const r2_joint_def *def) {
+static r2_status check_type_has(r2_error *error, const r2_joint_def *def, bool is_given, unsigned traits,
+                                const char *name) {
+  if (!is_given || joint_has(def->type, traits)) return R2_OK;
+  return FAIL(error, R2_INVALID, "%s is given, but %s has none", name, joint_title(def->type));
+}
+
+static r2_status check_poses(r2_error *error, const r2_joint_def *def) {
+  TRY(check_type_has(error, def, def->has_two_anchors, JOINT_TWO_ANCHORS, "anchor_a"));
+  TRY(check_type_has(error, def, def->has_reference_angle, JOINT_REFERENCE_ANGLE, "reference_angle"));
+  TRY(check_type_has(error, def, def->has_offset, JOINT_VELOCITY, "offset"));
+  if (def->has_reference_angle)
+    TRY(check_range(error, "reference_angle", def->reference_angle, -2 * R2_MAX_COORDINATE, 2 * R2_MAX_COORDINATE));
+  if (!def->has_offset) return R2_OK;
+  TRY(check_point(error, "offset", def->offset.position));
+  return check_angle(error, "the angle of offset", def->offset.angle);
+}
+
+static r2_status check_places(r2_error *error, const r2_joint_def *def, const r2_joint_def *old) {
   if (joint_has(def->type, JOINT_ANCHOR)) TRY(check_point(error, "anchor", def->anchor));
   if (joint_has(def->type, JOINT_AXIS)) TRY(r2i_check_direction(error, "axis", def->axis));
   if (def->parts & R2_JOINT_TARGET) TRY(check_point(error, "target", def->target));
-  if (!joint_has(def->type, JOINT_TWO_ANCHORS)) return R2_OK;
+  bool is_made_from_one = !old && joint_has(def->type, JOINT_ANCHOR) && !def->has_two_anchors;
+  if (!joint_has(def->type, JOINT_TWO_ANCHORS) || is_made_from_one) return R2_OK;
   TRY(check_point(error, "anchor_a", def->anchor_a));
   TRY(check_point(error, "anchor_b", def->anchor_b));
   if (!joint_has(def->type, JOINT_GROUNDS)) return R2_OK;
@@ -77,9 +95,10 @@ static r2_status check_parts(r2_error *error, const r2_joint_def *def) {
   return R2_OK;
 }
 
-r2_status r2i_check_joint_def(r2_error *error, const r2_joint_def *def) {
+r2_status r2i_check_joint_def(r2_error *error, const r2_joint_def *def, const r2_joint_def *old) {
   TRY(check_type_and_parts(error, def->type, def->parts));
-  TRY(check_places(error, def));
+  TRY(check_places(error, def, old));
+  TRY(check_poses(error, def));
   TRY(check_parts(error, def));
   if (joint_has(def->type, JOINT_RATIO)) return check_ratio(error, def->type, def->ratio);
   if (!joint_has(def->type, JOINT_VELOCITY)) return R2_OK;
@@ -91,6 +110,8 @@ r2_status r2i_check_joint_def(r2_error *error, const r2_joint_def *def) {
 r2_status r2i_check_joint(r2_error *error, const Joint *joint) {
   unsigned type = joint->type;
   TRY(check_type_and_parts(error, type, joint->parts));
+  if (joint->has_offset && type != R2_MOTOR)
+    return FAIL(error, R2_INVALID, "it has an offset, but is not a motor joint");
   TRY(check_limits(error, type, joint->limits));
   TRY(check_motor(error, type, joint->motor));
   TRY(check_spring(error, type, &joint->spring));

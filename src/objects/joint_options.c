@@ -9,6 +9,23 @@ r2_joint_def r2_default_joint_def(r2_joint_type type) {
   return def;
 }
 
+#define PART_SETTER(name, Type, bit) \
+  void r2_joint_def_set_##name(r2_joint_def *def, const Type *name) { \
+    if (!def) return; \
+    def->parts = (name) ? def->parts | (bit) : def->parts & ~(unsigned)(bit); \
+    if (name) def->name = *(name); \
+  }
+
+PART_SETTER(limits, r2_limits, R2_JOINT_LIMITS)
+PART_SETTER(motor, r2_motor, R2_JOINT_MOTOR)
+PART_SETTER(spring, r2_spring, R2_JOINT_SPRING)
+PART_SETTER(length, double, R2_JOINT_LENGTH)
+PART_SETTER(target, r2_vec, R2_JOINT_TARGET)
+PART_SETTER(max_force, double, R2_JOINT_MAX_FORCE)
+PART_SETTER(max_torque, double, R2_JOINT_MAX_TORQUE)
+PART_SETTER(break_force, double, R2_JOINT_BREAK_FORCE)
+PART_SETTER(break_torque, double, R2_JOINT_BREAK_TORQUE)
+
 /* ---- Reading ---- */
 
 static void read_places(const r2_world *world, const Joint *joint, r2_joint_def *def) {
@@ -26,6 +43,8 @@ static void read_places(const r2_world *world, const Joint *joint, r2_joint_def 
 
 static void read_own_options(const r2_world *world, const Joint *joint, r2_joint_def *def) {
   if (joint_has(joint->type, JOINT_RATIO)) def->ratio = joint->ratio;
+  def->has_reference_angle = joint_has(joint->type, JOINT_REFERENCE_ANGLE);
+  if (def->has_reference_angle) def->reference_angle = joint->zero_angle;
   if (joint_has(joint->type, R2_JOINT_LENGTH)) {
     def->parts |= R2_JOINT_LENGTH;
     def->length = joint->length;
@@ -38,6 +57,8 @@ static void read_own_options(const r2_world *world, const Joint *joint, r2_joint
     def->angular_velocity = joint->motor.speed;
     def->max_force = joint->max_force;
     def->max_torque = joint->motor.max_effort;
+    def->has_offset = joint->has_offset;
+    def->offset = joint->offset;
   }
 }
 
@@ -46,6 +67,11 @@ r2_joint_def r2i_joint_options(r2_world *world, const Joint *joint) {
   if (joint->bodies[0] != NONE) def.a = body_handle(world, joint->bodies[0]);
   def.b = body_handle(world, joint->bodies[1]);
   def.collide_connected = joint->collide_connected;
+  def.disabled = joint->is_disabled;
+  if (is_over_joints(joint)) {
+    def.joint_a = joint_handle(world, joint->geared[0]);
+    def.joint_b = joint_handle(world, joint->geared[1]);
+  }
   def.parts = joint->parts;
   def.limits = joint->limits;
   if (joint->parts & R2_JOINT_MOTOR) def.motor = joint->motor;
@@ -71,8 +97,11 @@ static void set_anchor(const r2_world *world, Joint *joint, int side, Vec point)
 }
 
 static void write_anchors(const r2_world *world, Joint *joint, const r2_joint_def *def, const r2_joint_def *old) {
-  if (joint_has(joint->type, JOINT_ANCHOR) && IS_NEW(anchor))
+  bool has_one = joint_has(joint->type, JOINT_ANCHOR) && !def->has_two_anchors;
+  if (has_one && IS_NEW(anchor)) {
     for (int side = joint->type == R2_MOUSE; side < 2; side++) set_anchor(world, joint, side, def->anchor);
+    return;
+  }
   if (!joint_has(joint->type, JOINT_TWO_ANCHORS)) return;
   if (IS_NEW(anchor_a)) set_anchor(world, joint, 0, def->anchor_a);
   if (IS_NEW(anchor_b)) set_anchor(world, joint, 1, def->anchor_b);
@@ -94,7 +123,13 @@ static r2_spring used_fields(const r2_spring *given) {
 static void write_parts(Joint *joint, const r2_joint_def *def) {
   unsigned turned_off = joint->parts & ~def->parts;
   if (turned_off & R2_JOINT_LIMITS) joint->limit_force = 0;
-  if (turned_off & R2_JOINT_MOTOR) joint->motor_force = 0;
+  if (turned_off & R2_JOINT_MOTOR) joint->motor_force = joint->motor_effort = 0;
+  if (joint_has(joint->type, R2_JOINT_LENGTH) && (def->parts & ~joint->parts & R2_JOINT_MOTOR)) {
+    /* A new winch takes over what held the length. */
+    joint->motor_force = joint->type == R2_ROPE ? joint->limit_force : joint->lock_forces[0];
+    joint->lock_forces[0] = 0;
+    if (joint->type == R2_ROPE) joint->limit_force = 0;
+  }
   if (turned_off & R2_JOINT_SPRING) joint->spring_force = 0;
   joint->parts = (uint16_t)(def->parts & ~(unsigned)(R2_JOINT_LENGTH | R2_JOINT_TARGET));
   joint->limits = def->parts & R2_JOINT_LIMITS ? def->limits : (r2_limits){0};
@@ -114,15 +149,17 @@ static void write_mouse(Joint *joint, const r2_joint_def *def, bool keeps_defaul
 
 static void write_motor_joint(const r2_world *world, Joint *joint, const r2_joint_def *def, const r2_joint_def *old) {
   if (IS_NEW(velocity)) joint->velocity = unrotate(joint_end(world, joint, 0)->rotation, def->velocity);
+  joint->has_offset = def->has_offset;
+  joint->offset = def->has_offset ? def->offset : (r2_pose){0};
   joint->motor = (r2_motor){def->angular_velocity, given_or_zero(def, R2_JOINT_MAX_TORQUE, def->max_torque)};
 }
 
-/* When its ratio changes, a gear takes the present pose as its new zero, so that nothing jumps. A pulley does
-   likewise. */
+/* When its ratio changes, or it is enabled again, a gear takes the present pose as its new zero, so that nothing jumps.
+   A pulley does likewise. */
 static void write_gear(const r2_world *world, Joint *joint, const r2_joint_def *def, const r2_joint_def *old) {
-  if (old && def->ratio == old->ratio) return;
+  if (old && def->ratio == old->ratio && def->disabled == old->disabled) return;
   joint->ratio = def->ratio;
-  joint->gear_offset = joint_end(world, joint, 1)->angle - def->ratio * joint_end(world, joint, 0)->angle;
+  joint->gear_offset = gear_coordinate(world, joint, 1) - def->ratio * gear_coordinate(world, joint, 0);
 }
 
 static void write_pulley(Joint *joint, const r2_joint_def *def, const r2_joint_def *old) {
@@ -135,9 +172,11 @@ static void write_pulley(Joint *joint, const r2_joint_def *def, const r2_joint_d
                   def->ratio * vec_length(vec_sub(def->anchor_b, def->ground_b));
 }
 
-static void write_length(Joint *joint, const r2_joint_def *def) {
+/* A rod that was free between its limits may be anywhere, and a new winch starts from there. */
+static void write_length(Joint *joint, const r2_joint_def *def, const r2_joint_def *old) {
   double present = min_d(vec_length(vec_sub(def->anchor_b, def->anchor_a)), R2_MAX_COORDINATE);
-  joint->length = def->parts & R2_JOINT_LENGTH ? def->length : present;
+  bool was_free = old && (old->parts & JOINT_DRIVES) == R2_JOINT_LIMITS && def->length == old->length;
+  joint->length = (def->parts & R2_JOINT_LENGTH) && !(was_free && is_winch(joint)) ? def->length : present;
 }
 
 static void write_fixed_options(const r2_world *world, Joint *joint, const r2_joint_def *def) {
@@ -147,17 +186,27 @@ static void write_fixed_options(const r2_world *world, Joint *joint, const r2_jo
   if (joint_has(joint->type, JOINT_AXIS)) joint->axis = unrotate(a->rotation, vec_unit(def->axis));
 }
 
+static void forget_forces(Joint *joint) {
+  memset(joint->lock_forces, 0, sizeof joint->lock_forces);
+  joint->limit_force = joint->motor_force = joint->spring_force = joint->motor_effort = 0;
+  joint->reaction_x = joint->reaction_y = joint->reaction_torque = 0;
+}
+
 void r2i_apply_joint_options(r2_world *world, Joint *joint, const r2_joint_def *def, const r2_joint_def *old) {
   bool keeps_default_force = old && !(joint->parts & R2_JOINT_MAX_FORCE) && def->max_force == old->max_force;
   joint->identity.data = def->data;
   joint->collide_connected = def->collide_connected;
+  joint->is_disabled = def->disabled;
+  if (def->disabled) forget_forces(joint);
   if (!old) write_fixed_options(world, joint, def);
+  if (def->has_reference_angle) joint->zero_angle = def->reference_angle;
   write_anchors(world, joint, def, old);
   write_parts(joint, def);
-  if (joint_has(joint->type, R2_JOINT_LENGTH)) write_length(joint, def);
+  if (joint_has(joint->type, R2_JOINT_LENGTH)) write_length(joint, def, old);
   if (joint->type == R2_MOUSE) write_mouse(joint, def, keeps_default_force);
   if (joint->type == R2_MOTOR) write_motor_joint(world, joint, def, old);
   if (joint->type == R2_GEAR) write_gear(world, joint, def, old);
   if (joint->type == R2_PULLEY) write_pulley(joint, def, old);
   world->has_had_breakable_joints |= is_breakable(joint);
+  world->has_had_winches |= is_winch(joint);
 }

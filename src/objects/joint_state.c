@@ -1,6 +1,7 @@
 /* What can be read of a joint besides its options. */
 #include "objects/handles.h"
 #include "objects/joints.h"
+#include "solver/motors.h"
 
 static r2_status check_has(r2_joint joint, const Joint *record, unsigned traits, const char *what) {
   if (joint_has(record->type, traits)) return R2_OK;
@@ -21,14 +22,26 @@ r2_status r2_joint_data(r2_joint joint, void **data) {
   return R2_OK;
 }
 
+static bool is_acting(const r2_world *world, const Joint *joint) {
+  return joint_is_enabled(world, joint) &&
+         (is_dynamic(joint_end(world, joint, 0)) || is_dynamic(joint_end(world, joint, 1)));
+}
+
 r2_status r2_joint_reaction(r2_joint joint, r2_vec *force, double *torque) {
   WITH_JOINT(record, joint);
   REQUIRE(&joint.world->error, force);
   REQUIRE(&joint.world->error, torque);
-  bool acts = joint_is_enabled(joint.world, record) &&
-              (is_dynamic(joint_end(joint.world, record, 0)) || is_dynamic(joint_end(joint.world, record, 1)));
+  bool acts = is_acting(joint.world, record);
   *force = acts ? vec(record->reaction_x, record->reaction_y) : vec(0, 0);
   *torque = acts ? record->reaction_torque : 0;
+  return R2_OK;
+}
+
+r2_status r2_joint_motor_effort(r2_joint joint, double *effort) {
+  WITH_JOINT(record, joint);
+  REQUIRE(&joint.world->error, effort);
+  TRY(check_has(joint, record, R2_JOINT_MOTOR | JOINT_VELOCITY, "motor"));
+  *effort = is_acting(joint.world, record) ? record->motor_effort : 0;
   return R2_OK;
 }
 
@@ -46,7 +59,7 @@ r2_status r2_joint_angle(r2_joint joint, double *angle) {
   WITH_JOINT(record, joint);
   REQUIRE(&joint.world->error, angle);
   TRY(check_has(joint, record, JOINT_ANGLE, "angle"));
-  *angle = joint_end(joint.world, record, 1)->angle - joint_end(joint.world, record, 0)->angle - record->zero_angle;
+  *angle = joint_angle(joint.world, record);
   return R2_OK;
 }
 
@@ -91,6 +104,9 @@ r2_status r2_joint_speed(r2_joint joint, double *speed) {
 
 /* Whether its motor reaches over half the speed that it is set to. A slower one counts as stalled. */
 static bool is_running(const r2_world *world, const Joint *joint) {
+  if (joint->has_offset) return false;
+  if (is_winch(joint) && !is_stalled(joint))
+    return wound_length(joint, 1) != joint->length; /* it may be taking up slack */
   double wanted = joint->motor.speed;
   if (wanted != 0 && 2 * speed_of(world, joint) * wanted > wanted * wanted) return true;
   if (joint->type != R2_MOTOR) return false;

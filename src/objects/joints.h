@@ -5,8 +5,8 @@
 
 /* ---- joint_checks.c ---- */
 
-/* All but its bodies. */
-r2_status r2i_check_joint_def(r2_error *error, const r2_joint_def *def);
+/* All but its bodies. `old` is as for r2i_apply_joint_options. */
+r2_status r2i_check_joint_def(r2_error *error, const r2_joint_def *def, const r2_joint_def *old);
 /* The type and the numbers of a record that comes from outside. */
 r2_status r2i_check_joint(r2_error *error, const Joint *joint);
 
@@ -19,6 +19,12 @@ void r2i_apply_joint_options(r2_world *world, Joint *joint, const r2_joint_def *
 /* ---- joint.c ---- */
 
 r2_status r2i_reserve_joint(r2_world *world);
+/* For a record that comes from outside. */
+r2_status r2i_check_geared_joints(r2_world *world, const Joint *gear);
+/* For a body about to be destroyed: the gears over its joints. */
+void r2i_destroy_gears_of(r2_world *world, const Body *body);
+/* After the sweeps: gives each winch its new length. */
+void r2i_wind_winches(r2_world *world, double dt);
 /* Before the solver: reserves an event for each joint that could break. */
 r2_status r2i_reserve_break_events(r2_world *world);
 /* After it: destroys and reports those that have passed a limit. It wakes nothing that was asleep. */

@@ -79,7 +79,8 @@ static bool list_all_parts(Picture *picture) {
   for (int i = 0; colliders && i < colliders->entries.count; i++) {
     int slot = colliders->entries.items[i].slot;
     const Collider *collider = collider_at(picture->world, slot);
-    bool shows = (body_at(picture->world, collider->body)->flags & BODY_ENABLED) && collider->shape->piece_count > 0;
+    bool shows = (body_at(picture->world, collider->body)->flags & BODY_ENABLED) &&
+                 !(collider->flags & COLLIDER_DISABLED) && collider->shape->piece_count > 0;
     if (shows && !list_part(picture, slot, NONE)) return false;
   }
   return colliders != NULL;

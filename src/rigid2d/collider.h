@@ -8,6 +8,22 @@
 extern "C" {
 #endif
 
+/* Dynamic bodies get the buoyancy of their submerged area, and are dragged toward the flow. */
+typedef struct r2_fluid {
+  double density;
+  double drag; /* per second, for a body of the fluid's density that is wholly under */
+  r2_vec flow; /* in the frame of the fluid's body */
+} r2_fluid;
+
+/* It acts like gravity on dynamic bodies whose centre of mass is inside. Its vectors are in its body's frame. */
+typedef struct r2_field {
+  bool is_radial; /* picks the pull of strength / distance ^ falloff, in place of the acceleration */
+  r2_vec acceleration;
+  double strength;
+  int falloff; /* 0, 1 or 2 */
+  r2_vec center;
+} r2_field;
+
 typedef struct r2_collider_def {
   const r2_shape *shape;
   double density; /* mass per unit of area */
@@ -19,6 +35,12 @@ typedef struct r2_collider_def {
   double hit_threshold; /* a greater impulse in one step is reported as a hit */
   int layer, group;     /* colliders of one group other than 0 pass through each other */
   void *data;
+  bool disabled; /* it touches nothing and is found by no query, but keeps its mass */
+  bool review;   /* see r2_world_pending */
+  bool has_hit_speed, has_fluid, has_field;
+  double hit_speed; /* a point that lands faster is reported as a hit */
+  r2_fluid fluid;   /* these two: only on a sensor */
+  r2_field field;
 } r2_collider_def;
 
 /* A density of 1 and a friction of 0.6, on layer 0. It has no shape, which must be given. */
@@ -47,7 +69,7 @@ R2_API r2_status r2_collider_set_density(r2_collider collider, double density);
 /* A pair uses the geometric mean of its two. */
 R2_API r2_status r2_collider_friction(r2_collider collider, double *friction);
 R2_API r2_status r2_collider_set_friction(r2_collider collider, double friction);
-/* The share of an impact's speed that comes back. A pair uses the larger of its two. */
+/* The share of an impact's speed that comes back, up to 10. A pair uses the larger of its two. */
 R2_API r2_status r2_collider_restitution(r2_collider collider, double *restitution);
 R2_API r2_status r2_collider_set_restitution(r2_collider collider, double restitution);
 /* Slows round shapes that roll. */
@@ -65,6 +87,22 @@ R2_API r2_status r2_collider_set_one_way(r2_collider collider, const r2_vec *dir
 /* A greater normal impulse in one step is reported as a hit. Setting NULL turns it off. */
 R2_API r2_status r2_collider_hit_threshold(r2_collider collider, bool *is_set, double *threshold);
 R2_API r2_status r2_collider_set_hit_threshold(r2_collider collider, const double *threshold);
+/* A point that lands faster is reported as a hit; with a threshold too, both must be passed. Setting NULL turns it off.
+ */
+R2_API r2_status r2_collider_hit_speed(r2_collider collider, bool *is_set, double *speed);
+R2_API r2_status r2_collider_set_hit_speed(r2_collider collider, const double *speed);
+/* A disabled collider touches nothing and is found by no query, but keeps its mass. */
+R2_API r2_status r2_collider_enabled(r2_collider collider, bool *enabled);
+R2_API r2_status r2_collider_set_enabled(r2_collider collider, bool enabled);
+/* Whether r2_world_pending lists its contacts. */
+R2_API r2_status r2_collider_review(r2_collider collider, bool *review);
+R2_API r2_status r2_collider_set_review(r2_collider collider, bool review);
+/* Only a sensor may have one. Setting NULL turns it off. */
+R2_API r2_status r2_collider_fluid(r2_collider collider, bool *is_set, r2_fluid *fluid);
+R2_API r2_status r2_collider_set_fluid(r2_collider collider, const r2_fluid *fluid);
+/* Likewise. */
+R2_API r2_status r2_collider_field(r2_collider collider, bool *is_set, r2_field *field);
+R2_API r2_status r2_collider_set_field(r2_collider collider, const r2_field *field);
 /* A number from r2_world_add_layer. See r2_world_set_collides. */
 R2_API r2_status r2_collider_layer(r2_collider collider, int *layer);
 R2_API r2_status r2_collider_set_layer(r2_collider collider, int layer);

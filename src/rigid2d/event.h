@@ -24,6 +24,7 @@ typedef struct r2_event {
   double value;         /* begin: the approach speed; hit: the impulse */
   r2_joint joint;       /* break: already destroyed */
   uint64_t joint_id;
+  double speed; /* hit: that of the fastest point that landed, or 0 */
 } r2_event;
 
 /* The events of the last step or update, ordered by step, time of impact, then id. Edits do not disturb them. */

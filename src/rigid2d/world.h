@@ -128,6 +128,16 @@ R2_API const char *r2_world_layer_name(const r2_world *world, int layer);
 R2_API r2_status r2_world_collides(r2_world *world, int layer_a, int layer_b, bool *collides);
 R2_API r2_status r2_world_set_collides(r2_world *world, int layer_a, int layer_b, bool collides);
 
+/* What replaces the mixed values for a pair of layers. */
+typedef struct r2_material {
+  bool has_friction, has_restitution;
+  double friction, restitution;
+} r2_material;
+
+/* With neither value there is no rule. Setting NULL removes it too. */
+R2_API r2_status r2_world_material(r2_world *world, int layer_a, int layer_b, r2_material *material);
+R2_API r2_status r2_world_set_material(r2_world *world, int layer_a, int layer_b, const r2_material *material);
+
 /* ---- Its objects ---- */
 
 /* List results, in id order. */

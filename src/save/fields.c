@@ -2,6 +2,7 @@
 
 #include "model/body.h"
 #include "model/colors.h"
+#include "objects/colliders.h"
 #include "world/settings.h"
 
 /* A row for a member of RECORD. It compiles only while the member has that C type, so a change to a record cannot
@@ -20,6 +21,7 @@
 #define KEY(member) FIELD(KEY, uint64_t, member, 0, 0), .may_be_none = true
 #define BODY(member) FIELD(BODY, int, member, 0, 0)
 #define COLLIDER(member) FIELD(COLLIDER, int, member, 0, 0)
+#define JOINT(member) FIELD(JOINT, int, member, 0, 0)
 #define F32(member, limit) FIELD(F32, float, member, -(limit), limit)
 #define F64(member, limit) FIELD(F64, double, member, -(limit), limit)
 #define AMOUNT(member, high) FIELD(F64, double, member, 0, high)
@@ -141,6 +143,64 @@ const Field r2i_collider_fields[] = {
     {F64(def.hit_threshold, ANY)},
     {I32(def.layer, R2_MAX_LAYERS)},
     {I32(def.group, INT32_MAX)},
+    {BOOL(def.disabled), ADDED(2, false)},
+    {BOOL(def.review), ADDED(2, false)},
+    {BOOL(def.has_hit_speed), ADDED(2, false)},
+    {F64(def.hit_speed, ANY), ADDED(2, 0)},
+    {0},
+};
+#undef RECORD
+
+#define RECORD Material
+const Field r2i_material_fields[] = {
+    {FIELD(U64, uint64_t, ids[0], 0, R2_MAX_LAYERS)},
+    {FIELD(U64, uint64_t, ids[1], 0, R2_MAX_LAYERS)},
+    {BOOL(given.has_friction)},
+    {BOOL(given.has_restitution)},
+    {F64(given.friction, ANY)},
+    {F64(given.restitution, ANY)},
+    {0},
+};
+#undef RECORD
+
+#define RECORD Exception
+const Field r2i_exception_fields[] = {
+    {BODY(bodies[0])},
+    {BODY(bodies[1])},
+    {0},
+};
+#undef RECORD
+
+#define RECORD Zone
+const Field r2i_zone_fields[] = {
+    {COLLIDER(collider)},
+    {BOOL(has_fluid)},
+    {BOOL(has_field)},
+    {F64(fluid.density, ANY)},
+    {F64(fluid.drag, ANY)},
+    {VEC(fluid.flow, ANY)},
+    {BOOL(field.is_radial)},
+    {VEC(field.acceleration, ANY)},
+    {F64(field.strength, ANY)},
+    {I32(field.falloff, 2)},
+    {VEC(field.center, ANY)},
+    {0},
+};
+#undef RECORD
+
+#define RECORD Review
+const Field r2i_review_fields[] = {
+    {COLLIDER(colliders[0])},
+    {COLLIDER(colliders[1])},
+    {FIELD(U64, uint64_t, since, 0, MAX_SERIAL)},
+    {BOOL(is_solved)},
+    {BOOL(is_disabled)},
+    {BOOL(given.has_friction)},
+    {BOOL(given.has_restitution)},
+    {BOOL(has_surface_speed)},
+    {AMOUNT(given.friction, MAX_COEFFICIENT)},
+    {AMOUNT(given.restitution, MAX_RESTITUTION)},
+    {F64(surface_speed, R2_MAX_MAGNITUDE)},
     {0},
 };
 #undef RECORD
@@ -175,6 +235,10 @@ const Field r2i_joint_fields[] = {
     {F64(max_force, TOTAL)},
     {F64(break_force, TOTAL)},
     {F64(break_torque, TOTAL)},
+    {BOOL(is_disabled), ADDED(2, false)},
+    {BOOL(has_offset), ADDED(2, false)},
+    {JOINT(geared[0]), .may_be_none = true, ADDED(2, 0)},
+    {JOINT(geared[1]), .may_be_none = true, ADDED(2, 0)},
     {0},
 };
 #undef RECORD
@@ -195,8 +259,8 @@ const Field r2i_character_fields[] = {
     {KEY(surfaces[SURFACE_CEILING].key)},
     {VEC(surfaces[SURFACE_CEILING].normal, UNIT)},
     {KEY(crusher.key)},
-{VEC(crusher.normal, UNIT), ADDED(2, 0)},
-{VEC(carry, PLACE), ADDED(2, 0)},
+    {VEC(crusher.normal, UNIT), ADDED(2, 0)},
+    {VEC(carry, PLACE), ADDED(2, 0)},
     {0},
 };
 #undef RECORD
@@ -244,6 +308,7 @@ const Field r2i_event_fields[] = {
     {F32(normal_x, UNIT)},
     {F32(normal_y, UNIT)},
     {F32(value, FLT_MAX)},
+    {F32(speed, FLT_MAX), ADDED(2, 0)},
     {0},
 };
 #undef RECORD
@@ -293,6 +358,7 @@ const Field r2i_joint_history[] = {
     {F32(spring_force, KEPT)},
     {BOOL(is_strained), ADDED(2, true)},
     {BOOL(was_direct), ADDED(2, false)},
+    {F32(motor_effort, KEPT), ADDED(2, 0)},
     {0},
 };
 #undef RECORD
@@ -303,7 +369,7 @@ const Field r2i_character_history[] = {
     {I32(dropped_piece, R2_MAX_PIECES)},
     {VEC(intent, TOTAL)},
     {AMOUNT(push, R2_MAX_MAGNITUDE)},
-{VEC(ploughed, TOTAL), ADDED(2, 0)},
+    {VEC(ploughed, TOTAL), ADDED(2, 0)},
     {0},
 };
 #undef RECORD

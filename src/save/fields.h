@@ -29,6 +29,7 @@ typedef enum FieldType {
   FIELD_ID,       /* one that has been given out */
   FIELD_BODY,     /* a slot, saved as the id, or as 0 for NONE */
   FIELD_COLLIDER, /* a slot, saved as the id */
+  FIELD_JOINT,    /* likewise; only an earlier one */
   FIELD_KEY       /* a collider's, saved as its id, as 0 for none, or as GONE_ID */
 } FieldType;
 
@@ -103,7 +104,8 @@ typedef struct SavedContact {
 /* Lasting. The first two describe an r2_world, and the others what they name. */
 extern const Field r2i_world_fields[], r2i_clock_fields[], r2i_shape_fields[], r2i_body_head_fields[],
     r2i_body_fields[], r2i_collider_fields[], r2i_joint_fields[], r2i_character_fields[], r2i_accumulator_fields[],
-    r2i_contact_pair_fields[], r2i_overlap_fields[], r2i_event_fields[];
+    r2i_contact_pair_fields[], r2i_overlap_fields[], r2i_event_fields[], r2i_material_fields[], r2i_exception_fields[],
+    r2i_zone_fields[], r2i_review_fields[];
 /* History. */
 extern const Field r2i_world_history[], r2i_body_history[], r2i_joint_history[], r2i_character_history[],
     r2i_contact_history[];

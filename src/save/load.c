@@ -32,10 +32,11 @@ static const struct {
   LoadPart *load;
   int added; /* the first version that has it */
 } sections[] = {
-    {"WRLD", r2i_load_world, 1},        {"SHAP", r2i_load_shapes, 1}, {"BODY", r2i_load_all_bodies, 1},
-    {"COLL", r2i_load_colliders, 1},    {"JOIN", r2i_load_joints, 1}, {"CHAR", r2i_load_characters, 1},
-    {"LOAD", r2i_load_accumulators, 1}, {"PAIR", r2i_load_pairs, 1},  {"FRAM", r2i_load_frame, 1},
-    {"HIST", r2i_load_history, 1},      {"DATA", load_attachment, 1}, {"FILL", skip_padding, 1},
+    {"WRLD", r2i_load_world, 1},     {"SHAP", r2i_load_shapes, 1},       {"BODY", r2i_load_all_bodies, 1},
+    {"COLL", r2i_load_colliders, 1}, {"JOIN", r2i_load_joints, 1},       {"CHAR", r2i_load_characters, 1},
+    {"RULE", r2i_load_rules, 2},     {"LOAD", r2i_load_accumulators, 1}, {"PAIR", r2i_load_pairs, 1},
+    {"FRAM", r2i_load_frame, 1},     {"HIST", r2i_load_history, 1},      {"DATA", load_attachment, 1},
+    {"FILL", skip_padding, 1},
 };
 
 static r2_status load_section(Loader *loader, Reader *rest, const char *tag, LoadPart *load) {

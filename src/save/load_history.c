@@ -38,6 +38,8 @@ static r2_status load_objects_history(Loader *loader) {
   for (loader->number = 1; loader->number <= world->joints.count; loader->number++) {
     Joint *joint = joint_at(world, loader->number - 1);
     TRY(r2i_take_fields(reader, r2i_joint_history, joint));
+    if (is_over_joints(joint) && !joint->is_strained)
+      return REFUSE(reader, "it is a gear over joints, but is not strained");
     TRY(claim_color(reader, joint->bodies, joint->color));
   }
   loader->subject = "character";

@@ -164,6 +164,8 @@ static r2_status load_joint(Loader *loader) {
   TRY(r2i_take_fields(&loader->reader, r2i_joint_fields, &joint));
   TRY(r2i_check_joint(&world->error, &joint));
   TRY(check_joined_bodies(&loader->reader, &joint));
+  TRY(r2i_check_geared_joints(world, &joint));
+  joint.is_strained = true;
   TRY(r2i_reserve_joint(world));
   TRY(claim_id(loader, OBJECT_JOINT, joint.identity.id));
   int slot = pool_take(world->joints);
@@ -187,6 +189,8 @@ static r2_status load_character(Loader *loader) {
   if (character.has_up) TRY(r2i_check_direction(&world->error, "up", character.up));
   if (body->type == R2_STATIC || body->first_collider == NONE)
     return REFUSE(reader, "its body must be kinematic or dynamic, and have a collider");
+  if (collider_at(world, body->first_collider)->flags & COLLIDER_DISABLED)
+    return REFUSE(reader, "its collider is disabled");
   TRY(check_character_shape(&world->error, collider_at(world, body->first_collider)->shape));
   if (!array_reserve_more(&world->memory, world->characters, 1)) return out_of_memory(&world->error);
   body->flags |= BODY_CHARACTER;

@@ -36,6 +36,10 @@ r2_status r2i_load_list(Loader *loader, const char *subject, LoadPart *load_item
 LoadPart r2i_load_world, r2i_load_shapes, r2i_load_all_bodies, r2i_load_colliders, r2i_load_joints, r2i_load_characters,
     r2i_load_accumulators;
 
+/* ---- load_rules.c ---- */
+
+LoadPart r2i_load_rules;
+
 /* ---- load_pairs.c ---- */
 
 LoadPart r2i_load_pairs, r2i_load_frame;

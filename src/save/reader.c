@@ -77,12 +77,16 @@ static r2_status check_value(r2_world *world, const Field *field, int part, uint
 }
 
 static r2_status store_reference(Reader *reader, const Field *field, uint64_t id, void *member) {
-  bool is_body = field->type == FIELD_BODY;
-  int slot = r2i_find_slot(reader->world, is_body ? OBJECT_BODY : OBJECT_COLLIDER, id);
+  static const char *const kind_names[] = {
+      [OBJECT_BODY] = "body", [OBJECT_COLLIDER] = "collider", [OBJECT_JOINT] = "joint"};
+  ObjectKind kind = field->type == FIELD_BODY    ? OBJECT_BODY
+                    : field->type == FIELD_JOINT ? OBJECT_JOINT
+                                                 : OBJECT_COLLIDER;
+  int slot = id == 0 ? NONE : r2i_find_slot(reader->world, kind, id);
   bool may_be_missing = field->may_be_none && (id == 0 || (field->type == FIELD_KEY && id == GONE_ID));
   if (slot == NONE && !may_be_missing)
     return REFUSE(reader, "%s is %s, but no %s has that id", name_of(field), r2i_number((double)id).text,
-                  is_body ? "body" : "collider");
+                  kind_names[kind]);
   if (field->type == FIELD_KEY)
     *(uint64_t *)member = id ? r2i_key_for_id(reader->world, OBJECT_COLLIDER, id) : 0;
   else

@@ -44,11 +44,15 @@ static SavedCollider saved_collider(const Collider *collider) {
                           .surface_speed = collider->surface_speed,
                           .sensor = collider->flags & COLLIDER_SENSOR,
                           .has_one_way = collider->flags & COLLIDER_ONE_WAY,
-                          .has_hit_threshold = collider->flags & COLLIDER_REPORTS_HITS,
+                          .has_hit_threshold = collider->flags & COLLIDER_HIT_THRESHOLD,
                           .one_way = collider->one_way,
                           .hit_threshold = collider->hit_threshold,
                           .layer = collider->layer,
-                          .group = collider->group}};
+                          .group = collider->group,
+                          .disabled = collider->flags & COLLIDER_DISABLED,
+                          .review = collider->flags & COLLIDER_REVIEW,
+                          .has_hit_speed = collider->flags & COLLIDER_HIT_SPEED,
+                          .hit_speed = collider->hit_speed}};
 }
 
 static void put_colliders(Writer *writer, const IdListing *listing) {
@@ -80,6 +84,19 @@ static void put_list(Writer *writer, const Field *fields, const void *items, int
 static void put_characters(Writer *writer, const IdListing *listing) {
   (void)listing;
   PUT_ARRAY(writer, r2i_character_fields, writer->world->characters);
+}
+
+static void put_rules(Writer *writer, const IdListing *listing) {
+  (void)listing;
+  const Rules *rules = &writer->world->rules;
+  PUT_ARRAY(writer, r2i_material_fields, rules->materials);
+  put_count(writer, rules->exceptions.count / 2);
+  for (int i = 0; i < rules->exceptions.count; i++) {
+    const Exception *exception = &rules->exceptions.items[i];
+    if (exception->ids[0] < exception->ids[1]) r2i_put_fields(writer, r2i_exception_fields, exception);
+  }
+  PUT_ARRAY(writer, r2i_zone_fields, rules->zones);
+  PUT_ARRAY(writer, r2i_review_fields, rules->reviews);
 }
 
 static void put_accumulators(Writer *writer, const IdListing *listing) {
@@ -140,10 +157,10 @@ static const struct {
   const char *tag;
   void (*put)(Writer *writer, const IdListing *listing);
   bool is_hashed;
-} sections[] = {{"WRLD", put_world, true},        {"SHAP", put_shapes, false}, {"BODY", put_bodies, true},
-                {"COLL", put_colliders, true},    {"JOIN", put_joints, true},  {"CHAR", put_characters, true},
-                {"LOAD", put_accumulators, true}, {"PAIR", put_pairs, true},   {"FRAM", put_frame, false},
-                {"HIST", put_history, true}};
+} sections[] = {{"WRLD", put_world, true},     {"SHAP", put_shapes, false},      {"BODY", put_bodies, true},
+                {"COLL", put_colliders, true}, {"JOIN", put_joints, true},       {"CHAR", put_characters, true},
+                {"RULE", put_rules, true},     {"LOAD", put_accumulators, true}, {"PAIR", put_pairs, true},
+                {"FRAM", put_frame, false},    {"HIST", put_history, true}};
 
 r2_status r2_world_hash(r2_world *world, uint64_t *hash) {
   IN_STANDARD_MODE(r2_world_hash(world, hash));

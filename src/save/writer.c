@@ -45,6 +45,7 @@ static uint64_t id_of(const r2_world *world, FieldType type, const void *member)
   if (type == FIELD_KEY) return id_of_key(world, bits_of_64(member));
   int slot = *(const int *)member;
   if (slot == NONE) return 0;
+  if (type == FIELD_JOINT) return joint_at(world, slot)->identity.id;
   return type == FIELD_BODY ? body_at(world, slot)->identity.id : collider_at(world, slot)->identity.id;
 }
 

@@ -126,10 +126,6 @@ static float crowding_of_substeps(const r2_world *world, const IslandNode *islan
   return CROWDING_PER_STIFFNESS * density_of(island) * (factor * factor - 1);
 }
 
-static bool has_moved(const Body *body) {
-  return !vec_equal(body->center, body->previous_center) || body->angle != body->previous_angle;
-}
-
 static void add_contacts(const r2_world *world, const int *slots, IslandNode *nodes) {
   bool marks = world->step_count / STEPS_BETWEEN_MEASURES % MEASURES_BETWEEN_MARKINGS == 0;
   for (int contact = 0; contact < world->contacts.awake; contact++) {

@@ -105,13 +105,14 @@ ALWAYS_INLINE void assign_constraints(const r2_world *world, const Plan *plan, D
     int member = world->awake_joints.items[i];
     const Joint *joint = joint_at(world, member);
     if (joint->is_direct) continue;
+    R2_ASSERT(!is_over_joints(joint));
     int at = group_of(plan, draft, joint->bodies)->assignment_end++;
     if (!counting)
       draft->assignments[at] = (Assignment){member, joint->color * BUNDLE_KINDS + BUNDLE_JOINTS + joint->type};
   }
   for (int member = 0; member < world->contacts.awake; member++) {
     ContactTag tag = *tag_at(world, member);
-    if (tag.color == NO_COLOR || (tag.flags & CONTACT_DIRECT)) continue;
+    if (tag.color == NO_COLOR || (tag.flags & (CONTACT_DIRECT | CONTACT_DISABLED))) continue;
     int at = group_of(plan, draft, link_at(world, member)->bodies)->assignment_end++;
     if (!counting) draft->assignments[at] = (Assignment){member, tag.color * BUNDLE_KINDS + contact_kind(tag.flags)};
   }

@@ -46,6 +46,13 @@ DECLARE_KERNEL(void, r2i_store_bodies, (void *context, int begin, int end, int w
 /* Kinematic bodies take no substeps. Groups read their starting poses, so they move last. */
 DECLARE_KERNEL(void, r2i_move_kinematic_bodies, (r2_world * world, Solver *solver));
 
+/* ---- zones.c ---- */
+
+/* Finds the zones that each awake body may be in. */
+r2_status r2i_prepare_zones(r2_world *world, Solver *solver);
+/* Before each substep: adds fields, buoyancy and drag to the velocity deltas and dampings. The items are slots. */
+RangeTask r2i_apply_zones;
+
 /* ---- impacts.c ---- */
 
 /* The bouncy contacts of a group that may close in this step, in the order of their stages. There is room for all. */

@@ -32,12 +32,14 @@ void *r2i_arena(r2_world *world, Solver *solver, size_t size) {
 
 static int padded_slots(const Group *group) { return (group->slot_count + LANES - 1) / LANES * LANES; }
 
-static void lay_out_workspace(const Group *group, Workspace *workspace, Bounces *bounces, BumpAllocator *bump) {
+static void lay_out_workspace(const Solver *solver, const Group *group, Workspace *workspace, Bounces *bounces,
+                              BumpAllocator *bump) {
   Quad **arrays[] = {&workspace->velocities, &workspace->snapshots,      &workspace->velocity_deltas,
                      &workspace->dampings,   &workspace->substep_deltas, &workspace->delta_positions,
                      &workspace->traits};
   for (int i = 0; i < COUNT_OF(arrays); i++) *arrays[i] = BUMP_ALLOCATE(bump, Quad, padded_slots(group));
   workspace->rows = BUMP_ALLOCATE(bump, Lanes, group->row_count);
+  if (solver->zones.visits.count > 0) workspace->zone_slots = BUMP_ALLOCATE(bump, ZoneSlot, group->body_count);
   if (group->has_joints) workspace->initial_poses = BUMP_ALLOCATE(bump, InitialPose, padded_slots(group));
   if (group->has_joints) workspace->poses = BUMP_ALLOCATE(bump, Quad, padded_slots(group));
   if (group->has_bouncy || group->cluster_count > 0)
@@ -58,6 +60,7 @@ void r2i_aim_kinematic_bodies(r2_world *world, double dt) {
 }
 
 r2_status r2i_prepare_solver(r2_world *world, Solver *solver) {
+  TRY(r2i_prepare_zones(world, solver));
   TRY(r2i_build_clusters(world, solver));
   if (world->graph_changed) TRY(r2i_make_plan(world, solver));
   r2i_group_clusters(solver);
@@ -66,7 +69,7 @@ r2_status r2i_prepare_solver(r2_world *world, Solver *solver) {
   for (int i = 0; i < solver->plan.groups.count; i++) {
     const Group *group = &solver->plan.groups.items[i];
     BumpAllocator bump = {0};
-    lay_out_workspace(group, &(Workspace){0}, &(Bounces){0}, &bump);
+    lay_out_workspace(solver, group, &(Workspace){0}, &(Bounces){0}, &bump);
     size_t *largest = group->is_shared ? &shared_size : &solver->workspace_size;
     if (bump.size > *largest) *largest = bump.size;
   }
@@ -119,6 +122,8 @@ static void take_substeps(Workspace *workspace, Bounces *bounces) {
   run_clusters(workspace, r2i_prepare_clusters);
   for (int substep = 0; substep < group->substeps; substep++) {
     workspace->substep_index = substep;
+    if (workspace->zone_slots)
+      r2i_thread_pool_share(thread_pool, group->body_count, SLOT_GRAIN, r2i_apply_zones, workspace);
     workspace->has_rewound = resolve_impacts(workspace, bounces);
     r2i_thread_pool_share(thread_pool, slots, SLOT_GRAIN, CALL_KERNEL(backend, r2i_integrate_velocities), workspace);
     if (substep == 0 || group->has_joints) run_pass(workspace, PASS_WARM);
@@ -159,7 +164,7 @@ static void solve_group(r2_world *world, Solver *solver, const Group *group, Thr
                          .joint_softness = softness_of(joint_hertz, JOINT_DAMPING_RATIO, substep),
                          .fixed_softness = softness_of(2 * hertz, CONTACT_DAMPING_RATIO, substep)};
   Bounces bounces = {0};
-  lay_out_workspace(group, &workspace, &bounces,
+  lay_out_workspace(solver, group, &workspace, &bounces,
                     &(BumpAllocator){solver->arena.items + solver->workspace_size * (size_t)worker, 0});
   take_substeps(&workspace, &bounces);
 }
@@ -211,6 +216,9 @@ void r2i_free_solver(Memory *memory, Solver *solver) {
   array_free(memory, solver->plan.slot_bodies);
   array_free(memory, solver->plan.slots);
   array_free(memory, solver->plan.kinematic);
+  array_free(memory, solver->zones.placed);
+  array_free(memory, solver->zones.visits);
+  array_free(memory, solver->zones.visit_ends);
   array_free(memory, solver->arena);
   array_free(memory, solver->notes);
 }

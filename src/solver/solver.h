@@ -83,6 +83,34 @@ static inline Softness softness_of(double hertz, double damping_ratio, double su
   return (Softness){(float)(omega / drag), (float)(stiffness / (1 + stiffness)), (float)(1 / (1 + stiffness))};
 }
 
+/* A fluid or a field as the step finds it. Its body may be moved by another group meanwhile. */
+typedef struct PlacedZone {
+  Frame frame;
+  Vec center; /* its body's */
+  Velocity velocity;
+  r2_aabb bounds;
+  Vec focus; /* from the frame's origin to the centre of a radial field */
+} PlacedZone;
+
+/* A zone that a body may be in during this step. */
+typedef struct ZoneVisit {
+  int zone;
+  bool is_deep; /* the body stays wholly inside */
+  bool feels_field;
+} ZoneVisit;
+
+typedef struct Zones {
+  ARRAY(PlacedZone) placed;
+  ARRAY(ZoneVisit) visits; /* by awake index, then by the zones' ids */
+  IntArray visit_ends;     /* 0, and then by awake index */
+} Zones;
+
+/* A body's part in them. */
+typedef struct ZoneSlot {
+  Quad velocity_delta, damping; /* without the zones */
+  bool varies;                  /* they must be worked out again in each substep */
+} ZoneSlot;
+
 /* One group being solved. The arrays go by slot, and are padded to a multiple of 8. */
 typedef struct Workspace {
   r2_world *world;
@@ -102,6 +130,7 @@ typedef struct Workspace {
                     the inverse mass */
   Quad *rewinds; /* only with bounces or clusters: what they add to this substep's motion, but not to the velocity */
   InitialPose *initial_poses; /* only with joints */
+  ZoneSlot *zone_slots;       /* only with zones */
   Lanes *rows;
   float substep, inverse_substep;
   float warm_start_share; /* of the forces that the last step left: see r2i_solve */
@@ -129,6 +158,7 @@ enum BodyNote {
 typedef struct Solver {
   Plan plan;
   Clusters clusters;
+  Zones zones;
   StrainScale strain_scale;
   ARRAY(char) arena;     /* scratch that the phases of a step use in turn */
   ARRAY(uint8_t) notes;  /* by awake index, until something sleeps; bodies woken since the solve have none */

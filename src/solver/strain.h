@@ -73,14 +73,11 @@ static inline Closing contact_closing(const ContactRows *rows, Velocity a, Veloc
 }
 
 static inline double contact_restitution(const r2_world *world, int contact) {
-  PairKey key = link_at(world, contact)->key;
-  return max_d(pair_collider(world, key, 0)->restitution, pair_collider(world, key, 1)->restitution);
+  return contact_mix(world, contact).restitution;
 }
 
 static inline double contact_surface_speed(const r2_world *world, int contact) {
-  PairKey key = link_at(world, contact)->key;
-  double speed = pair_collider(world, key, 0)->surface_speed + pair_collider(world, key, 1)->surface_speed;
-  return clamp_d(speed, -world->settings.max_speed, world->settings.max_speed);
+  return clamp_d(contact_mix(world, contact).surface_speed, -world->settings.max_speed, world->settings.max_speed);
 }
 
 /* The torque that resists rolling, for a unit of normal force. */
@@ -119,8 +116,7 @@ static inline Velocity striking_velocity(const r2_world *world, int contact, int
     return body->velocity;
   const ContactRows *rows = rows_at(world, contact);
   int point = rows->separations[1] < rows->separations[0];
-  bool has_moved = !vec_equal(body->center, body->previous_center) || body->angle != body->previous_angle;
-  if (!has_moved || rows->separations[point] > world->settings.tolerances.slop) return body->velocity;
+  if (!has_moved(body) || rows->separations[point] > world->settings.tolerances.slop) return body->velocity;
   float now = closing_at(rows, point, body->velocity, body->velocity).own_speeds[side];
   float before = closing_at(rows, point, body->previous_velocity, body->previous_velocity).own_speeds[side];
   return before > now + 10 * world->settings.tolerances.slop ? body->previous_velocity : body->velocity;

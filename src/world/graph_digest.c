@@ -14,7 +14,7 @@ uint64_t r2i_graph_digest(const r2_world *world) {
   for (int contact = 0; contact < world->contacts.awake; contact++) {
     const ContactTag *tag = tag_at(world, contact);
     digest = mix_constraint(digest, link_at(world, contact)->bodies, tag->color,
-                            tag->flags & (CONTACT_TWO_POINTS | CONTACT_RICH));
+                            tag->flags & (CONTACT_TWO_POINTS | CONTACT_RICH | CONTACT_DISABLED));
   }
   for (int i = 0; i < world->awake_joints.count; i++) {
     const Joint *joint = joint_at(world, world->awake_joints.items[i]);

@@ -10,8 +10,7 @@ static bool is_conveyed(const r2_world *world, const Body *body) {
   FOR_EACH_CONTACT(world, body, edge) {
     int contact = edge_owner(edge);
     if (!(tag_at(world, contact)->flags & CONTACT_RICH) || rows_at(world, contact)->impulse == 0) continue;
-    PairKey key = link_at(world, contact)->key;
-    double belt = fabs(pair_collider(world, key, 0)->surface_speed + pair_collider(world, key, 1)->surface_speed);
+    double belt = fabs(contact_mix(world, contact).surface_speed);
     if (belt > 0 && 2 * speed > belt) return true;
   }
   return false;
@@ -45,12 +44,19 @@ static bool is_island_driven(const r2_world *world) {
   return r2i_island_has_running_motor(world);
 }
 
+static void stir_moving_zones(r2_world *world) {
+  for (int i = 0; i < world->rules.zones.count; i++) {
+    int collider = world->rules.zones.items[i].collider, slot = collider_at(world, collider)->body;
+    const Body *body = body_at(world, slot);
+    if (is_awake(body) && body->sleep_time == 0 && has_moved(body)) r2i_stir_zones(world, slot, collider);
+  }
+}
+
 void r2i_sleep_islands(r2_world *world, Solver *solver) {
+  stir_moving_zones(world);
   for (int i = 0; i < solver->plan.kinematic.count; i++) {
     int slot = solver->plan.kinematic.items[i];
-    const Body *body = body_at(world, slot);
-    if (!vec_equal(body->center, body->previous_center) || body->angle != body->previous_angle)
-      r2i_wake_with_neighbours(world, slot);
+    if (has_moved(body_at(world, slot))) r2i_wake_with_neighbours(world, slot);
   }
   if (!(solver->all_notes & NOTE_SLEEP_CANDIDATE)) return;
   r2i_start_traversals(world);

@@ -3,6 +3,7 @@
 #include "base/platform.h"
 #include "character/characters.h"
 #include "contact/narrow_phase.h"
+#include "contact/reviews.h"
 #include "events/events.h"
 #include "events/sensors.h"
 #include "objects/joints.h"
@@ -73,10 +74,12 @@ static r2_status run_phases(r2_world *world, Solver *solver) {
   TRY(r2i_prepare_sensors(world));
   TRY(r2i_prepare_sweeps(world, solver, &world->work->sweeper));
   TRY(r2i_reserve_break_events(world));
+  TRY(r2i_reserve_reviews(world));
   assert_graph_changes_noted(world);
   TRY(r2i_prepare_solver(world, solver));
   end_phase(world, PHASE_PLAN, &clock);
 
+  r2i_open_reviews(world);
   r2i_push_with_characters(world, solver->dt);
   r2i_solve(world, solver);
   r2i_report_contacts(world, contact_events);
@@ -85,8 +88,10 @@ static r2_status run_phases(r2_world *world, Solver *solver) {
   r2i_sweep(world, solver, &world->work->sweeper);
   r2i_carry_characters(world, solver->dt);
   r2i_sense_step(world);
+  r2i_close_reviews(world);
   end_phase(world, PHASE_SWEEPS, &clock);
   spend_accumulators(world, solver->dt * solver->bank_rate);
+  r2i_wind_winches(world, solver->dt);
   r2i_break_joints(world);
   r2i_sleep_islands(world, solver);
   r2i_publish_events(world);

@@ -76,6 +76,7 @@ void r2_world_destroy(r2_world *world) {
   r2i_leave_checkpoints(world);
   r2i_free_step_work(world);
   r2i_free_overlaps(world);
+  r2i_free_rules(world);
   array_free(memory, world->characters);
   array_free(memory, world->awake_characters);
   r2i_release_shapes(world->colliders.items, 0, world->colliders.count);

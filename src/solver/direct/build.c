@@ -63,7 +63,7 @@ static bool find_component(Builder *builder, int seed, Component *component) {
     const Body *body = body_at(world, clusters->queue.items[i]);
     component->crowding = max_f(component->crowding, body->crowding);
     FOR_EACH_CONTACT(world, body, edge) {
-      if (!(tag_at(world, edge_owner(edge))->flags & CONTACT_PASSING) &&
+      if (!(tag_at(world, edge_owner(edge))->flags & CONTACT_UNSOLVED) &&
           !add_member(builder, component, edge, across_contact(world, edge), false))
         return false;
     }
@@ -82,19 +82,22 @@ static bool is_affordable(const Component *component, int bodies) {
          (float)(bodies - MIN_BODIES) * component->crowding < BODY_BUDGET;
 }
 
-/* Unlists the component, and leaves out the bodies whose need is within twice the least. */
-static void thin_out(Builder *builder, const Component *component) {
+/* Unlists the component, and leaves out the bodies whose need is within twice the least. Returns false, with nothing
+ * done, if all are essential. */
+static bool thin_out(Builder *builder, const Component *component) {
   Clusters *clusters = builder->clusters;
   float least = FLT_MAX;
   for (int i = 0; i < clusters->queue.count; i++)
     least = min_f(least, builder->needs[body_at(builder->world, clusters->queue.items[i])->awake_index]);
+  if (least == ESSENTIAL) return false;
   for (int i = 0; i < clusters->queue.count; i++) {
     int index = body_at(builder->world, clusters->queue.items[i])->awake_index;
     builder->numbers[index] = 0;
-    if (builder->needs[index] <= 2 * least) builder->needs[index] = 0;
+    if (builder->needs[index] <= 2 * least && builder->needs[index] < ESSENTIAL) builder->needs[index] = 0;
   }
   clusters->contacts.count = component->first_contact;
   clusters->joints.count = component->first_joint;
+  return true;
 }
 
 static bool sort_members(const Builder *builder, Member *members, int count, bool are_joints) {
@@ -112,23 +115,44 @@ static bool sort_members(const Builder *builder, Member *members, int count, boo
   return true;
 }
 
-/* Numbers the bodies as the members first name them, in clusters.queue, and enters the members in the graph. */
+/* Numbers the bodies as they are first named, in clusters.queue. */
+static int node_of(const Builder *builder, int slot, int spare) {
+  const Body *body = dynamic_body(builder->world, slot);
+  if (!body) return spare;
+  if (builder->numbers[body->awake_index] == 0) {
+    array_push(builder->clusters->queue, slot);
+    builder->numbers[body->awake_index] = builder->clusters->queue.count;
+  }
+  return builder->numbers[body->awake_index] - 1;
+}
+
+static bool link_nodes(const Builder *builder, int a, int b, int spare) {
+  return a == b || max_i(a, b) == spare || r2i_add_edge(&builder->world->memory, &builder->clusters->graph, a, b);
+}
+
+static bool link_carriers(const Builder *builder, Member *member, int spare) {
+  const Joint *gear = joint_at(builder->world, member->index);
+  for (int side = 0; side < 2; side++) {
+    int carrier = member->carriers[side] = node_of(builder, gear_carrier(builder->world, gear, side), spare);
+    if (!link_nodes(builder, carrier, member->nodes[0], spare) ||
+        !link_nodes(builder, carrier, member->nodes[1], spare))
+      return false;
+  }
+  return link_nodes(builder, member->carriers[0], member->carriers[1], spare);
+}
+
+/* Gives the members their nodes, and enters them in the graph. */
 static bool link_members(const Builder *builder, Member *members, int count, bool are_joints, int spare) {
-  r2_world *world = builder->world;
-  Clusters *clusters = builder->clusters;
+  const r2_world *world = builder->world;
   for (Member *member = members; member < members + count; member++) {
+    const Joint *joint = are_joints ? joint_at(world, member->index) : NULL;
     for (int side = 0; side < 2; side++) {
-      int slot =
-          are_joints ? joint_body(joint_at(world, member->index), side) : link_at(world, member->index)->bodies[side];
-      const Body *body = dynamic_body(world, slot);
-      if (body && builder->numbers[body->awake_index] == 0) {
-        array_push(clusters->queue, slot);
-        builder->numbers[body->awake_index] = clusters->queue.count;
-      }
-      member->nodes[side] = body ? builder->numbers[body->awake_index] - 1 : spare;
+      member->nodes[side] =
+          node_of(builder, joint ? joint_body(joint, side) : link_at(world, member->index)->bodies[side], spare);
+      member->carriers[side] = spare;
     }
-    if (max_i(member->nodes[0], member->nodes[1]) < spare &&
-        !r2i_add_edge(&world->memory, &clusters->graph, member->nodes[0], member->nodes[1]))
+    if (!link_nodes(builder, member->nodes[0], member->nodes[1], spare)) return false;
+    if (joint && is_over_joints(joint) && gear_is_meshed(world, joint) && !link_carriers(builder, member, spare))
       return false;
   }
   return true;
@@ -137,8 +161,9 @@ static bool link_members(const Builder *builder, Member *members, int count, boo
 /* Renumbers their nodes into the order of elimination. */
 static void place_members(const Graph *graph, const Matrix *matrix, Member *members, int count) {
   for (Member *member = members; member < members + count; member++) {
-    for (int side = 0; side < 2; side++)
-      if (member->nodes[side] < matrix->size) member->nodes[side] = graph->nodes.items[member->nodes[side]].place;
+    int *nodes[] = {&member->nodes[0], &member->nodes[1], &member->carriers[0], &member->carriers[1]};
+    for (int i = 0; i < COUNT_OF(nodes); i++)
+      if (*nodes[i] < matrix->size) *nodes[i] = graph->nodes.items[*nodes[i]].place;
     bool is_link = max_i(member->nodes[0], member->nodes[1]) < matrix->size;
     member->block = is_link ? r2i_find_block(matrix, member->nodes[0], member->nodes[1]) : NONE;
   }
@@ -160,6 +185,8 @@ static bool add_cluster(Builder *builder, const Component *component) {
   Member *contacts = clusters->contacts.items + cluster.first_contact,
          *joints = clusters->joints.items + cluster.first_joint;
   int size = cluster.node_count;
+  for (int i = 0; i < cluster.joint_count; i++)
+    cluster.gear_count += is_over_joints(joint_at(builder->world, joints[i].index));
   while (clusters->queue.count > 0)
     builder->numbers[body_at(builder->world, clusters->queue.items[--clusters->queue.count])->awake_index] = 0;
   if (!array_reserve_more(memory, clusters->all, 1) || !array_reserve_more(memory, clusters->nodes, size + 1) ||
@@ -194,10 +221,8 @@ static bool add_clusters(Builder *builder) {
     while (builder->needs[index] > 0 && builder->numbers[index] == 0) {
       Component component;
       if (!find_component(builder, seed, &component)) return false;
-      if (!is_affordable(&component, clusters->queue.count))
-        thin_out(builder, &component);
-      else if (!add_cluster(builder, &component))
-        return false;
+      if (!is_affordable(&component, clusters->queue.count) && thin_out(builder, &component)) continue;
+      if (!add_cluster(builder, &component)) return false;
     }
   }
   return true;
@@ -209,7 +234,7 @@ static void lay_out_numbers(Clusters *clusters, BumpAllocator *bump) {
     cluster->nodes = clusters->nodes.items + cluster->first_node;
     cluster->contacts = clusters->contacts.items + cluster->first_contact;
     cluster->joints = clusters->joints.items + cluster->first_joint;
-    cluster->frames = BUMP_ALLOCATE(bump, JointFrame, cluster->joint_count);
+    cluster->frames = BUMP_ALLOCATE(bump, JointFrame, cluster->joint_count + 2 * cluster->gear_count);
     cluster->rows = BUMP_ALLOCATE(bump, DirectRow,
                                   cluster->contact_count * MAX_CONTACT_ROWS + cluster->joint_count * MAX_JOINT_ROWS);
     cluster->matrix = (Matrix){.size = cluster->node_count,

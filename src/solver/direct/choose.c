@@ -128,7 +128,7 @@ static Vec direction_of(const r2_world *world, int entry) {
 }
 
 static bool is_solved(const r2_world *world, int edge) {
-  return !(tag_at(world, edge_owner(edge))->flags & CONTACT_PASSING);
+  return !(tag_at(world, edge_owner(edge))->flags & CONTACT_UNSOLVED);
 }
 
 static bool is_behind(const r2_world *world, int edge, Vec direction) {
@@ -207,6 +207,18 @@ static bool start_from(LoadSearch *search, Solver *solver, int constraint, const
   return is_expected;
 }
 
+/* Only the direct solver has rows of four bodies. */
+static void insist_on_gear(LoadSearch *search, Solver *solver, int constraint) {
+  const r2_world *world = search->world;
+  const Joint *gear = joint_of(world, constraint);
+  if (!open_search(search, solver)) return;
+  choose_ends(search, constraint, ESSENTIAL);
+  for (int side = 0; side < 2 && gear_is_meshed(world, gear); side++) {
+    int index = joint_at(world, gear->geared[side])->awake_index;
+    if (index != NONE) choose_ends(search, world->contacts.awake + index, ESSENTIAL);
+  }
+}
+
 /* Masses and a motor's strength are known before anything has yielded to them. */
 static bool start_from_joint(LoadSearch *search, Solver *solver, int constraint) {
   const r2_world *world = search->world;
@@ -214,16 +226,17 @@ static bool start_from_joint(LoadSearch *search, Solver *solver, int constraint)
   const Body *ends[2] = {end_of(world, constraint, 0), end_of(world, constraint, 1)};
   double gravity = max_d(vec_length(world->settings.gravity), TYPICAL_GRAVITY * world->settings.units_per_meter);
   double unit_force = 1 / ((ends[0]->inverse_mass + ends[1]->inverse_mass) * search->scale.per_acceleration);
-  double drive = joint->type == R2_GEAR        ? DBL_MAX
-                 : joint->type == R2_PRISMATIC ? joint->motor.max_effort
-                                               : joint->motor.max_effort / joint_extent(world, joint);
+  double drive = joint->type == R2_GEAR                ? DBL_MAX
+                 : joint_has(joint->type, JOINT_ANGLE) ? joint->motor.max_effort / joint_extent(world, joint)
+                                                       : joint->motor.max_effort;
+  if (is_over_joints(joint)) insist_on_gear(search, solver, constraint);
   if (joint->type == R2_MOTOR) drive = max_d(drive, joint->max_force);
   drive = min_d(drive, MAX_MOTOR_STRAIN * unit_force);
   float expected[2];
   for (int side = 0; side < 2; side++)
     expected[side] = (float)max_d(drive, is_dynamic(ends[!side]) ? ends[!side]->mass * gravity : 0);
   bool stalls = (joint->parts & R2_JOINT_LIMITS) && drive > unit_force * tolerated_between(ends[0], ends[1]);
-  return start_from(search, solver, constraint, expected, stalls) || stalls;
+  return start_from(search, solver, constraint, expected, stalls) || stalls || is_over_joints(joint);
 }
 
 static void spend_mark(LoadSearch *search, int mark) {

@@ -32,6 +32,8 @@ typedef struct DirectRow {
   uint8_t stop_count, stops_back; /* of friction: how many stops bound it, and how many rows back the first is */
   uint8_t state, load_state;
   bool is_factored; /* the factor has it as active */
+  bool only_pulls;  /* of a motor */
+  bool continues;   /* it has two more bodies, whose nodes and Jacobian are in the next row; that one has no weight */
 
   /* The problem in hand, and its solution. */
   double offset; /* the speed that kinematic bodies give it */
@@ -70,6 +72,7 @@ typedef struct Node {
 typedef struct Member {
   int index; /* of the contact or joint */
   int nodes[2], block;
+  int carriers[2];          /* of a gear over joints: the nodes that its two bodies turn or slide on */
   int first_row, row_count; /* within the cluster */
 } Member;
 
@@ -81,9 +84,10 @@ typedef enum RowRole { ROLE_LOCK /* and the next two */, ROLE_LIMIT = 3, ROLE_MO
 /* A joint's geometry when the step began. Points are measured from b's centre. */
 typedef struct JointFrame {
   const Joint *joint;
-  Vec centers[2], arms[2]; /* a static body, which may be vast, has its anchor for a centre */
-  Twist velocities[2];     /* of the sides that are not dynamic */
-  Vec direction;           /* its axis, or the velocity that a motor joint wants */
+  const struct JointFrame *geared; /* of a gear over joints: theirs */
+  Vec centers[2], arms[2];         /* a static body, which may be vast, has its anchor for a centre */
+  Twist velocities[2];             /* of the sides that are not dynamic */
+  Vec direction;                   /* its axis, or the velocity that a motor joint wants */
   Vec grounds[2];
   double angle;               /* its own angle, or a gear's error */
   double positions[MAX_AXES]; /* along its axes, at the start of the substep */
@@ -96,14 +100,14 @@ typedef struct JointFrame {
 
 typedef struct Cluster {
   int first_node, first_contact, first_joint, first_column, first_block;
-  int node_count, contact_count, joint_count, block_count;
+  int node_count, contact_count, joint_count, gear_count /* over joints */, block_count;
 
   /* The rest is set when the solve begins. Arrays by node have a spare at the end. */
   Node *nodes;
   Member *contacts, *joints;
-  JointFrame *frames;
+  JointFrame *frames; /* by joint, and then those of geared joints */
   DirectRow *rows;
-  int row_count;
+  int frame_count, row_count;
   Matrix matrix;
   bool has_factor;
   float crowding;                     /* the greatest of its bodies' */
@@ -142,8 +146,12 @@ static inline int first_joint_row(const Cluster *cluster) {
   return cluster->joint_count > 0 ? cluster->joints->first_row : cluster->row_count;
 }
 
-static inline double row_along(const DirectRow *row, const Twist *by_node) {
+static inline double pair_along(const DirectRow *row, const Twist *by_node) {
   return twist_dot(row->jacobian[0], by_node[row->nodes[0]]) + twist_dot(row->jacobian[1], by_node[row->nodes[1]]);
+}
+
+static inline double row_along(const DirectRow *row, const Twist *by_node) {
+  return row->continues ? pair_along(row, by_node) + pair_along(row + 1, by_node) : pair_along(row, by_node);
 }
 
 /* Of a lock or a stop: how far it is from holding, or less than 0. */

@@ -11,6 +11,9 @@ static inline Cluster *cluster_of(const Workspace *workspace, int index) {
 
 /* ---- choose.c ---- */
 
+/* The need of a body that must be chosen, whatever that costs. */
+#define ESSENTIAL FLT_MAX
+
 /* In the arena. */
 typedef struct Choice {
   float *needs;         /* by awake index: how many times its threshold the body's strain is; 0 if it is not chosen */

@@ -98,7 +98,7 @@ static void pose_stop(const Round *round, DirectRow *row) {
   if (-row->speed * row->unit <= workspace->solver->strain_scale.bounce_threshold) return;
   /* The integrator's velocities lag half a substep behind its positions. */
   double lag = round->keeps_time ? gain * (0.5 + round->time * workspace->inverse_substep) : 0;
-  row->target = -row->restitution * (row->speed + lag) - lag;
+  row->target = min_d(-row->restitution * (row->speed + lag) - lag, 2 * workspace->world->settings.max_speed);
 }
 
 static void pose_round(const Round *round) {

@@ -1,156 +1,11 @@
-/* Joints as rows of the direct solver. A joint has up to three axes: coordinates of its two bodies, each with a
-   position and a Jacobian. Its rows are locks, limits, motors and springs along those, as the table of kinds says. */
+/* Joints as rows of the direct solver: locks, limits, motors and springs along their axes, as the table of kinds says.
+ */
 #include "base/trig.h"
-#include "model/joint_geometry.h"
-#include "solver/direct/direct.h"
+#include "solver/direct/joint_axes.h"
+#include "solver/motors.h"
 #include "solver/springs.h"
 
-/* ---- Axes ---- */
-
-typedef struct EndPose {
-  Vec center, arm;
-  Twist moved; /* these two: since the step began */
-  Rotation turned;
-} EndPose;
-
-typedef struct Axis {
-  Twist jacobian[2];
-  double position;
-} Axis;
-
-/* The third axis is the angle for all that have one, and is found for every joint. */
-enum { ANGLE = 2 };
-
-typedef void AxisFinder(const JointFrame *frame, const EndPose ends[2], Axis axes[MAX_AXES]);
-
-static Vec anchor_of(const EndPose *end) { return vec_add(end->center, end->arm); }
-static Vec between_anchors(const EndPose ends[2]) { return vec_sub(anchor_of(&ends[1]), anchor_of(&ends[0])); }
-static Twist push_at(Vec arm, Vec direction) { return (Twist){direction.x, direction.y, vec_cross(arm, direction)}; }
-
-static Axis linear_axis(Vec arm_a, Vec arm_b, Vec direction, double position) {
-  return (Axis){{push_at(arm_a, vec_neg(direction)), push_at(arm_b, direction)}, position};
-}
-
-/* From a's anchor to b's, along the world's x and y. */
-static void point_axes(const JointFrame *frame, const EndPose ends[2], Axis axes[MAX_AXES]) {
-  (void)frame;
-  Vec between = between_anchors(ends);
-  axes[0] = linear_axis(ends[0].arm, ends[1].arm, vec(1, 0), between.x);
-  axes[1] = linear_axis(ends[0].arm, ends[1].arm, vec(0, 1), between.y);
-}
-
-/* The motion of b's centre against the point of a that is there. */
-static void center_axes(const JointFrame *frame, const EndPose ends[2], Axis axes[MAX_AXES]) {
-  (void)frame;
-  Vec arm = vec_sub(ends[1].center, ends[0].center);
-  axes[0] = linear_axis(arm, vec(0, 0), vec(1, 0), 0);
-  axes[1] = linear_axis(arm, vec(0, 0), vec(0, 1), 0);
-}
-
-/* Across and along an axis that turns with a. */
-static void slide_axes(const JointFrame *frame, const EndPose ends[2], Axis axes[MAX_AXES]) {
-  Vec between = between_anchors(ends), arm_a = vec_add(ends[0].arm, between);
-  Vec along = rotate(ends[0].turned, frame->direction), across = vec_left(along);
-  axes[0] = linear_axis(arm_a, ends[1].arm, across, vec_dot(between, across));
-  axes[1] = linear_axis(arm_a, ends[1].arm, along, vec_dot(between, along));
-}
-
-/* The distance between the anchors, and the direction across it. */
-static void span_axes(const JointFrame *frame, const EndPose ends[2], Axis axes[MAX_AXES]) {
-  (void)frame;
-  Vec between = between_anchors(ends), along = vec_unit(between);
-  axes[0] = linear_axis(ends[0].arm, ends[1].arm, along, vec_dot(between, along));
-  axes[1] = linear_axis(ends[0].arm, ends[1].arm, vec_left(along), 0);
-}
-
-static void gear_axes(const JointFrame *frame, const EndPose ends[2], Axis axes[MAX_AXES]) {
-  double ratio = frame->joint->ratio;
-  axes[ANGLE] =
-      (Axis){{{0, 0, -ratio}, {0, 0, 1}}, frame->angle + ends[1].moved.angular - ratio * ends[0].moved.angular};
-}
-
-/* a's side of the rope, plus the ratio times b's. */
-static void pulley_axes(const JointFrame *frame, const EndPose ends[2], Axis axes[MAX_AXES]) {
-  for (int side = 0; side < 2; side++) {
-    Vec rope = vec_sub(anchor_of(&ends[side]), frame->grounds[side]);
-    Vec pull = vec_scale(vec_unit(rope), side ? frame->joint->ratio : 1);
-    axes[0].jacobian[side] = push_at(ends[side].arm, pull);
-    axes[0].position = (side ? axes[0].position : 0) + vec_dot(rope, pull);
-  }
-}
-
-/* ---- Kinds ---- */
-
-enum RowTrait {
-  FREED_BY_DRIVE = 1 << 0, /* a spring or limits take the place of its last lock */
-  HAS_LENGTH = 1 << 1,     /* its first axis is at rest at the joint's length */
-  GOES_SLACK = 1 << 2,     /* that length is only an upper limit */
-  SWINGS = 1 << 3,         /* its second axis is across a span, which tension holds straight */
-  PULLS = 1 << 4           /* its first two axes are a motor of bounded force */
-};
-
-typedef struct JointKind {
-  AxisFinder *find_axes;
-  int lock_count;
-  uint8_t locks[MAX_AXES]; /* the axis of each of the joint's lock_forces */
-  uint8_t free_axis;       /* of its limits and its spring */
-  uint8_t motor_axis;
-  uint8_t traits;
-} JointKind;
-
-static const JointKind KINDS[] = {
-    [R2_REVOLUTE] = {point_axes, 2, {0, 1}, ANGLE, ANGLE, 0},
-    [R2_PRISMATIC] = {slide_axes, 2, {0, ANGLE}, 1, 1, 0},
-    [R2_WHEEL] = {slide_axes, 1, {0}, 1, ANGLE, 0},
-    [R2_DISTANCE] = {span_axes, 1, {0}, 0, 0, FREED_BY_DRIVE | HAS_LENGTH | SWINGS},
-    [R2_ROPE] = {span_axes, 0, {0}, 0, 0, HAS_LENGTH | GOES_SLACK | SWINGS},
-    [R2_WELD] = {point_axes, 3, {0, 1, ANGLE}, ANGLE, ANGLE, FREED_BY_DRIVE},
-    [R2_MOUSE] = {point_axes, 0, {0}, 0, 0, PULLS},
-    [R2_MOTOR] = {center_axes, 0, {0}, 0, ANGLE, PULLS},
-    [R2_GEAR] = {gear_axes, 1, {ANGLE}, 0, 0, 0},
-    [R2_PULLEY] = {pulley_axes, 0, {0}, 0, 0, HAS_LENGTH | GOES_SLACK},
-};
-_Static_assert(COUNT_OF(KINDS) == JOINT_TYPE_COUNT, "each type of joint needs its axes and rows");
-
-/* At `elapsed` seconds into the step, with the nodes where their `moved` and `turned` say. */
-static void find_axes(const Cluster *cluster, int joint, double elapsed, EndPose ends[2], Axis axes[MAX_AXES]) {
-  const JointFrame *frame = &cluster->frames[joint];
-  for (int side = 0; side < 2; side++) {
-    int index = cluster->joints[joint].nodes[side];
-    EndPose *end = &ends[side];
-    if (index < cluster->node_count) {
-      end->moved = cluster->nodes[index].moved;
-      end->turned = cluster->nodes[index].turned;
-    } else {
-      end->moved = twist_scale(frame->velocities[side], elapsed);
-      end->turned = end->moved.angular == 0 ? (Rotation){1, 0} : rotation_of(end->moved.angular);
-    }
-    end->center = vec_add(frame->centers[side], vec(end->moved.x, end->moved.y));
-    end->arm = rotate(end->turned, frame->arms[side]);
-  }
-  axes[ANGLE] = (Axis){{{0, 0, -1}, {0, 0, 1}}, frame->angle + ends[1].moved.angular - ends[0].moved.angular};
-  KINDS[frame->joint->type].find_axes(frame, ends, axes);
-}
-
 /* ---- Preparing ---- */
-
-static JointFrame frame_of(const r2_world *world, const Joint *joint) {
-  JointFrame frame = {.joint = joint};
-  const Body *a = joint_end(world, joint, 0), *b = joint_end(world, joint, 1);
-  Vec origin = is_dynamic(b) ? b->center : a->center;
-  for (int side = 0; side < 2; side++) {
-    const Body *body = joint->type == R2_MOUSE && side == 0 ? &r2i_world_frame : side ? b : a;
-    Vec anchor = joint_anchor(world, joint, side), center = body->type == R2_STATIC ? anchor : body->center;
-    frame.centers[side] = vec_sub(center, origin);
-    frame.arms[side] = vec_sub(anchor, center);
-    frame.grounds[side] = vec_sub(joint->grounds[side], origin);
-    frame.velocities[side] = (Twist){body->velocity.x, body->velocity.y, body->velocity.angular};
-  }
-  frame.direction = joint->type == R2_MOTOR ? joint_velocity(world, joint) : joint_axis(world, joint);
-  frame.angle = joint->type == R2_GEAR ? b->angle - joint->ratio * a->angle - joint->gear_offset
-                                       : b->angle - a->angle - joint->zero_angle;
-  return frame;
-}
 
 /* One joint on its way into rows. */
 typedef struct RowMaker {
@@ -234,24 +89,51 @@ static void add_pull(RowMaker *maker) {
 
 static void add_motor(RowMaker *maker, int axis) {
   const Joint *joint = maker->frame->joint;
-  double fastest = 2 * (axis == ANGLE ? MAX_ANGULAR_SPEED : maker->workspace->world->settings.max_speed);
   DirectRow *row = add_row(maker, ROW_MOTOR, ROLE_MOTOR, axis, 1, 0, joint->motor_force);
-  row->wanted_speed = clamp_d(joint->motor.speed, -fastest, fastest);
+  row->wanted_speed = motor_speed(maker->workspace->world, joint, maker->workspace->solver->dt);
+  row->only_pulls = !motor_pushes(joint);
   row->max_impulse = joint->motor.max_effort * maker->workspace->substep;
   if (fabs(row->load) >= 0.99 * row->max_impulse) row->load_state = row->load > 0 ? ROW_AT_HIGH : ROW_AT_LOW;
+}
+
+static void add_gear_over_joints(RowMaker *maker, int joint) {
+  const r2_world *world = maker->workspace->world;
+  Cluster *cluster = maker->cluster;
+  const Joint *gear = maker->frame->joint;
+  if (!gear_is_meshed(world, gear)) return;
+  JointFrame *geared = &cluster->frames[cluster->frame_count];
+  cluster->frame_count += 2;
+  for (int side = 0; side < 2; side++)
+    geared[side] = r2i_joint_frame(world, joint_at(world, gear->geared[side]), maker->workspace->solver->dt);
+  maker->frame->geared = geared;
+  r2i_find_axes(cluster, joint, 0, (EndPose[2]){0}, maker->axes);
+  DirectRow *row = add_row(maker, ROW_LOCK, ROLE_LOCK, ANGLE, 1, 0, gear->lock_forces[0]);
+  DirectRow *rest = add_row(maker, ROW_SPRING, ROLE_DAMPER, CARRIERS, 1, 0, 0);
+  row->continues = true;
+  if (geared[1].joint->type == R2_PRISMATIC) row->unit = 1;
+  rest->block = NONE;
+  for (int side = 0; side < 2; side++) rest->nodes[side] = maker->member->carriers[side];
+  const Twist *own = maker->axes[ANGLE].jacobian, *carried = maker->axes[CARRIERS].jacobian;
+  double inverse_mass = inverse_mass_between(cluster, row->nodes, own, own) +
+                        inverse_mass_between(cluster, rest->nodes, carried, carried);
+  row->mass = inverse_mass > 0 ? 1 / inverse_mass : 0;
 }
 
 void r2i_prepare_joint_rows(const Workspace *workspace, Cluster *cluster, int joint) {
   const r2_world *world = workspace->world;
   const Joint *record = joint_at(world, cluster->joints[joint].index);
-  const JointKind *kind = &KINDS[record->type];
+  const JointKind *kind = &r2i_joint_kinds[record->type];
   RowMaker maker = {workspace, cluster, &cluster->joints[joint], &cluster->frames[joint],
                     .extent = joint_extent(world, record)};
-  *maker.frame = frame_of(world, record);
+  *maker.frame = r2i_joint_frame(world, record, workspace->solver->dt);
+  if (is_over_joints(record)) {
+    add_gear_over_joints(&maker, joint);
+    return;
+  }
   EndPose ends[2];
-  find_axes(cluster, joint, 0, ends, maker.axes);
+  r2i_find_axes(cluster, joint, 0, ends, maker.axes);
   double rest = kind->traits & HAS_LENGTH ? record->length : 0;
-  bool is_freed = (kind->traits & FREED_BY_DRIVE) && (record->parts & (R2_JOINT_SPRING | R2_JOINT_LIMITS));
+  bool is_freed = (kind->traits & FREED_BY_DRIVE) && (record->parts & JOINT_DRIVES);
   int lock_count = kind->lock_count - is_freed;
   for (int i = 0; i < lock_count; i++)
     add_row(&maker, ROW_LOCK, ROLE_LOCK + i, kind->locks[i], 1, rest, record->lock_forces[i]);
@@ -264,18 +146,17 @@ void r2i_prepare_joint_rows(const Workspace *workspace, Cluster *cluster, int jo
     add_row(&maker, ROW_STOP, ROLE_LIMIT, kind->free_axis, 1, record->limits.low, record->limit_force);
     add_row(&maker, ROW_STOP, ROLE_LIMIT, kind->free_axis, -1, record->limits.high, record->limit_force);
   }
-  if (kind->traits & GOES_SLACK) add_row(&maker, ROW_STOP, ROLE_LIMIT, 0, -1, rest, record->limit_force);
+  if ((kind->traits & GOES_SLACK) && !is_winch(record))
+    add_row(&maker, ROW_STOP, ROLE_LIMIT, 0, -1, rest, record->limit_force);
   if (kind->traits & SWINGS) add_row(&maker, ROW_SPRING, ROLE_DAMPER, 1, 1, 0, 0);
 }
 
 /* ---- The substeps ---- */
 
 /* The pull is bounded by a circle. Each row gets what the circle leaves it beside the other's likely impulse. */
-static void aim_pull(const Workspace *workspace, const Cluster *cluster, const JointFrame *frame, Rotation turned,
-                     DirectRow rows[2]) {
-  double fastest = 2 * workspace->world->settings.max_speed, likely[2];
+static void aim_pull(const Cluster *cluster, const JointFrame *frame, Rotation turned, DirectRow rows[2]) {
+  double likely[2];
   Vec velocity = frame->joint->type == R2_MOTOR ? rotate(turned, frame->direction) : vec(0, 0);
-  if (vec_length(velocity) > fastest) velocity = vec_scale(vec_unit(velocity), fastest);
   for (int i = 0; i < 2; i++) {
     DirectRow *row = &rows[i];
     row->wanted_speed = i ? velocity.y : velocity.x;
@@ -290,6 +171,18 @@ static void aim_pull(const Workspace *workspace, const Cluster *cluster, const J
   }
 }
 
+/* The speed that a gear's carriers give its row, where they are not dynamic. */
+static double carriers_offset(const Cluster *cluster, const JointFrame *frame, const DirectRow *rest) {
+  double offset = 0;
+  for (int side = 0; side < 2; side++) {
+    const JointFrame *geared = &frame->geared[side];
+    int carrier = geared->joint->bodies[0] == frame->joint->bodies[side];
+    if (rest->nodes[side] == cluster->node_count)
+      offset += twist_dot(rest->jacobian[side], geared->velocities[carrier]);
+  }
+  return offset;
+}
+
 void r2i_update_joint_rows(const Workspace *workspace, Cluster *cluster) {
   double elapsed = (double)workspace->substep * workspace->substep_index;
   for (int joint = 0; joint < cluster->joint_count; joint++) {
@@ -298,7 +191,7 @@ void r2i_update_joint_rows(const Workspace *workspace, Cluster *cluster) {
     DirectRow *rows = cluster->rows + member->first_row;
     EndPose ends[2];
     Axis axes[MAX_AXES];
-    find_axes(cluster, joint, elapsed, ends, axes);
+    r2i_find_axes(cluster, joint, elapsed, ends, axes);
     for (int i = 0; i < member->row_count; i++) {
       const Axis *axis = &axes[frame->axes[i]];
       double sign = frame->signs[i];
@@ -311,13 +204,17 @@ void r2i_update_joint_rows(const Workspace *workspace, Cluster *cluster) {
           rows[i].offset += twist_dot(rows[i].jacobian[side], frame->velocities[side]);
       }
     }
-    const JointKind *kind = &KINDS[frame->joint->type];
+    if (frame->geared) {
+      rows[0].offset += carriers_offset(cluster, frame, &rows[1]);
+      rows[1].offset = 0;
+    }
+    const JointKind *kind = &r2i_joint_kinds[frame->joint->type];
     if (workspace->substep_index == 0) {
       frame->bending_arms[0] =
-          vec_length(kind->find_axes == slide_axes ? vec_sub(anchor_of(&ends[1]), ends[0].center) : ends[0].arm);
+          vec_length(kind->traits & SLIDES ? vec_sub(anchor_of(&ends[1]), ends[0].center) : ends[0].arm);
       frame->bending_arms[1] = vec_length(ends[1].arm);
     }
-    if (kind->traits & PULLS) aim_pull(workspace, cluster, frame, ends[0].turned, rows);
+    if (kind->traits & PULLS) aim_pull(cluster, frame, ends[0].turned, rows);
   }
 }
 
@@ -353,7 +250,7 @@ bool r2i_stiffen_joints(const Workspace *workspace, Cluster *cluster, bool for_l
     double pull = workspace->substep * vec_length(linear_load(cluster, member, for_last_solve));
     for (int side = 0; side < 2; side++)
       cluster->nodes[member->nodes[side]].tension += pull * frame->bending_arms[side];
-    if (!(KINDS[frame->joint->type].traits & SWINGS)) continue;
+    if (!(r2i_joint_kinds[frame->joint->type].traits & SWINGS)) continue;
     DirectRow *damper = &cluster->rows[member->first_row + member->row_count - 1];
     double length = max_d(frame->positions[0], workspace->world->settings.tolerances.slop);
     has_doubled |= raise_damping(&damper->weight, pull / length, damper->mass);
@@ -377,7 +274,7 @@ void r2i_find_joint_curls(const Workspace *workspace, Cluster *cluster) {
     const Member *member = &cluster->joints[joint];
     EndPose ends[2];
     Axis axes[MAX_AXES];
-    find_axes(cluster, joint, elapsed, ends, axes);
+    r2i_find_axes(cluster, joint, elapsed, ends, axes);
     for (int i = 0; i < member->row_count; i++) {
       DirectRow *row = &cluster->rows[member->first_row + i];
       if (row->kind > ROW_STOP || frame->axes[i] == ANGLE) continue;
@@ -398,19 +295,22 @@ void r2i_store_joint_rows(const Workspace *workspace, const Cluster *cluster, in
   const Member *member = &cluster->joints[joint];
   const JointFrame *frame = &cluster->frames[joint];
   Joint *record = joint_at(workspace->world, member->index);
-  double loads[ROLE_DAMPER + 1] = {0}, twist = 0, step_rate = 1 / workspace->solver->dt, strain = 0;
+  double loads[ROLE_DAMPER + 1] = {0}, twist = 0, effort = 0, step_rate = 1 / workspace->solver->dt, strain = 0;
   double per_speed = JOINT_STRAIN_SHARE * workspace->solver->strain_scale.per_acceleration * workspace->inverse_substep;
   double per_error = 1 / (JOINT_TOLERANCE * workspace->world->settings.tolerances.slop);
   for (int i = 0; i < member->row_count; i++) {
     const DirectRow *row = &cluster->rows[member->first_row + i];
     loads[frame->roles[i]] += frame->signs[i] * row->load * workspace->inverse_substep;
-    if (frame->axes[i] == ANGLE) twist += frame->signs[i] * row->total;
+    if (frame->axes[i] == ANGLE && (!frame->geared || frame->geared[1].joint->type == R2_REVOLUTE))
+      twist += row->jacobian[1].angular * row->total;
+    if (frame->roles[i] == ROLE_MOTOR) effort = row->total;
     if (row->kind <= ROW_STOP && row->mass > 0 && row->mass < UNYIELDING / 4)
       strain = max_d(strain, row->unit * max_d(fabs(row->load) / row->mass * per_speed, row_error(row) * per_error));
   }
   for (int i = 0; i < COUNT_OF(record->lock_forces); i++) record->lock_forces[i] = storable(loads[ROLE_LOCK + i]);
   record->limit_force = storable(loads[ROLE_LIMIT]);
   record->motor_force = storable(loads[ROLE_MOTOR]);
+  record->motor_effort = storable(effort * step_rate);
   record->spring_force = storable(loads[ROLE_SPRING]);
   record->reaction_x = storable(frame->total_impulse.x * step_rate);
   record->reaction_y = storable(frame->total_impulse.y * step_rate);

@@ -45,7 +45,7 @@ void r2i_bound_row(const Cluster *cluster, DirectRow *row) {
                      : UNYIELDING;
   if (row->kind == ROW_MOTOR) bound = min_d(row->max_impulse, cluster->max_motor_impulse * row->unit);
   double spent = row->kind == ROW_MOTOR ? row->impacts : 0;
-  row->high = bound - spent;
+  row->high = (row->only_pulls ? 0 : bound) - spent;
   row->low = row->kind == ROW_STOP ? 0 : -bound - spent;
 }
 
@@ -57,6 +57,29 @@ static void add_square(DiagonalBlock *block, Twist j, double weight) {
   block->ax += weighted.angular * j.x;
   block->ay += weighted.angular * j.y;
   block->aa += weighted.angular * j.angular;
+}
+
+/* The rows of a block belong to the later of its two nodes. */
+ALWAYS_INLINE void add_product(OffDiagonalBlock *block, Twist later, Twist earlier, double weight) {
+  Twist down = twist_scale(later, weight);
+  *block = (OffDiagonalBlock){twist_add_scaled(block->x, earlier, down.x), twist_add_scaled(block->y, earlier, down.y),
+                              twist_add_scaled(block->angular, earlier, down.angular)};
+}
+
+/* What the third and fourth bodies of a row add. One that it has twice has no Jacobian in its later place. */
+static void add_continuation(const Matrix *matrix, const DirectRow *row) {
+  for (int i = 2; i < 4; i++) {
+    int node = row[1].nodes[i % 2];
+    Twist own = row[1].jacobian[i % 2];
+    add_square(&matrix->diagonal[node], own, row->weight);
+    for (int j = 0; j < i && node < matrix->size; j++) {
+      int other = row[j / 2].nodes[j % 2];
+      if (other == node || other == matrix->size) continue;
+      Twist its = row[j / 2].jacobian[j % 2];
+      add_product(&matrix->blocks[r2i_find_block(matrix, node, other)], node > other ? own : its,
+                  node > other ? its : own, row->weight);
+    }
+  }
 }
 
 static void factor(Cluster *cluster) {
@@ -71,20 +94,23 @@ static void factor(Cluster *cluster) {
     if (!row->is_factored) continue;
     add_square(&matrix->diagonal[row->nodes[0]], row->jacobian[0], row->weight);
     add_square(&matrix->diagonal[row->nodes[1]], row->jacobian[1], row->weight);
+    if (row->continues) add_continuation(matrix, row);
     if (row->block == NONE) continue;
     int later = row->nodes[1] > row->nodes[0];
-    Twist down = twist_scale(row->jacobian[later], row->weight), across = row->jacobian[!later];
-    OffDiagonalBlock *block = &matrix->blocks[row->block];
-    *block = (OffDiagonalBlock){twist_add_scaled(block->x, across, down.x), twist_add_scaled(block->y, across, down.y),
-                                twist_add_scaled(block->angular, across, down.angular)};
+    add_product(&matrix->blocks[row->block], row->jacobian[later], row->jacobian[!later], row->weight);
   }
   r2i_factor(matrix);
   cluster->has_factor = true;
 }
 
-static void add_impulse(const DirectRow *row, Twist *by_node, double impulse) {
+ALWAYS_INLINE void add_to_pair(const DirectRow *row, Twist *by_node, double impulse) {
   for (int side = 0; side < 2; side++)
     by_node[row->nodes[side]] = twist_add_scaled(by_node[row->nodes[side]], row->jacobian[side], impulse);
+}
+
+static void add_impulse(const DirectRow *row, Twist *by_node, double impulse) {
+  add_to_pair(row, by_node, impulse);
+  if (row->continues) add_to_pair(row + 1, by_node, impulse);
 }
 
 /* Turns impulses into changes of velocity. */
@@ -155,9 +181,10 @@ static bool pivot(Cluster *cluster, bool bounds_friction, bool only_first) {
 }
 
 static void apply_impulse(const Cluster *cluster, const DirectRow *row, double impulse) {
-  for (int side = 0; side < 2; side++) {
-    const Node *node = &cluster->nodes[row->nodes[side]];
-    Twist *change = &cluster->changes[row->nodes[side]], j = row->jacobian[side];
+  for (int i = 0; i < (row->continues ? 4 : 2); i++) {
+    int index = row[i / 2].nodes[i % 2];
+    const Node *node = &cluster->nodes[index];
+    Twist *change = &cluster->changes[index], j = row[i / 2].jacobian[i % 2];
     double linear = impulse / node->mass;
     *change = (Twist){change->x + j.x * linear, change->y + j.y * linear,
                       change->angular + j.angular * impulse / node->inertia};

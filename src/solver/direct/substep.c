@@ -73,6 +73,7 @@ static void prepare_nodes(const Workspace *workspace, Cluster *cluster) {
 static void prepare(const Workspace *workspace, Cluster *cluster) {
   prepare_nodes(workspace, cluster);
   cluster->row_count = 0;
+  cluster->frame_count = cluster->joint_count;
   for (Member *contact = cluster->contacts; contact < cluster->contacts + cluster->contact_count; contact++) {
     contact->first_row = cluster->row_count;
     r2i_prepare_contact_rows(workspace, cluster, contact);

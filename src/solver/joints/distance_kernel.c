@@ -1,4 +1,4 @@
-/* A rod between two anchors. A spring or limits free its length. */
+/* A rod between two anchors. A spring, limits or a winch free its length. */
 #include "solver/joints/prepare.h"
 
 #define JOINT_KERNEL r2i_distance
@@ -14,8 +14,9 @@ typedef struct Rows {
 KERNEL_PART void prepare_lane(Rows *rows, const Source *source) {
   const Joint *joint = source->joint;
   set_lane(&rows->length, source->lane, joint->length);
-  set_lane(&rows->rigid, source->lane, !(joint->parts & (R2_JOINT_SPRING | R2_JOINT_LIMITS)));
+  set_lane(&rows->rigid, source->lane, !(joint->parts & ANY_DRIVE));
   prepare_limit(&rows->drive.limit, source, joint->length);
+  prepare_motor(&rows->drive.motor, source);
   prepare_spring(&rows->drive.spring, source, summed_inverse_mass(source), joint->length, joint->length);
 }
 

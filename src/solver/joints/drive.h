@@ -15,7 +15,7 @@ typedef struct Limit {
 } Limit;
 
 typedef struct Motor {
-  Wide speed, max_impulse, impulse;
+  Wide speed, min_impulse, max_impulse, impulse;
 } Motor;
 
 typedef struct Spring {
@@ -56,7 +56,7 @@ KERNEL_PART Wide spring_impulse(const StepContext *context, Spring *spring, cons
 }
 
 KERNEL_PART Wide motor_impulse(const Motor *motor, const JointRow *row, Wide halt) {
-  return w_clamp(w_add_mul(halt, row->mass, motor->speed), w_neg(motor->max_impulse), motor->max_impulse);
+  return w_clamp(w_add_mul(halt, row->mass, motor->speed), motor->min_impulse, motor->max_impulse);
 }
 
 /* Against a stop that lies `separation` below. Short of it, the row may close the separation in one substep. */

@@ -1,4 +1,5 @@
-/* A gear: b turns `ratio` times as far as a. */
+/* A gear: b turns `ratio` times as far as a. One that ties two joints has up to four bodies, and is always left to the
+ * direct solver. */
 #include "solver/joints/prepare.h"
 
 #define JOINT_KERNEL r2i_gear
@@ -14,7 +15,7 @@ typedef struct Rows {
 KERNEL_PART void prepare_lane(Rows *rows, const Source *source) {
   const Joint *joint = source->joint;
   set_lane(&rows->ratio, source->lane, joint->ratio);
-  set_lane(&rows->start_error, source->lane, source->b.angle - joint->ratio * source->a.angle - joint->length);
+  set_lane(&rows->start_error, source->lane, source->b.angle - joint->ratio * source->a.angle - joint->gear_offset);
 }
 
 KERNEL_PART void aim(Rows *rows, const Pair *pair, const CurrentPose *pose) {

@@ -16,11 +16,10 @@ typedef struct Rows {
 
 KERNEL_PART void prepare_lane(Rows *rows, const Source *source) {
   const Joint *joint = source->joint;
-  double fastest = 2 * source->work->world->settings.max_speed, speed = vec_length(joint->axis);
-  Vec velocity = speed > fastest ? vec_scale(joint->axis, fastest / speed) : joint->axis;
-  set_lane_vec(&rows->start_velocity, source->lane, rotate(body_of(source, 0)->rotation, velocity));
+  set_lane_vec(&rows->start_velocity, source->lane,
+               motor_velocity(source->work->world, joint, source->work->solver->dt));
   set_lane(&rows->max_impulse, source->lane, joint->max_force * source->work->substep);
-  prepare_motor(&rows->drive.motor, source, MAX_ANGULAR_SPEED);
+  prepare_motor(&rows->drive.motor, source);
 }
 
 KERNEL_PART void aim(Rows *rows, const Pair *pair, const CurrentPose *pose) {

@@ -16,6 +16,7 @@ typedef struct Block {
   Rows rows;
   WideVec shortfall_a, shortfall_b; /* the linear parts */
   Wide total_angular;               /* on b, about its anchor */
+  Wide total_motor;
 } Block;
 
 /* A bare hinge gives no torque, and its impulse does not turn with the bodies, so its Block ends at `drive`. */
@@ -141,7 +142,7 @@ KERNEL_PART void prepare(const Workspace *work, const Bundle *first, const Bundl
     common->total = (WideVec){w_zero(), w_zero()};
     if (!is_bare_hinge(block)) {
       const Tolerances *tolerances = &work->world->settings.tolerances;
-      block->total_angular = w_zero();
+      block->total_angular = block->total_motor = w_zero();
       block->rows.drive.push_spin =
           w_div(w_all(tolerances->push_speed), w_max(w_max(a.y, b.y), w_all(tolerances->slop)));
     }
@@ -219,6 +220,8 @@ KERNEL_PART void add_to_total(Block *block, const CurrentPose *pose) {
   Push push = given(&block->rows);
   block->rows.common.total = wv_add(block->rows.common.total, push.linear_b);
   if (is_bare_hinge(block)) return;
+  if (block->rows.common.parts & R2_JOINT_MOTOR)
+    block->total_motor = w_add(block->total_motor, block->rows.drive.motor.impulse);
   block->total_angular = w_add(block->total_angular, w_sub(push.angular_b, wv_cross(pose->arm_b, push.linear_b)));
 }
 
@@ -279,6 +282,8 @@ KERNEL_PART void store(const Workspace *work, const Bundle *first, const Bundle 
     for (int lane = 0; lane < LANES; lane++) joints[lane] = joint_at(work->world, bundle->members[lane]);
     store_strain(work, bundle, joints, &block->rows);
     store_warm_starts(joints, &block->rows, context.inverse_substep);
+    if (block->rows.common.parts & R2_JOINT_MOTOR)
+      store_field(joints, offsetof(Joint, motor_effort), w_mul(block->total_motor, step_rate));
     store_field(joints, offsetof(Joint, reaction_x), w_mul(block->rows.common.total.x, step_rate));
     store_field(joints, offsetof(Joint, reaction_y), w_mul(block->rows.common.total.y, step_rate));
     store_field(joints, offsetof(Joint, reaction_torque),

@@ -4,6 +4,7 @@
 #include "model/joint_geometry.h"
 #include "solver/joints/drive.h"
 #include "solver/joints/joints.h"
+#include "solver/motors.h"
 #include "solver/springs.h"
 
 /* What every type's Rows begin with. */
@@ -76,12 +77,13 @@ ALWAYS_INLINE void prepare_limit(Limit *limit, const Source *source, double orig
                 limited ? joint->limits.high - origin : NO_LIMIT);
 }
 
-/* Two bodies can differ by twice the fastest speed of one. */
-ALWAYS_INLINE void prepare_motor(Motor *motor, const Source *source, double fastest) {
+ALWAYS_INLINE void prepare_motor(Motor *motor, const Source *source) {
   if (!(source->parts & R2_JOINT_MOTOR)) return;
   const Joint *joint = source->joint;
-  set_lane(&motor->speed, source->lane, clamp_d(joint->motor.speed, -2 * fastest, 2 * fastest));
-  set_lane(&motor->max_impulse, source->lane, joint->motor.max_effort * source->work->substep);
+  double max_impulse = joint->motor.max_effort * source->work->substep;
+  set_lane(&motor->speed, source->lane, motor_speed(source->work->world, joint, source->work->solver->dt));
+  set_lane(&motor->min_impulse, source->lane, -max_impulse);
+  set_lane(&motor->max_impulse, source->lane, motor_pushes(joint) ? max_impulse : 0);
   prepare_impulse(&motor->impulse, source, joint->motor_force);
 }
 

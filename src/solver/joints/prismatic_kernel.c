@@ -18,7 +18,7 @@ KERNEL_PART void prepare_lane(Rows *rows, const Source *source) {
   prepare_axis(&rows->start_axis, source);
   set_lane(&rows->start_angle, source->lane, start_angle(source));
   prepare_limit(&rows->drive.limit, source, 0);
-  prepare_motor(&rows->drive.motor, source, source->work->world->settings.max_speed);
+  prepare_motor(&rows->drive.motor, source);
   prepare_spring(&rows->drive.spring, source, summed_inverse_mass(source), 0, 0);
 }
 

@@ -16,7 +16,7 @@ KERNEL_PART void prepare_lane(Rows *rows, const Source *source) {
   if (!source->parts) return;
   double angle = start_angle(source);
   prepare_limit(&rows->drive.limit, source, angle);
-  prepare_motor(&rows->drive.motor, source, MAX_ANGULAR_SPEED);
+  prepare_motor(&rows->drive.motor, source);
   prepare_spring(&rows->drive.spring, source, summed_inverse_inertia(source), angle, 0);
 }
 

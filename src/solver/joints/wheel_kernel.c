@@ -17,7 +17,7 @@ ALWAYS_INLINE unsigned suspension_parts(const Rows *rows) { return rows->common.
 KERNEL_PART void prepare_lane(Rows *rows, const Source *source) {
   prepare_axis(&rows->start_axis, source);
   prepare_limit(&rows->drive.limit, source, 0);
-  prepare_motor(&rows->drive.motor, source, MAX_ANGULAR_SPEED);
+  prepare_motor(&rows->drive.motor, source);
   prepare_spring(&rows->drive.spring, source, summed_inverse_mass(source), 0, 0);
 }
 

@@ -1,0 +1,232 @@
+/* A blast. Each convex piece is struck along the way from the blast to its nearest point. Its width across that way is
+   divided into strips, and each strip that the blast can see gets its share of the impulse where it meets the piece. So
+   nothing is too small to be struck, and a blast on a surface is at its strongest. */
+#include "collision/distance.h"
+#include "collision/ray.h"
+#include "model/body.h"
+#include "objects/handles.h"
+#include "query/filter.h"
+
+enum { STRIPS = 16 };
+
+/* In slops: how far a blast on a surface is moved off it, and how much must be in the way to shield. */
+#define CLEARANCE 0.01
+
+typedef struct Target {
+  uint64_t ids[2]; /* of its body and its collider */
+  int collider, piece;
+} Target;
+
+typedef struct Blast {
+  r2_world *world;
+  r2_explosion def;
+  Filter filter;
+  const Collider *collider; /* whose pieces are being listed */
+  const Target *target;     /* these two: of the present line of sight */
+  Ray sight;
+  bool is_blocked;
+} Blast;
+
+static Frame frame_of(const r2_world *world, const Collider *collider) {
+  return body_frame(body_at(world, collider->body));
+}
+
+/* ---- What is in range ---- */
+
+static r2_aabb range_of(const Blast *blast) {
+  return aabb_grown((r2_aabb){blast->def.position, blast->def.position}, blast->def.radius);
+}
+
+static bool list_piece(void *context, int piece) {
+  const Blast *blast = context;
+  const Collider *collider = blast->collider;
+  Target target = {
+      {body_at(blast->world, collider->body)->identity.id, collider->identity.id}, collider_slot(collider), piece};
+  return r2i_append_result(blast->world, &target, sizeof target);
+}
+
+static bool is_ignored(const Blast *blast, const Collider *collider) {
+  return blast->filter.ignores_any &&
+         body_at(blast->world, collider->body)->visit_stamp == blast->world->last_visit_stamp;
+}
+
+static bool list_proxy(void *context, int index) {
+  Blast *blast = context;
+  const Proxy *proxy = proxy_at(blast->world, index);
+  const Collider *collider = blast->collider = collider_at(blast->world, proxy->collider);
+  if (is_ignored(blast, collider)) return true;
+  if (!(proxy->flags & PROXY_WHOLE)) return list_piece(blast, r2i_piece_number(collider->shape, proxy->piece));
+  return r2i_shape_visit_pieces(collider->shape, frame_of(blast->world, collider), range_of(blast), list_piece, blast);
+}
+
+static int target_precedes(const void *context, const void *a, const void *b) {
+  const Target *first = a, *second = b;
+  return first->collider == second->collider ? first->piece < second->piece : r2i_ids_precede(context, a, b);
+}
+
+/* From the blast to the piece. */
+static Separation separation_of(const Blast *blast, const Target *target) {
+  const Collider *collider = collider_at(blast->world, target->collider);
+  const Vec origin = {0, 0};
+  return piece_separation(&(Piece){.count = 1, .corners = &origin}, (Frame){blast->def.position, {1, 0}},
+                          shape_piece(collider->shape, target->piece), frame_of(blast->world, collider));
+}
+
+/* A blast at a ray's hit, or at a contact point, belongs outside that surface: the wall must shield what is behind. */
+static void leave_surfaces(Blast *blast, const Target *targets, int count) {
+  double slop = blast->world->settings.tolerances.slop, clearance = CLEARANCE * slop;
+  for (int i = 0; i < count; i++) {
+    Separation separation = separation_of(blast, &targets[i]);
+    if (separation.distance >= -slop && separation.distance < clearance)
+      blast->def.position = vec_add_scaled(blast->def.position, separation.normal, separation.distance - clearance);
+  }
+}
+
+/* ---- What it can see ---- */
+
+static double try_shield(void *context, int number, double limit) {
+  Blast *blast = context;
+  Frame frame = frame_of(blast->world, blast->collider);
+  Ray local = {to_local(frame, blast->sight.origin), unrotate(frame.rotation, blast->sight.motion)};
+  bool is_target = collider_slot(blast->collider) == blast->target->collider && number == blast->target->piece;
+  blast->is_blocked |=
+      !is_target && ray_hits_piece(shape_piece(blast->collider->shape, number), local, 1, &(RayHit){0});
+  return blast->is_blocked ? -1 : limit;
+}
+
+static double try_shielding_proxy(void *context, int index, double limit) {
+  Blast *blast = context;
+  const Proxy *proxy = proxy_at(blast->world, index);
+  const Collider *collider = blast->collider = collider_at(blast->world, proxy->collider);
+  /* Even without shielding, a body shows each part of its width only once. */
+  bool is_own = collider->body == collider_at(blast->world, blast->target->collider)->body;
+  if (is_ignored(blast, collider) || !(blast->def.shielding || is_own)) return limit;
+  if (!(proxy->flags & PROXY_WHOLE)) return try_shield(blast, r2i_piece_number(collider->shape, proxy->piece), limit);
+  Frame frame = frame_of(blast->world, collider);
+  TreeCast cast = {.origin = to_local(frame, blast->sight.origin),
+                   .motion = unrotate(frame.rotation, blast->sight.motion)};
+  return r2i_shape_pieces_along(collider->shape, &cast, limit, try_shield, blast);
+}
+
+static bool sees(Blast *blast, Vec point) {
+  Vec way = vec_sub(point, blast->def.position);
+  double short_by = CLEARANCE * blast->world->settings.tolerances.slop / 2, distance = vec_length(way);
+  if (distance <= short_by) return true;
+  blast->sight = (Ray){blast->def.position, vec_scale(way, 1 - short_by / distance)};
+  blast->is_blocked = false;
+  r2i_proxies_along(blast->world, SOLID_TREES,
+                    &(TreeCast){.origin = blast->sight.origin, .motion = blast->sight.motion}, 1, try_shielding_proxy,
+                    blast);
+  return !blast->is_blocked;
+}
+
+/* ---- Striking ---- */
+
+/* What one body gets, for a blast whose impulse is 1. Points are measured from the blast. */
+typedef struct Share {
+  double size, moment;
+  Vec impulse, weighted_point;
+} Share;
+
+static void add_strip(Share *share, Vec point, Vec direction, double size) {
+  share->size += size;
+  share->moment += size * vec_cross(point, direction);
+  share->impulse = vec_add_scaled(share->impulse, direction, size);
+  share->weighted_point = vec_add_scaled(share->weighted_point, point, size);
+}
+
+/* How far the piece reaches from the origin in a direction. */
+static double reach_along(const Piece *piece, Frame frame, Vec direction) {
+  return vec_dot(to_world(frame, piece->corners[farthest_corner(piece, unrotate(frame.rotation, direction))]),
+                 direction) +
+         piece->exact_radius;
+}
+
+static void strike(Blast *blast, const Target *target, Share *share) {
+  const Collider *collider = collider_at(blast->world, target->collider);
+  const Piece *piece = shape_piece(collider->shape, target->piece);
+  Separation separation = separation_of(blast, blast->target = target);
+  double radius = blast->def.radius;
+  if (separation.distance >= radius) return;
+  Frame frame = frame_of(blast->world, collider);
+  frame.origin = vec_sub(frame.origin, blast->def.position);
+  /* A piece that holds the blast is thrown away from it, at full strength. At the very middle there is no way to go. */
+  bool is_inside = separation.distance < 0;
+  Vec direction = is_inside ? vec_unit(to_world(frame, piece->origin)) : separation.normal;
+  Vec across = vec_equal(direction, vec(0, 0)) ? vec(1, 0) : vec_left(direction);
+  double low = -min_d(reach_along(piece, frame, vec_neg(across)), radius),
+         high = min_d(reach_along(piece, frame, across), radius);
+  if (is_inside) add_strip(share, vec(0, 0), direction, high - low);
+  for (int strip = 0; !is_inside && strip < STRIPS; strip++) {
+    Vec start = vec_scale(across, low + (high - low) * (strip + 0.5) / STRIPS), motion = vec_scale(direction, radius);
+    RayHit hit;
+    if (!ray_hits_piece(piece, (Ray){to_local(frame, start), unrotate(frame.rotation, motion)}, 1, &hit)) continue;
+    Vec point = vec_add_scaled(start, motion, hit.fraction);
+    double strength = 1 - vec_length(point) / radius;
+    if (strength > 0 && sees(blast, vec_add(blast->def.position, point)))
+      add_strip(share, point, direction, strength * (high - low) / STRIPS);
+  }
+}
+
+/* Only once all are found, since waking a body changes the trees. */
+static void push(const Blast *blast, Body *body, const Share *share) {
+  if (!is_dynamic(body)) return;
+  Vec impulse = vec_scale(share->impulse, blast->def.impulse), arm = vec_sub(body->center, blast->def.position);
+  double turning = share->moment * blast->def.impulse - vec_cross(arm, impulse);
+  r2i_set_velocity(blast->world, body,
+                   vec_add_scaled(vec(body->velocity.x, body->velocity.y), impulse, body->inverse_mass),
+                   body->velocity.angular + turning * body->inverse_inertia);
+}
+
+r2_explosion r2_default_explosion(void) { return (r2_explosion){.shielding = true}; }
+
+static r2_status check_explosion(r2_error *error, const r2_explosion *explosion) {
+  TRY(check_point(error, "position", explosion->position));
+  TRY(check_range(error, "radius", explosion->radius, R2_MIN_SIZE, R2_MAX_SIZE));
+  return check_number(error, "impulse", explosion->impulse);
+}
+
+static int strike_all(Blast *blast, const Target *targets, int count, r2_blast_hit *hits, Share *shares) {
+  r2_world *world = blast->world;
+  int hit_count = 0;
+  for (int first = 0, end = 0; first < count; first = end) {
+    Share share = {0};
+    for (; end < count && targets[end].ids[0] == targets[first].ids[0]; end++)
+      if (filter_admits(world, &blast->filter, collider_at(world, targets[end].collider)))
+        strike(blast, &targets[end], &share);
+    if (!(share.size > 0)) continue;
+    shares[hit_count] = share;
+    hits[hit_count++] = (r2_blast_hit){body_handle(world, collider_at(world, targets[first].collider)->body),
+                                       vec_add_scaled(blast->def.position, share.weighted_point, 1 / share.size),
+                                       share.size * fabs(blast->def.impulse)};
+  }
+  return hit_count;
+}
+
+r2_status r2_world_explode(r2_world *world, const r2_explosion *explosion, const r2_blast_hit **hits, int *count) {
+  IN_STANDARD_MODE(r2_world_explode(world, explosion, hits, count));
+  REQUIRE_WORLD(world);
+  REQUIRE(&world->error, explosion);
+  REQUIRE(&world->error, hits);
+  REQUIRE(&world->error, count);
+  TRY(check_explosion(&world->error, explosion));
+  Blast blast = {.world = world, .def = *explosion};
+  TRY(start_query(world, explosion->filter, &blast.filter));
+  world->results.count = 0;
+  if (!r2i_proxies_in_box(world, SOLID_TREES, box_around(aabb_grown(range_of(&blast), world->settings.tolerances.slop)),
+                          list_proxy, &blast))
+    return out_of_memory(&world->error);
+  Target *targets = (Target *)(void *)world->results.items;
+  int target_count = world->results.count / (int)sizeof *targets;
+  /* The list's room holds the shares too, behind the hits. */
+  r2_blast_hit *list = r2i_list_room(world, LIST_BLAST_HITS, target_count, sizeof *list + sizeof(Share));
+  if (!list) return R2_NO_MEMORY;
+  Share *shares = (Share *)(void *)(list + target_count);
+  r2i_sort(targets, target_count, sizeof *targets, target_precedes, NULL);
+  leave_surfaces(&blast, targets, target_count);
+  *count = strike_all(&blast, targets, target_count, list, shares);
+  for (int i = 0; i < *count && !explosion->only_lists; i++)
+    push(&blast, body_at(world, slot_of_key(list[i].body.key)), &shares[i]);
+  *hits = list;
+  return R2_OK;
+}
