@@ -22,14 +22,17 @@ local hinge = { anchor = { 0, 1 }, limits = { -1, 1 }, motor = { speed = 1, max_
 local tether = { anchor_a = { 0, 0.5 }, anchor_b = { 0, 1.5 } }
 
 entry_points.joints = {
-  revolute = hinge,
+  revolute = with(hinge, { reference_angle = 0.1, enabled = true }),
   prismatic = with(hinge, { axis = { 0, 1 }, motor = { speed = 1, max_force = 5 } }),
   wheel = with(hinge, { axis = { 0, 1 } }),
-  distance = with(tether, { length = 1, spring = stiff_spring, limits = { 0.5, 2 } }),
+  distance = with(
+    tether,
+    { length = 1, spring = stiff_spring, limits = { 0.5, 2 }, motor = { speed = 1, max_force = 5 } }
+  ),
   rope = with(tether, { length = 1, collide_connected = true, break_force = 1e4, break_torque = 1e4, data = "rope" }),
-  weld = { anchor = { 0, 1 }, spring = stiff_spring },
+  weld = with(tether, { spring = stiff_spring }),
   mouse = { anchor = { 0, 1.5 }, target = { 1, 2 }, max_force = 100, spring = { hertz = 4, damping_ratio = 1 } },
-  motor = { velocity = { 1, 0 }, angular_velocity = 1, max_force = 10, max_torque = 10 },
+  motor = { velocity = { 1, 0 }, angular_velocity = 1, max_force = 10, max_torque = 10, offset = { 0, 1, 0.1 } },
   gear = { ratio = 2 },
   pulley = with(tether, { ground_a = { -1, 5 }, ground_b = { 1, 5 }, ratio = 2 }),
 }
@@ -48,7 +51,9 @@ entry_points.options = {
   collider = {
     shape = box, density = 2, friction = 0.5, restitution = 0.5, rolling_resistance = 0.1, surface_speed = 1,
     sensor = false, one_way = { 0, 1 }, hit_threshold = 1, layer = "player", group = 1, data = "collider",
+    hit_speed = 1, review = true, enabled = true,
   },
+  contact = { enabled = false, friction = 0.5, restitution = 0.5, surface_speed = 1 },
   character = {
     shape = box, position = { 1.2, 0.6 }, up = { 0, 1 }, max_slope = 0.5, step_height = 0.2, snap = 0.1,
     push_force = 100, mass = 5, layer = "player", group = 2, data = "character",
@@ -61,8 +66,9 @@ function entry_points.scene(joint_type)
   local scene = { world = world, shape = r2.box(1, 2, 0.1) }
   local floor = world:add_body { type = "static", shape = r2.tiles({ "#####", "##.##" }, 4, -1), position = { -10, 0 } }
   scene.tiles = floor:collider()
-  world:add_body { type = "static", shape = r2.circle(1), position = { 0, 1 }, sensor = true }
-  scene.base = world:add_body { shape = box, position = { 0, 0.5 } }
+  scene.sensor =
+    world:add_body({ type = "static", shape = r2.circle(1), position = { 0, 1 }, sensor = true }):collider()
+  scene.base = world:add_body { shape = box, position = { 0, 0.5 }, review = true }
   scene.body = world:add_body { shape = box, position = { 0, 1.5 }, restitution = 0.3, hit_threshold = 0 }
   scene.lift = world:add_body { type = "kinematic", shape = box, position = { -1, 0.5 } }
   scene.collider = scene.body:collider()
@@ -71,7 +77,7 @@ function entry_points.scene(joint_type)
     world:add_joint(with(entry_points.joints[joint_type], { type = joint_type, a = scene.base, b = scene.body }))
   scene.character = world:add_character(entry_points.options.character)
   world:step(1 / 60)
-  scene.checkpoint = world:checkpoint()
+  scene.checkpoint, scene.contact = world:checkpoint(), world:pending()()
   return scene
 end
 
@@ -139,6 +145,10 @@ entry_points.calls = {
     character = { "id", 12 },
     collides = pair_of_layers,
     set_collides = with(pair_of_layers, { [5] = "flag collides", [6] = false }),
+    material = pair_of_layers,
+    set_material = with(pair_of_layers, { [5] = "material", [6] = { friction = 0.5, restitution = 0.5 } }),
+    explode = { "options", { position = { 2, 2 }, radius = 5, impulse = 2, filter = filter, shielding = true } },
+    pending = pair_of_layers,
     events = { "kind", "begin", "layer_a", "default", "layer_b", "player" },
     raycast = ray,
     raycast_all = ray,
@@ -166,6 +176,9 @@ entry_points.calls = {
     to_world = point,
     to_local = point,
     move_to = { "position", 1, "position", 1, "angle", 0.5, self = "lift" },
+    teleport = { "position", 1, "position", 1, "angle", 0.5 },
+    collides = { "other", own "base" },
+    set_collides = { "other", own "base", "flag collides", false },
     add_collider = { "options", entry_points.options.collider },
     contacts = { "filter", filter },
     touching = { "filter", filter },
@@ -177,7 +190,10 @@ entry_points.calls = {
     tile = { "row", 1, "column", 3, self = "tiles" },
     set_tile = { "row", 1, "column", 3, "value", 0, self = "tiles" },
     cell_at = with(point, { self = "tiles" }),
+    set_fluid = { "fluid", { density = 2, drag = 1, flow = { 1, 0 } }, self = "sensor" },
+    set_field = { "field", { strength = 5, falloff = 2, center = { 0, 0.5 } }, self = "sensor" },
   },
+  contact = {},
   joint = { set_motor_speed = { "speed", 2 } },
   character = { move = { "motion", -0.5, "motion", -0.2 }, fits = { "shape", box } },
   checkpoint = {},

@@ -5,7 +5,7 @@ local r2 = require "rigid2d"
 local support = require "spec.support"
 local unpack = support.unpack
 
-local KINDS = { "world", "body", "collider", "joint", "character", "shape", "checkpoint" }
+local KINDS = { "world", "body", "collider", "contact", "joint", "character", "shape", "checkpoint" }
 local NIL, UNKNOWN_KEY = {}, "colour"
 local tally = { functions = 0, refused = 0, accepted = 0 }
 
@@ -126,6 +126,9 @@ local SHARED_RULES = {
   ["r2.distance"] = "size",
   ["shape:transformed"] = "size",
   ["shape:union"] = "other",
+  ["world:explode"] = "position",
+  ["body:collides"] = "other", -- with a dot, the other body is taken for self
+  ["body:set_collides"] = "other",
   ["world:query_shape"] = "size",
   ["world:shapecast"] = "size",
 }

@@ -35,7 +35,8 @@ describe("no garbage comes from", function()
       local methods = getmetatable(object).__index
       for name, getter in pairs(methods) do
         local setter = methods["set_" .. name]
-        if setter and name ~= "collides" and name ~= "tile" then getters[#getters + 1] = { object, getter, setter } end
+        local has_arguments = name == "collides" or name == "tile" or name == "material"
+        if setter and not has_arguments then getters[#getters + 1] = { object, getter, setter } end
       end
     end
     assert.is_true(#getters > 30)

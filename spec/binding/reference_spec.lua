@@ -41,7 +41,7 @@ local function assert_same_names(real, written)
 end
 
 local reference, types = read "docs/reference.md", read "lua/rigid2d/svg.lua"
-for name in ("rigid2d shape world body collider joint character draw"):gmatch "%S+" do
+for name in ("rigid2d shape world body collider contact joint character draw"):gmatch "%S+" do
   types = read("lua/types/" .. name .. ".lua") .. "\n" .. types
 end
 
@@ -63,7 +63,9 @@ local function title_of(name) return (name:gsub("^.", string.upper)) end
 
 local world, shape = r2.world(), r2.box(1, 1)
 local body = world:add_body { shape = shape }
+world:add_body { shape = shape, review = true }
 local samples = {
+  contact = world:pending()(),
   shape = shape,
   world = world,
   body = body,
@@ -80,7 +82,7 @@ local function documented_methods(name)
   for option in pairs(settable) do
     methods["set_" .. option] = true
   end
-  if next(options) then add_keys(methods, set_of(reference, "`handle:([%w_]+)%(")) end
+  if next(options) and name ~= "contact" then add_keys(methods, set_of(reference, "`handle:([%w_]+)%(")) end
   if name == "world" then
     methods.id, methods.world = nil, nil
   end
@@ -109,8 +111,11 @@ describe("the types and the reference", function()
     { "body.c", "BodyOptions", heading = "Body option", table = "body_options.h" },
     { "collider.c", "ColliderOptions", heading = "Collider option" },
     { "character.c", "CharacterOptions", heading = "Character option" },
-    { "joint.c", "JointOptions", "MotorOptions", "SpringOptions", heading = "Joint option" },
+    { "joint.c", "JointOptions", "MotorOptions", "SpringOptions", "Offset", heading = "Joint option" },
     { "filter.c", "FilterOptions", heading = "Filter key" },
+    { "explosion.c", "Explosion", heading = "Blast key" },
+    { "zones.c", "Fluid", "Field" },
+    { "materials.c", "Material" },
     { "draw.c", "DrawOptions", heading = "Draw key" },
     { "shape_constructors.c", "ShapeOptions" },
     { "arguments.c", "Transform" },

@@ -84,7 +84,7 @@ static void add_object_samples(Samples *samples, int set) {
   r2_joint joint;
   r2_character character;
 
-  collider_def.shape = samples->shape;
+  collider_def.shape = samples->shape, collider_def.review = true;
   body_def.position = (r2_vec){0.1, 0.3}, body_def.angle = 0.3, body_def.scale = 1.1;
   body_def.velocity = (r2_vec){0.1, 0.3}, body_def.angular_velocity = 0.3;
   MUST(r2_world_add_body(world, &body_def, &collider_def, &joint_def.a));
@@ -99,6 +99,11 @@ static void add_object_samples(Samples *samples, int set) {
   character_def.shape = samples->box, character_def.position = (r2_vec){0.3, 3.1};
   MUST(r2_world_add_character(world, &character_def, &character));
   MUST(r2_world_step(world, 0.01));
+  const r2_pending *pending;
+  int count;
+  MUST(r2_world_pending(world, &pending, &count));
+  if (count > 0) SAMPLE(r2_pending, pending[0]);
+  if (set == 2) MUST(r2_collider_set_sensor(collider, true));
 
   SAMPLE(r2_body_def, body_def);
   SAMPLE(r2_collider_def, collider_def);
@@ -133,6 +138,7 @@ static void make_samples(Samples *samples, int set) {
   SAMPLE(r2_bytes, save);
   SAMPLE(r2_load_def, r2_default_load_def());
   SAMPLE(r2_filter, r2_default_filter());
+  SAMPLE(r2_explosion, {.radius = 3.3, .impulse = 0.7});
   SAMPLE(r2_draw_def, r2_default_draw_def());
   SAMPLE(r2_drawer, {.line = draw_nothing});
   SAMPLE(r2_step_callback *, NULL);
@@ -190,7 +196,7 @@ static void *find_sample(Samples *samples, const char *type, size_t length, cons
 
 static bool is_handle(const char *type) {
   return !strcmp(type, "r2_body") || !strcmp(type, "r2_collider") || !strcmp(type, "r2_joint") ||
-         !strcmp(type, "r2_character");
+         !strcmp(type, "r2_character") || !strcmp(type, "r2_pending");
 }
 
 /* The address of the argument. Whatever has no sample is zeros, or points to zeros. */

@@ -41,7 +41,7 @@ static r2_status change_body(Play *play, r2_body body) {
   bool on = one_in(play, 2);
   double amount = between(play, 0.6, 1.6), mass = amount * play->meter * play->meter;
   r2_vec offset = any_vec(play, 0.2);
-  switch (below(play, 16)) {
+  switch (below(play, 18)) {
   case 0: return r2_body_set_type(body, on ? R2_DYNAMIC : (r2_body_type)below(play, 2));
   case 1: return r2_body_set_position(body, any_place(play));
   case 2: return r2_body_set_angle(body, amount);
@@ -57,6 +57,8 @@ static r2_status change_body(Play *play, r2_body body) {
   case 12: return switch_setters[below(play, COUNT_OF(switch_setters))](body, on);
   case 13: return r2_body_set_enabled(body, on);
   case 14: return add_collider(play, body);
+  case 15: return r2_body_teleport(body, any_place(play), on ? &amount : NULL);
+  case 16: return r2_body_set_collides(body, any_body(play), amount > 1.3);
   default: r2_body_destroy(body); return R2_OK;
   }
 }
@@ -94,7 +96,7 @@ static r2_status change_collider(Play *play, r2_body body) {
   r2_collider collider = colliders[below(play, count)];
   bool on = one_in(play, 3);
   double amount = between(play, 0, 1);
-  switch (below(play, 12)) {
+  switch (below(play, 16)) {
   case 0: return replace_shape(play, collider);
   case 1: return r2_collider_set_density(collider, on ? 200 : amount + 0.1);
   case 2: return r2_collider_set_friction(collider, amount);
@@ -106,6 +108,10 @@ static r2_status change_collider(Play *play, r2_body body) {
   case 8: return r2_collider_set_hit_threshold(collider, on ? &amount : NULL);
   case 9: return r2_collider_set_layer(collider, below(play, SCENARIO_LAYERS));
   case 10: return r2_collider_set_group(collider, on);
+  case 11: return r2_collider_set_hit_speed(collider, on ? &amount : NULL);
+  case 12: return r2_collider_set_enabled(collider, !on);
+  case 13:
+  case 14: return r2_collider_set_review(collider, !on);
   default: r2_collider_destroy(collider); return R2_OK;
   }
 }
@@ -129,6 +135,12 @@ static r2_status change_tiles(Play *play) {
   return R2_DESTROYED;
 }
 
+static r2_status add_gear(Play *play, r2_joint joint_a, r2_joint joint_b) {
+  r2_joint_def def = r2_default_joint_def(R2_GEAR);
+  def.joint_a = joint_a, def.joint_b = joint_b, def.ratio = between(play, 0.5, 2);
+  return r2_world_add_joint(play->world, &def, NULL);
+}
+
 static r2_status change_joint(Play *play) {
   const r2_joint *joints;
   int count;
@@ -137,11 +149,15 @@ static r2_status change_joint(Play *play) {
   r2_joint joint = joints[below(play, count)];
   r2_joint_def options;
   MUST(r2_joint_options(joint, &options));
-  switch (below(play, 6)) {
+  switch (below(play, 10)) {
   case 0: return r2_joint_set_motor_speed(joint, between(play, -2, 2));
   case 1: options.collide_connected = !options.collide_connected; break;
   case 2: options.parts &= ~(unsigned)(R2_JOINT_SPRING | R2_JOINT_LIMITS); break;
   case 3: options.target = near_to(play, options.target, 1); break;
+  case 4: options.disabled = !options.disabled; break;
+  case 5: r2_joint_def_set_motor(&options, &(r2_motor){-0.3, 50 * play->meter * play->meter * play->meter}); break;
+  case 6: options.has_offset = true, options.offset.position = any_vec(play, 1); break;
+  case 7: return add_gear(play, joint, joints[below(play, count)]);
   default: r2_joint_destroy(joint); return R2_OK;
   }
   return r2_joint_set_options(joint, &options);
@@ -182,10 +198,54 @@ static r2_status change_world(Play *play) {
   }
 }
 
+/* A fluid, a field or both, on any body. */
+static r2_status add_zone(Play *play) {
+  r2_shape *shape = any_shape(play, (r2_shape_type)below(play, SHAPE_TYPES), 5);
+  r2_collider_def def = r2_default_collider_def();
+  int kinds = 1 + below(play, 3);
+  def.shape = shape, def.sensor = true, def.has_fluid = kinds & 1, def.has_field = kinds & 2;
+  def.fluid = (r2_fluid){2, 1, any_vec(play, 1)};
+  def.field = (r2_field){.is_radial = one_in(play, 2), .acceleration = {play->meter, 0}, .strength = 5 * play->meter};
+  r2_status status = r2_body_add_collider(any_body(play), &def, NULL);
+  r2_shape_release(shape);
+  return status;
+}
+
+static r2_status edit_pending(Play *play) {
+  const r2_pending *all;
+  int count;
+  MUST(r2_world_pending(play->world, &all, &count));
+  if (count == 0) return R2_DESTROYED;
+  r2_pending contact = all[below(play, count)];
+  play->digest += (uint64_t)count + contact.since;
+  double amount = between(play, 0, 1);
+  switch (below(play, 4)) {
+  case 0: return r2_pending_set_enabled(contact, amount > 0.8);
+  case 1: return r2_pending_set_friction(contact, amount);
+  case 2: return r2_pending_set_restitution(contact, amount);
+  default: return r2_pending_set_surface_speed(contact, amount * play->meter);
+  }
+}
+
+static r2_status change_rules(Play *play) {
+  int choice = below(play, 6), layer = below(play, SCENARIO_LAYERS), count;
+  double meter = play->meter, amount = between(play, 0, 1);
+  r2_explosion blast = {any_place(play), 4 * meter, 2 * meter * meter, NULL, amount > 0.3, false};
+  const r2_blast_hit *hits;
+  switch (choice) {
+  case 0: return add_zone(play);
+  case 1: return r2_world_set_material(play->world, 0, layer, &(r2_material){true, amount > 0.4, amount, amount});
+  case 2: return r2_world_explode(play->world, &blast, &hits, &count);
+  default: return edit_pending(play);
+  }
+}
+
 void make_any_edit(Play *play) {
-  int choice = below(play, 35);
+  int choice = below(play, 41);
   r2_status status = R2_OK;
-  if (choice >= 32)
+  if (choice >= 35)
+    status = change_rules(play);
+  else if (choice >= 32)
     status = change_tiles(play);
   else if (choice < 3)
     add_any_body(play, (r2_shape_type)below(play, SHAPE_TYPES));

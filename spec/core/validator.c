@@ -185,7 +185,7 @@ static const char *joint_fault(const r2_world *world, int slot) {
   EXPECT((joint->bodies[0] == NONE || is_live_body(world, joint->bodies[0])) && is_live_body(world, joint->bodies[1]));
   const Body *b = body_at(world, joint->bodies[1]),
              *a = joint->bodies[0] == NONE ? b : body_at(world, joint->bodies[0]);
-  bool in_play = is_in_play(a) && is_in_play(b);
+  bool in_play = is_in_play(a) && is_in_play(b) && !joint->is_disabled;
   EXPECT(!in_play || !is_dynamic(a) || !is_dynamic(b) || is_awake(a) == is_awake(b));
   EXPECT((joint->awake_index != NONE) == (in_play && (is_driven(a) || is_driven(b))));
   EXPECT(joint->awake_index == NONE || world->awake_joints.items[joint->awake_index] == slot);

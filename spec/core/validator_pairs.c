@@ -56,7 +56,7 @@ static const char *own_proxies_fault(const r2_world *world, const Body *body) {
   int needed = 0;
   FOR_EACH_COLLIDER(world, body, slot) {
     const Collider *collider = collider_at(world, slot);
-    if (body->flags & BODY_ENABLED)
+    if ((body->flags & BODY_ENABLED) && !(collider->flags & COLLIDER_DISABLED))
       needed += r2i_proxies_needed(collider->shape, body->type, collider->flags & COLLIDER_SENSOR);
   }
   FOR_EACH_PROXY(world, body, index) {

@@ -169,11 +169,12 @@ static r2_status save_and_load(Run *run) {
 
 static const Call *read_call(Input *input) {
   static const Call calls[] = {
-      CALL(step, 54),          CALL(update, 6),         CALL(add_body, 36),     CALL(add_crowd, 3),
-      CALL(add_collider, 10),  CALL(move_body, 18),     CALL(push_body, 8),     CALL(edit_body, 22),
-      CALL(edit_collider, 18), CALL(edit_world, 6),     CALL(add_joint, 14),    CALL(edit_joint, 8),
-      CALL(add_character, 4),  CALL(use_character, 16), CALL(query, 10),        CALL(inspect, 3),
-      CALL(keep_moment, 4),    CALL(go_back, 3),        CALL(save_and_load, 4), CALL(destroy_something, 9)};
+      CALL(step, 54),          CALL(update, 6),           CALL(add_body, 36),      CALL(add_crowd, 3),
+      CALL(add_collider, 10),  CALL(move_body, 18),       CALL(push_body, 8),      CALL(edit_body, 22),
+      CALL(edit_collider, 18), CALL(edit_world, 6),       CALL(add_joint, 14),     CALL(edit_joint, 8),
+      CALL(add_character, 4),  CALL(use_character, 16),   CALL(review_contact, 6), CALL(explode, 2),
+      CALL(query, 10),         CALL(inspect, 3),          CALL(keep_moment, 4),    CALL(go_back, 3),
+      CALL(save_and_load, 4),  CALL(destroy_something, 9)};
   int choice = read_byte(input), index = 0;
   while (index < COUNT_OF(calls) - 1 && (choice -= calls[index].weight) >= 0) index++;
   return &calls[index];

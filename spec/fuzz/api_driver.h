@@ -100,6 +100,8 @@ r2_status add_joint(Run *run);
 r2_status edit_joint(Run *run);
 r2_status add_character(Run *run);
 r2_status use_character(Run *run);
+r2_status review_contact(Run *run);
+r2_status explode(Run *run);
 r2_status query(Run *run);
 r2_status inspect(Run *run);
 

@@ -3,11 +3,26 @@
 
 enum { LAYERS = 3, CROWD = 310 /* enough for threads */ };
 
+static r2_fluid read_fluid(Input *input) {
+  r2_fluid fluid = {.density = read_number(input, 0, 4)};
+  fluid.drag = read_number(input, 0, 4);
+  fluid.flow = read_vec(input, 2);
+  return fluid;
+}
+
+static r2_field read_gravity_field(Input *input) {
+  r2_field field = {.is_radial = read_rarely(input, 2)};
+  field.acceleration = field.center = read_vec(input, 4);
+  field.strength = read_number(input, -10, 40);
+  field.falloff = read_below(input, 4);
+  return field;
+}
+
 static r2_collider_def read_collider_def(Input *input, const r2_shape *shape) {
   r2_collider_def def = r2_default_collider_def();
   def.shape = shape;
   for (int options = read_below(input, 4); options > 0; options--) {
-    switch (read_below(input, 10)) {
+    switch (read_below(input, 15)) {
     case 0: def.density = read_number(input, 0, 100); break;
     case 1: def.friction = read_number(input, 0, 2); break;
     case 2: def.restitution = read_number(input, 0, 1); break;
@@ -17,6 +32,11 @@ static r2_collider_def read_collider_def(Input *input, const r2_shape *shape) {
     case 6: def.has_one_way = true, def.one_way = read_vec(input, 1); break;
     case 7: def.has_hit_threshold = true, def.hit_threshold = read_number(input, 0, 2); break;
     case 8: def.layer = read_below(input, LAYERS); break;
+    case 9: def.has_hit_speed = true, def.hit_speed = read_number(input, 0, 2); break;
+    case 10:
+    case 11: def.review = true; break;
+    case 12: def.sensor = def.has_fluid = true, def.fluid = read_fluid(input); break;
+    case 13: def.sensor = def.has_field = true, def.field = read_gravity_field(input); break;
     default: def.group = read_below(input, 3);
     }
   }
@@ -116,7 +136,7 @@ r2_status move_body(Run *run) {
   Vec place = read_vec(input, 4), now;
   double angle = read_number(input, -PI, PI);
   TRY(r2_body_position(body, &now));
-  switch (read_below(input, 8)) {
+  switch (read_below(input, 10)) {
   case 0: return r2_body_set_position(body, place);
   case 1: return r2_body_set_position(body, vec_add_scaled(now, place, 0.01));
   case 2: return r2_body_set_angle(body, angle);
@@ -124,6 +144,8 @@ r2_status move_body(Run *run) {
   case 4: return r2_body_set_angular_velocity(body, angle);
   case 5: return r2_body_move_to(body, place, &angle);
   case 6: return r2_body_move_to(body, vec_add_scaled(now, place, 0.05), NULL);
+  case 7: return r2_body_teleport(body, place, &angle);
+  case 8: return r2_body_set_collides(body, read_body(run), angle > 2);
   default: return r2_body_drop_through(body);
   }
 }
@@ -216,17 +238,22 @@ r2_status edit_collider(Run *run) {
   Vec way = read_vec(input, 1);
   bool on = read_rarely(input, 2);
   if (read_rarely(input, 3)) return read_rarely(input, 4) ? bite(input, collider, way) : set_tile(input, collider);
-  switch (read_below(input, 11)) {
+  switch (read_below(input, 16)) {
   case 0: return reshape(input, collider);
   case 1: return r2_collider_set_density(collider, value);
   case 2: return r2_collider_set_friction(collider, value);
-  case 3: return r2_collider_set_restitution(collider, value);
+  case 3: return r2_collider_set_restitution(collider, on ? 3 * value : value);
   case 4: return r2_collider_set_rolling_resistance(collider, value);
   case 5: return r2_collider_set_surface_speed(collider, way.x);
   case 6: return r2_collider_set_sensor(collider, on);
   case 7: return r2_collider_set_one_way(collider, on ? &way : NULL);
   case 8: return r2_collider_set_hit_threshold(collider, on ? &value : NULL);
   case 9: return r2_collider_set_layer(collider, read_below(input, LAYERS + 1));
+  case 10: return r2_collider_set_hit_speed(collider, on ? &value : NULL);
+  case 11: return r2_collider_set_enabled(collider, on);
+  case 12: return r2_collider_set_review(collider, on);
+  case 13: return r2_collider_set_fluid(collider, on ? (r2_fluid[]){read_fluid(input)} : NULL);
+  case 14: return r2_collider_set_field(collider, on ? (r2_field[]){read_gravity_field(input)} : NULL);
   default: return r2_collider_set_group(collider, read_below(input, 4) - 1);
   }
 }
@@ -235,7 +262,7 @@ r2_status edit_world(Run *run) {
   Input *input = &run->input;
   r2_world *world = run->world;
   int choice = read_byte(input);
-  switch (read_below(input, 11)) {
+  switch (read_below(input, 13)) {
   case 0: return r2_world_set_gravity(world, read_vec(input, 16));
   case 1: return r2_world_set_substeps(world, choice == 255 ? R2_MAX_SUBSTEPS : choice % 9);
   case 2: return r2_world_set_can_sleep(world, choice % 4 != 0);
@@ -244,6 +271,10 @@ r2_status edit_world(Run *run) {
   case 5: return r2_world_set_fixed_dt(world, read_number(input, 0.005, 0.05));
   case 6: return r2_world_set_sleep_speed(world, read_number(input, 0, 1));
   case 7: return r2_world_set_push_speed(world, read_number(input, 0, 10));
+  case 8:
+  case 9:
+    return r2_world_set_material(world, choice % LAYERS, 0,
+                                 &(r2_material){choice & 4, choice & 8, 0.2, read_number(input, 0, 2)});
   default: return r2_world_set_collides(world, choice % LAYERS, choice / LAYERS % LAYERS, choice >= 160);
   }
 }

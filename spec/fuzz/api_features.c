@@ -1,4 +1,4 @@
-/* Calls on joints and characters, and those that only look. */
+/* Calls on joints, characters, reviewed contacts and blasts, and those that only look. */
 #include "fuzz/api_driver.h"
 
 /* ---- Joints ---- */
@@ -16,7 +16,7 @@ static r2_spring read_spring(Input *input) {
 static void read_joint_option(Input *input, r2_joint_def *def) {
   Vec pair = read_vec(input, 2);
   double amount = read_number(input, 0, 200);
-  int choice = read_below(input, 15);
+  int choice = read_below(input, 19);
   if (choice < 9) def->parts ^= 1U << choice;
   switch (choice) {
   case 0: def->limits = (r2_limits){min_d(fabs(pair.x), pair.y), max_d(fabs(pair.x), pair.y)}; break;
@@ -31,8 +31,16 @@ static void read_joint_option(Input *input, r2_joint_def *def) {
   case 9: def->ratio = pair.x; break;
   case 10: def->velocity = pair, def->angular_velocity = pair.y; break;
   case 11: def->anchor = def->anchor_b = pair; break;
+  case 12: def->disabled = !def->disabled; break;
+  case 13: def->has_two_anchors = true; break;
+  case 14: def->has_reference_angle = true, def->reference_angle = pair.x; break;
+  case 15: def->has_offset = !def->has_offset, def->offset = (r2_pose){pair, pair.y}; break;
   default: def->collide_connected = !def->collide_connected;
   }
+}
+
+static r2_joint read_joint(Run *run) {
+  return (r2_joint){run->world, r2_world_joint(run->world, read_id(&run->input, &run->joints)).key};
 }
 
 r2_status add_joint(Run *run) {
@@ -40,6 +48,11 @@ r2_status add_joint(Run *run) {
   r2_joint_def def = r2_default_joint_def((r2_joint_type)read_below(input, JOINT_TYPE_COUNT));
   def.b = read_body(run);
   if (!read_rarely(input, 4)) def.a = read_body(run);
+  if (def.type == R2_GEAR && read_rarely(input, 2)) {
+    def.a = def.b = (r2_body){0};
+    def.joint_a = read_joint(run);
+    def.joint_b = read_joint(run);
+  }
   def.anchor = def.anchor_a = read_vec(input, 4);
   def.axis = def.anchor_b = read_vec(input, 4);
   if (joint_has(def.type, JOINT_GROUNDS)) def.ground_a = read_vec(input, 4), def.ground_b = read_vec(input, 4);
@@ -50,10 +63,6 @@ r2_status add_joint(Run *run) {
   TRY(r2_joint_id(joint, &id));
   note_id(&run->joints, id);
   return R2_OK;
-}
-
-static r2_joint read_joint(Run *run) {
-  return (r2_joint){run->world, r2_world_joint(run->world, read_id(&run->input, &run->joints)).key};
 }
 
 r2_status edit_joint(Run *run) {
@@ -125,6 +134,39 @@ r2_status use_character(Run *run) {
   Vec achieved;
   TRY(r2_character_move(character, read_vec(input, choice < 6 ? 0.25 : 4), &achieved));
   DEMAND(run, vec_is_finite(achieved));
+  return R2_OK;
+}
+
+/* ---- Reviews and blasts ---- */
+
+r2_status review_contact(Run *run) {
+  int which = read_byte(&run->input), edit = read_below(&run->input, 5), count;
+  double value = read_number(&run->input, 0, 2);
+  const r2_pending *all;
+  TRY(r2_world_pending(run->world, &all, &count));
+  if (count == 0) return R2_OK;
+  r2_pending contact = all[which % count];
+  r2_pending_state state = {0};
+  DEMAND(run, r2_pending_describe(contact, &state) == R2_OK);
+  DEMAND(run, vec_is_finite(state.normal) && vec_is_finite(state.points[0]) && isfinite(state.speed));
+  switch (edit) {
+  case 0: return r2_pending_set_friction(contact, value);
+  case 1: return r2_pending_set_restitution(contact, value);
+  case 2: return r2_pending_set_surface_speed(contact, value);
+  default: return r2_pending_set_enabled(contact, value > 1.5);
+  }
+}
+
+r2_status explode(Run *run) {
+  r2_explosion blast = {.position = read_vec(&run->input, 4)};
+  blast.radius = read_number(&run->input, 0.5, 8);
+  blast.impulse = read_number(&run->input, -5, 20);
+  blast.shielding = read_rarely(&run->input, 2);
+  const r2_blast_hit *hits;
+  int count;
+  TRY(r2_world_explode(run->world, &blast, &hits, &count));
+  for (int i = 0; i < count; i++)
+    DEMAND(run, r2_body_valid(hits[i].body) && vec_is_finite(hits[i].point) && isfinite(hits[i].impulse));
   return R2_OK;
 }
 

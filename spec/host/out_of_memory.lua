@@ -10,9 +10,9 @@ local function scene()
   local world = r2.world { gravity = { 0, -10 }, layers = { "crate" }, data = "level" }
   local s = { world = world }
   s.floor = world:add_body { type = "static", shape = FLOOR, position = { -4, -1 } }
-  s.crate = world:add_body { shape = box, position = { 0, 0.5 }, layer = "crate", data = "crate" }
+  s.crate = world:add_body { shape = box, position = { 0, 0.5 }, layer = "crate", data = "crate", review = true }
   s.other = world:add_body { shape = box, position = { 1, 0.5 }, data = 2 }
-  s.extra = s.crate:add_collider { shape = r2.circle(2), sensor = true, data = 1.5 }
+  s.extra = s.crate:add_collider { shape = r2.circle(2), sensor = true, fluid = { density = 0.1 }, data = 1.5 }
   s.joint = world:add_joint { type = "revolute", a = s.crate, b = s.other, anchor = { 0.5, 0.5 }, data = true }
   s.hero = world:add_character { shape = box, position = { -3, 0.51 }, data = "hero" }
   world:add_joint { type = "weld", b = world:add_body { position = { 0, 9 } }, anchor = { 0, 9 }, break_force = 1 }
@@ -56,6 +56,12 @@ local calls = {
   set_data = function(s) s.crate:set_data "new" end,
   set_shape = function(s) s.extra:set_shape(r2.chain { 0, 0, 1, 0, 2, 1 }) end,
   set_motor = function(s) s.joint:set_motor { speed = 1, max_torque = 1 } end,
+  add_field = function(s) s.other:add_collider { shape = box, sensor = true, field = { strength = 1 }, review = true } end,
+  set_material = function(s) s.world:set_material("crate", "default", { friction = 0 }) end,
+  set_collides = function(s) s.crate:set_collides(s.floor, false) end,
+  teleport = function(s) s.crate:teleport(5, 5, 1) end,
+  explode = function(s) s.world:explode { position = { -1.5, 2 }, radius = 5, impulse = 1 } end,
+  review = function(s) s.world:pending()():set_enabled(false) end,
   move = function(s) s.hero:move(2, -1) end,
   destroy_body = function(s) s.crate:destroy() end,
   destroy_collider = function(s) s.extra:destroy() end,

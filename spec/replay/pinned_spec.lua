@@ -2,7 +2,7 @@
 local bytes = require "spec.replay.save_bytes"
 local r2 = require "rigid2d"
 
-local PINNED = "0.2.0 0e8c0e3dac5b96e5"
+local PINNED = "0.2.0 18d8881ccfb9cfd8"
 
 local ADVICE = [[
 The version and the hash are now "%s", but were "%s".

@@ -12,16 +12,20 @@ local NO_ROW = {
   Collider = {
     -- Saved as a SavedCollider: see saved_collider in save.c.
     "identity body group layer flags friction restitution rolling_resistance surface_speed density hit_threshold",
-    "one_way given_shape",
+    "one_way given_shape hit_speed",
     "shape next previous first_overlap", -- derived, and links
   },
-  SavedCollider = { "def.shape def.data" },
+  SavedCollider = { "def.shape def.data", "def.has_fluid def.has_field def.fluid def.field" }, -- the rest as a Zone
+  Material = {},
+  Exception = { "ids" },
+  Zone = { "ids" },
+  Review = { "ids has_parted" },
   SavedShape = {
     "def.type def.points def.point_count def.holes def.cells", -- saved by r2i_put_shape
     "def.values def.kinds def.kind_count def.only_kinds", -- saved by r2i_put_tiles
     "def.allocator", -- the loading world's
   },
-  Joint = { "identity next previous awake_index is_direct" },
+  Joint = { "identity next previous awake_index is_direct may_have_gears" },
   Character = {
     "id ride", -- the body's; only within a step
     "walked lag", -- only for interpolated()
@@ -38,16 +42,16 @@ local NO_ROW = {
   r2_world = {
     -- Saved as lists.
     "bodies colliders joints characters accumulators layer_names settings.ignored_layers contacts overlaps.all",
-    "overlaps.waiting events data",
+    "overlaps.waiting events data rules.materials rules.exceptions rules.zones rules.reviews",
     -- Derived.
     "settings.tolerances overlaps.live overlaps.free_plus_one overlaps.edited proxies broad_pairs broad_pairs_void",
-    "awake awake_joints movable_count last_visit_stamp graph_changed level_edited directories",
+    "awake awake_joints movable_count last_visit_stamp graph_changed level_edited directories rules.reviewed",
   },
 }
 
 -- A checkpoint copies records whole, but the world member by member. These are neither copied nor saved.
 local NO_STATE = {
-  "last_stamp has_had_breakable_joints", -- they hold on every timeline
+  "last_stamp has_had_breakable_joints has_had_winches", -- they hold on every timeline
   "events.reserved proxies.members round_visit_stamp traversal results lists work may_have_strained_joints", -- scratch
   "awake_characters", -- empty between steps
   "lineage backend thread_pool threads scheduler memory error",

@@ -39,7 +39,7 @@ describe("world:save", function()
     assert.equal(0xCBF43926, bytes.crc32 "123456789")
     local save = scene():save()
     local sections = bytes.split(save)
-    assert.equal("WRLD SHAP BODY COLL JOIN CHAR LOAD PAIR FRAM HIST DATA FILL", table.concat(sections, " "))
+    assert.equal("WRLD SHAP BODY COLL JOIN CHAR RULE LOAD PAIR FRAM HIST DATA FILL", table.concat(sections, " "))
     assert.equal(save, bytes.join(sections))
   end)
 
@@ -218,7 +218,7 @@ describe("r2.load", function()
     { "COLL", 4 + 83, u32(2), "layer is 2" },
     { "COLL", COLLIDER, u32(3), "shape is 3" },
     { "JOIN", 4 + 9, u64(5), "to itself" },
-    { "JOIN", 4 + 25, "\2\0", "a rope joint has none" },
+    { "JOIN", 4 + 25, "\4\0", "a rope joint has none" },
     { "CHAR", 4, u64(1), "must be kinematic or dynamic" },
     { "CHAR", 4 + 8, "\1", "up", "zero" },
     { "LOAD", 4, u64(1), "not awake" },

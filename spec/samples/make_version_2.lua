@@ -23,6 +23,33 @@ world
 local bitten = r2.box(4, 4):subtract(r2.box(1, 1))[1]
 world:add_body { type = "static", shape = bitten, position = { 0, -60 }, data = "bitten" }
 
+world:set_material("default", "default", { restitution = 0.125 })
+local pond = { type = "static", shape = r2.box(8, 4), position = { 0, -80 }, sensor = true, data = "pond" }
+pond.fluid, pond.field = { density = 2, drag = 3, flow = { 0.5, 0 } }, { strength = 4, falloff = 1, center = { 1, 2 } }
+world:add_body(pond)
+
+local function add(name, x, y, options)
+  options = options or {}
+  options.shape, options.position, options.data = r2.box(1, 1), { x, y }, name
+  return world:add_body(options)
+end
+local shelf = add("shelf", 0, -100, { type = "static", review = true, hit_speed = 2 })
+shelf:add_collider { shape = r2.circle(3), enabled = false }
+add("vase", 0, -99)
+local pinion, rack = add("pinion", 10, -100), add("rack", 10, -102)
+pinion:set_collides(shelf, false)
+local hinge =
+  world:add_joint { type = "revolute", b = pinion, anchor = { 10, -100 }, reference_angle = 0.25, data = "hinge" }
+local slide = world:add_joint { type = "prismatic", b = rack, anchor = { 10, -102 }, axis = { 1, 0 } }
+world:add_joint { type = "gear", joint_a = hinge, joint_b = slide, ratio = 0.5, data = "gear over joints" }
+world:add_joint { type = "motor", b = rack, offset = { 1, 2, 0.5 }, enabled = false, data = "idle" }
+local winch = { type = "rope", b = add("load", 20, -105), anchor_a = { 20, -100 }, anchor_b = { 20, -105 } }
+winch.motor, winch.data = { speed = -1, max_force = 500 }, "winch"
+world:add_joint(winch)
+for contact in world:pending() do
+  contact:set_friction(0.75)
+end
+
 -- Some steps, so that the history is this version's own.
 for _ = 1, 5 do
   world:step(1 / 50)

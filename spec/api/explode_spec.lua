@@ -1,0 +1,66 @@
+local r2 = require "rigid2d"
+local support = require "spec.support"
+local near, fails = support.near, support.fails
+
+describe("world:explode", function()
+  local world
+  before_each(function() world = r2.world { layers = { "wall" } } end)
+
+  local function blast(options)
+    options = options or {}
+    options.position, options.radius, options.impulse = options.position or { 0, 0 }, 10, 10
+    return world:explode(options)
+  end
+
+  it("gives a box its width's share, from any side, and no spin", function()
+    for _, width in ipairs { 0.01, 1, 2 } do
+      for angle = 0, 6, 0.7 do
+        local c, s, distance = math.cos(angle), math.sin(angle), 5 + width / 2
+        local box =
+          world:add_body { shape = r2.box(width, width), position = { distance * c, distance * s }, angle = angle }
+        local hit = blast()[1]
+        near(5 * width, 0.15 * width, hit.impulse)
+        near({ 5 * c, 5 * s }, 1e-3, hit.x, hit.y)
+        near({ 5 * c / width, 5 * s / width }, 0.15 / width, box:velocity())
+        near(0, 1e-3 / width, box:angular_velocity())
+        box:destroy()
+      end
+    end
+  end)
+
+  it("is shielded by walls, and lists them", function()
+    local box = world:add_body { shape = r2.box(1, 1), position = { 5.5, 0 } }
+    local wall = world:add_body { type = "static", shape = r2.box(0.1, 4), position = { 2, 0 }, layer = "wall" }
+    local function bodies(hits) return { hits[1] and hits[1].body, hits[2] and hits[2].body } end
+    assert.same({ wall }, bodies(blast()))
+    assert.same({ wall }, bodies(blast { position = { 1.95, 0 } }))
+    assert.same({}, blast { filter = "default" })
+    near({ 0, 0 }, 0, box:velocity())
+    assert.same({ box }, bodies(blast { filter = { ignore = wall } }))
+    assert.same({ box, wall }, bodies(blast { shielding = false }))
+  end)
+
+  it("turns a box that is half shielded", function()
+    local box = world:add_body { shape = r2.box(1, 1), position = { 5.5, 0 } }
+    world:add_body { type = "static", shape = r2.box(0.1, 4), position = { 2, -2 } }
+    near(2.5, 0.075, blast()[1].impulse)
+    near(-2.5 * 0.25 * 6, 0.15, box:angular_velocity())
+  end)
+
+  it("strikes a body of many pieces as one of a single piece", function()
+    world:add_body { shape = r2.tiles({ "##", "#." }, 0.5), position = { 5, -0.5 } }
+    near(5, 0.15, blast()[1].impulse)
+  end)
+
+  it("wakes what it reaches, and nothing else", function()
+    local inside = world:add_body { shape = r2.circle(1), position = { 0, 10.5 }, awake = false }
+    local outside = world:add_body { shape = r2.circle(1), position = { 8, -8 }, awake = false }
+    assert.equal(1, #blast())
+    assert.same({ true, false }, { inside:awake(), outside:awake() })
+  end)
+
+  it("refuses what is missing or out of range", function()
+    fails(function() world:explode { position = { 0, 0 }, impulse = 1 } end, "radius is missing")
+    fails(function() world:explode { position = { 0, 0 }, radius = 0, impulse = 1 } end, "radius is 0")
+  end)
+end)
