@@ -306,6 +306,36 @@ local function digging(r2, settings, report)
   report("ten times the points", crater_time(r2, settings, coastline(10000)) / crater, "times", 15)
 end
 
+-- Boxes and balls that drift, apart, so that the step has little else to do.
+local function zone_time(r2, settings, zone)
+  local world, rand, shapes = restless_world(r2, settings), parts.random(5), { r2.box(1, 1), r2.circle(0.5) }
+  world:set_gravity(0, 0)
+  if zone then
+    zone.type, zone.shape, zone.sensor = "static", r2.box(400, 400), true
+    world:add_body(zone)
+  end
+  for i = 0, 1999 do
+    local position, velocity = { i % 50 * 1.3, math.floor(i / 50) * 1.3 }, { rand(-1, 1), rand(-1, 1) }
+    world:add_body { shape = shapes[i % 2 + 1], position = position, velocity = velocity }
+  end
+  advance(world, 30)
+  local ms = step_time(settings, world, 20)
+  world:destroy()
+  return ms
+end
+
+local function zones(r2, settings, report)
+  local plain = zone_time(r2, settings)
+  report("plain step", plain, "ms")
+  for _, case in ipairs {
+    { "in a fluid", { fluid = { density = 1, drag = 0.1 } } },
+    { "in a uniform field", { field = { acceleration = { 0, -1 } } } },
+    { "in a radial field", { field = { strength = 100, falloff = 2, center = { -20, -20 } } } },
+  } do
+    report(case[1], zone_time(r2, settings, case[2]) / plain, "times that", 2)
+  end
+end
+
 local function add_large_level(r2, world)
   local block = r2.box(1, 1)
   world:add_body { type = "static", shape = r2.tiles(cave(500), 1), position = { 300, 0 } }
@@ -387,6 +417,7 @@ return {
   { name = "terrain", about = "building and stepping on large shapes", run = terrain },
   { name = "compound", about = "adding colliders to one dynamic body", run = compound },
   { name = "digging", about = "editing a tile map, and cutting an outline", run = digging },
+  { name = "zones", about = "2,000 bodies in a fluid or a field", run = zones },
   { name = "tiled", about = "loading a Tiled map from its Lua export", run = require "maps" },
   { name = "rollback", about = "checkpoint and restore of 1,000 awake boxes", run = rollback },
   { name = "pileup", about = "2,000 boxes made at one point, until they spread or a minute passes", run = pileup },

@@ -14,7 +14,9 @@ local function set_color(color, opacity)
   )
 end
 
-local function paint_of(style, collider) return palette.paint(style, collider and collider:body():id()) end
+local function paint_of(style, collider)
+  return palette.paint(style, collider and collider:body():id(), style == "sensor" and collider:fluid() ~= nil)
+end
 
 -- Fills and outlines, where trace(mode, ...) is a function of love.graphics. Overlays are only outlined.
 local function draw_solid(style, collider, trace, ...)

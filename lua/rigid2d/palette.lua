@@ -11,6 +11,7 @@ local STYLES = {
   aabb = 0x8d7bd6,
   center = 0xffffff,
 }
+local FLUID = 0x4aa8ff
 local OPACITIES = { asleep = 0.6, sensor = 0.3 }
 
 ---The styles that mark something other than a collider's shape.
@@ -19,8 +20,12 @@ palette.overlays = { aabb = true, joint = true, contact = true, center = true }
 ---A dynamic body keeps one colour for life, and dims while it sleeps.
 ---@param style string
 ---@param body_id? integer needed for "awake" and "asleep"
+---@param is_fluid? boolean
 ---@return integer color
 ---@return number opacity
-function palette.paint(style, body_id) return STYLES[style] or BODIES[body_id % #BODIES + 1], OPACITIES[style] or 1 end
+function palette.paint(style, body_id, is_fluid)
+  return is_fluid and style == "sensor" and FLUID or STYLES[style] or BODIES[body_id % #BODIES + 1],
+    OPACITIES[style] or 1
+end
 
 return palette

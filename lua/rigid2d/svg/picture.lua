@@ -83,7 +83,7 @@ local function paint_changes(track)
   for frame, style in pairs(track.styles) do
     opacities[frame] = "0"
     if style then
-      local color, opacity = palette.paint(style, track.body_id)
+      local color, opacity = palette.paint(style, track.body_id, track.is_fluid)
       colors[frame], opacities[frame] = text.color(color), text.decimal(opacity, 2)
     end
   end

@@ -13,6 +13,7 @@ local palette = require "rigid2d.palette"
 ---@field poses table<integer, number[]>
 ---@field styles table<integer, string|false> false while it is gone
 ---@field body_id integer
+---@field is_fluid boolean
 ---@field label? string
 ---@field is_static boolean
 ---@field shape any
@@ -102,6 +103,7 @@ function Recording:start_track(collider, body, is_static)
     poses = {},
     styles = {},
     body_id = body:id(),
+    is_fluid = collider:fluid() ~= nil,
     label = type(data) == "string" and data or nil,
     is_static = is_static,
     shape = shape,
