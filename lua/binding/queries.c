@@ -97,7 +97,7 @@ static int raycast_all(lua_State *L) {
 }
 
 /* The variants of one method. */
-typedef enum Region { REGION_POINT, REGION_BOX, REGION_SHAPE } Region;
+typedef enum Region { REGION_POINT, REGION_BOX, REGION_BOUNDS, REGION_SHAPE } Region;
 
 static r2_status find_overlaps(lua_State *L, const Query *query, const r2_collider **found, int *count) {
   r2_world *core = live_world(L, query->world);
@@ -105,6 +105,7 @@ static r2_status find_overlaps(lua_State *L, const Query *query, const r2_collid
   switch ((Region)lua_tointeger(L, OWN_VARIANT)) {
   case REGION_POINT: return r2_world_query_point(core, query->first, filter, found, count);
   case REGION_BOX: return r2_world_query_box(core, (r2_aabb){query->first, query->second}, filter, found, count);
+  case REGION_BOUNDS: return r2_world_query_bounds(core, (r2_aabb){query->first, query->second}, filter, found, count);
   default: return r2_world_query_shape(core, live_shape(L, query->shape), &query->transform, filter, found, count);
   }
 }
@@ -121,7 +122,8 @@ static int query_region(lua_State *L) {
   Query query;
   switch ((Region)lua_tointeger(L, OWN_VARIANT)) {
   case REGION_POINT: read_points(L, &query, "point", NULL); break;
-  case REGION_BOX: read_points(L, &query, "corner", "opposite_corner"); break;
+  case REGION_BOX:
+  case REGION_BOUNDS: read_points(L, &query, "corner", "opposite_corner"); break;
   default: read_placed_shape(L, &query, false); break;
   }
   return r2i_lua_push_handles(L, 1, TYPE_COLLIDER, r2i_lua_gather(L, 1, fill_overlaps, &query));
@@ -147,5 +149,6 @@ void r2i_lua_add_queries(lua_State *L) {
   r2i_lua_add_methods(L, TYPE_WORLD, methods);
   r2i_lua_add_method(L, TYPE_WORLD, "query_point", query_region, REGION_POINT);
   r2i_lua_add_method(L, TYPE_WORLD, "query_box", query_region, REGION_BOX);
+  r2i_lua_add_method(L, TYPE_WORLD, "query_bounds", query_region, REGION_BOUNDS);
   r2i_lua_add_method(L, TYPE_WORLD, "query_shape", query_region, REGION_SHAPE);
 }

@@ -39,6 +39,9 @@ int r2i_lua_world(lua_State *L) {
       {OPTIONAL_FIELD(r2_world_def, max_speed, NUMBER)},
       {OPTIONAL_FIELD(r2_world_def, sleep_speed, NUMBER)},
       {OPTIONAL_FIELD(r2_world_def, push_speed, NUMBER)},
+      {OPTIONAL_FIELD(r2_world_def, max_angular_speed, NUMBER)},
+      {FIELD(r2_world_def, sweep_depth, NUMBER)},
+      {FIELD(r2_world_def, whole_step_flight, FLAG)},
       {FIELD(r2_world_def, fixed_dt, NUMBER)},
       {FIELD(r2_world_def, threads, INT)},
       {.name = "layers"},
@@ -123,6 +126,9 @@ WORLD_PROPERTY(bounce_threshold, double, number)
 WORLD_PROPERTY(max_speed, double, number)
 WORLD_PROPERTY(sleep_speed, double, number)
 WORLD_PROPERTY(push_speed, double, number)
+WORLD_PROPERTY(max_angular_speed, double, number)
+WORLD_PROPERTY(sweep_depth, double, number)
+WORLD_PROPERTY(whole_step_flight, bool, flag)
 WORLD_PROPERTY(fixed_dt, double, number)
 WORLD_PROPERTY(threads, int, int)
 
@@ -250,6 +256,9 @@ void r2i_lua_define_world(lua_State *L, Type type) {
       GET_AND_SET(max_speed),
       GET_AND_SET(sleep_speed),
       GET_AND_SET(push_speed),
+      GET_AND_SET(max_angular_speed),
+      GET_AND_SET(sweep_depth),
+      GET_AND_SET(whole_step_flight),
       GET_AND_SET(fixed_dt),
       GET_AND_SET(threads),
       GET(layers),

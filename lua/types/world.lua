@@ -9,6 +9,9 @@
 ---@field max_speed? number 1000 m/s
 ---@field sleep_speed? number slower bodies may sleep; 0.05 m/s
 ---@field push_speed? number the fastest that overlap is undone; 3 m/s
+---@field max_angular_speed? number 100,000 rad/s
+---@field sweep_depth? number if above 0, the deepest that a body sinks into a static or kinematic one; 0
+---@field whole_step_flight? boolean what is in flight moves as if there were one substep; false
 ---@field layers? string[] fixed, but for `add_layer`; the names besides "default"
 ---@field fixed_dt? number the step that `update` takes; 1/60
 ---@field threads? integer 1
@@ -129,6 +132,24 @@ function World:push_speed() end
 
 ---@param push_speed number
 function World:set_push_speed(push_speed) end
+
+---@return number
+function World:max_angular_speed() end
+
+---@param max_angular_speed number
+function World:set_max_angular_speed(max_angular_speed) end
+
+---@return number
+function World:sweep_depth() end
+
+---@param sweep_depth number
+function World:set_sweep_depth(sweep_depth) end
+
+---@return boolean
+function World:whole_step_flight() end
+
+---@param whole_step_flight boolean
+function World:set_whole_step_flight(whole_step_flight) end
 
 ---@return string[]
 function World:layers() end
@@ -284,6 +305,16 @@ function World:query_point(x, y, filter) end
 ---@return rigid2d.Collider[]
 ---@overload fun(self, a: rigid2d.Vector, b: rigid2d.Vector, filter?: rigid2d.Filter): rigid2d.Collider[]
 function World:query_box(x1, y1, x2, y2, filter) end
+
+---The colliders with a convex piece whose bounding box overlaps or touches the box, in id order.
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param filter? rigid2d.Filter
+---@return rigid2d.Collider[]
+---@overload fun(self, a: rigid2d.Vector, b: rigid2d.Vector, filter?: rigid2d.Filter): rigid2d.Collider[]
+function World:query_bounds(x1, y1, x2, y2, filter) end
 
 ---In id order.
 ---@param shape rigid2d.Shape

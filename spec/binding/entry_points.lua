@@ -42,6 +42,7 @@ entry_points.options = {
   world = {
     gravity = { 0, -10 }, units_per_meter = 1, substeps = 4, can_sleep = true, bounce_threshold = 1, max_speed = 1000,
     sleep_speed = 0.05, push_speed = 3, layers = { "player" }, fixed_dt = 1 / 60, threads = 1, data = "world",
+    max_angular_speed = 100, sweep_depth = 0.01, whole_step_flight = true,
   },
   body = {
     type = "dynamic", position = { 0.5, 0.5 }, angle = 0.1, scale = 1.5, velocity = { 1, -2 }, angular_velocity = 1,
@@ -155,6 +156,7 @@ entry_points.calls = {
     shapecast = { "shape", box, "transform", transform, "motion", 1, "motion", -2, "filter", filter },
     query_point = with(point, { [5] = "filter", [6] = "player" }),
     query_box = { "corner", -1, "corner", 0, "corner", 1, "corner", 2, "filter", filter },
+    query_bounds = { "corner", -1, "corner", 0, "corner", 1, "corner", 2, "filter", filter },
     query_shape = { "shape", box, "transform", transform, "filter", filter },
     nearest = with(point, { [5] = "max_distance", [6] = 10, [7] = "filter", [8] = filter }),
     checkpoint = { "old checkpoint", own "checkpoint" },

@@ -182,7 +182,7 @@ static r2_status change_character(Play *play) {
 
 static r2_status change_world(Play *play) {
   r2_world *world = play->world;
-  int choice = below(play, 10), layer = 1 + below(play, SCENARIO_LAYERS - 1), other = below(play, SCENARIO_LAYERS);
+  int choice = below(play, 12), layer = 1 + below(play, SCENARIO_LAYERS - 1), other = below(play, SCENARIO_LAYERS);
   double amount = between(play, 0.5, 1.5);
   switch (choice) {
   case 0: return r2_world_set_gravity(world, (r2_vec){0, -10 * amount * play->meter});
@@ -194,6 +194,8 @@ static r2_status change_world(Play *play) {
   case 6: return r2_world_add_layer(world, other ? "late" : "later", NULL);
   case 7: return r2_world_set_sleep_speed(world, 0.05 * amount * play->meter);
   case 8: return r2_world_set_push_speed(world, 3 * amount * play->meter);
+  case 9: return r2_world_set_sweep_depth(world, 0.01 * other * play->meter);
+  case 10: return r2_world_set_whole_step_flight(world, other > 0);
   default: return r2_world_set_collides(world, layer, other, amount > 0.9);
   }
 }

@@ -262,7 +262,7 @@ r2_status edit_world(Run *run) {
   Input *input = &run->input;
   r2_world *world = run->world;
   int choice = read_byte(input);
-  switch (read_below(input, 13)) {
+  switch (read_below(input, 16)) {
   case 0: return r2_world_set_gravity(world, read_vec(input, 16));
   case 1: return r2_world_set_substeps(world, choice == 255 ? R2_MAX_SUBSTEPS : choice % 9);
   case 2: return r2_world_set_can_sleep(world, choice % 4 != 0);
@@ -271,8 +271,11 @@ r2_status edit_world(Run *run) {
   case 5: return r2_world_set_fixed_dt(world, read_number(input, 0.005, 0.05));
   case 6: return r2_world_set_sleep_speed(world, read_number(input, 0, 1));
   case 7: return r2_world_set_push_speed(world, read_number(input, 0, 10));
-  case 8:
-  case 9:
+  case 8: return r2_world_set_max_angular_speed(world, read_number(input, 0, 100));
+  case 9: return r2_world_set_sweep_depth(world, read_number(input, 0, 0.1));
+  case 10: return r2_world_set_whole_step_flight(world, choice % 2);
+  case 11:
+  case 12:
     return r2_world_set_material(world, choice % LAYERS, 0,
                                  &(r2_material){choice & 4, choice & 8, 0.2, read_number(input, 0, 2)});
   default: return r2_world_set_collides(world, choice % LAYERS, choice / LAYERS % LAYERS, choice >= 160);

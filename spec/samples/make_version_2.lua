@@ -7,6 +7,9 @@ local world = r2.load(bytes.sample "version_1")
 
 world:set_sleep_speed(0.125)
 world:set_push_speed(4.5)
+world:set_max_angular_speed(90)
+world:set_sweep_depth(0.25)
+world:set_whole_step_flight(true)
 
 local slope, half = r2.polygon { 0, 0, 1, 0, 1, 1 }, r2.polygon { 0, 0, 1, 0, 1, 0.5, 0, 0.5 }
 local slopes = r2.shape {

@@ -63,6 +63,7 @@ static bool gets_too_deep(const r2_world *world, const PathSegment *segment, con
   if ((is_in_flight ? own : both) < FLIMSY * slop) return flimsy_pair_meets(segment, pair, slop, limit, impact);
   double least = clamp_d(own / 3, FLIMSY * slop / 3, slop), creep = least / 2;
   double usual = is_in_flight && (segment->body->flags & BODY_BULLET) ? least : max_d(USUAL_DEPTH * own, least);
+  if (world->settings.sweep_depth > 0) usual = clamp_d(world->settings.sweep_depth, least, usual);
   double greatest = max_d(GREATEST_DEPTH * own, 2 * least);
   double depth = clamp_d(segment->sunk + creep, usual, greatest);
   if (!reaches(segment, pair, (Approach){-depth, creep / 2}, limit, impact)) return false;

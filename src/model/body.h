@@ -77,7 +77,7 @@ void r2i_drop_accumulator(r2_world *world, int body);
 
 /* Holds it within the world's speed limits. */
 static inline Velocity limited_velocity(const r2_world *world, Vec linear, double angular) {
-  double most = world->settings.max_speed;
+  double most = world->settings.max_speed, most_angular = world->settings.max_angular_speed;
   if (vec_dot(linear, linear) > most * most) linear = vec_scale(vec_unit(linear), most);
-  return (Velocity){(float)linear.x, (float)linear.y, (float)clamp_d(angular, -MAX_ANGULAR_SPEED, MAX_ANGULAR_SPEED)};
+  return (Velocity){(float)linear.x, (float)linear.y, (float)clamp_d(angular, -most_angular, most_angular)};
 }

@@ -27,8 +27,9 @@ typedef struct LayerName {
 typedef struct Settings {
   Vec gravity;
   double units_per_meter, bounce_threshold, max_speed, sleep_speed, push_speed, fixed_dt;
+  double max_angular_speed, sweep_depth;
   int substeps;
-  bool can_sleep;
+  bool can_sleep, whole_step_flight;
   Tolerances tolerances;                  /* derived */
   uint64_t ignored_layers[R2_MAX_LAYERS]; /* bit b of entry a: layers a and b pass through each other */
 } Settings;
@@ -75,6 +76,7 @@ typedef enum ListKind {
   LIST_RAY_HITS,
   LIST_AT_POINT,
   LIST_IN_BOX,
+  LIST_IN_BOUNDS,
   LIST_IN_SHAPE,
   LIST_PENDING,
   LIST_BLAST_HITS,

@@ -67,9 +67,8 @@ r2_status r2_world_query_point(r2_world *world, r2_vec point, const r2_filter *f
                         colliders, count);
 }
 
-r2_status r2_world_query_box(r2_world *world, r2_aabb box, const r2_filter *filter, const r2_collider **colliders,
-                             int *count) {
-  IN_STANDARD_MODE(r2_world_query_box(world, box, filter, colliders, count));
+static r2_status find_in_box(r2_world *world, ListKind kind, r2_aabb box, RegionTest *meets, const r2_filter *filter,
+                             const r2_collider **colliders, int *count) {
   REQUIRE_WORLD(world);
   REQUIRE(&world->error, colliders);
   REQUIRE(&world->error, count);
@@ -77,7 +76,28 @@ r2_status r2_world_query_box(r2_world *world, r2_aabb box, const r2_filter *filt
   TRY(check_point(&world->error, "opposite_corner", box.max));
   Probe probe;
   Solid region = r2i_probe(&probe, (r2_aabb){vec_min(box.min, box.max), vec_max(box.min, box.max)});
-  return find_in_region(world, LIST_IN_BOX, region, r2i_shapes_overlap, filter, colliders, count);
+  return find_in_region(world, kind, region, meets, filter, colliders, count);
+}
+
+r2_status r2_world_query_box(r2_world *world, r2_aabb box, const r2_filter *filter, const r2_collider **colliders,
+                             int *count) {
+  IN_STANDARD_MODE(r2_world_query_box(world, box, filter, colliders, count));
+  return find_in_box(world, LIST_IN_BOX, box, r2i_shapes_overlap, filter, colliders, count);
+}
+
+static bool bounds_meet(Solid region, Solid solid) {
+  r2_aabb a = r2i_shape_bounds(region.shape, region.frame);
+  for (int i = 0; i < solid.shape->piece_count; i++) {
+    r2_aabb b = piece_bounds(shape_piece(solid.shape, i), solid.frame);
+    if (a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y) return true;
+  }
+  return false;
+}
+
+r2_status r2_world_query_bounds(r2_world *world, r2_aabb box, const r2_filter *filter, const r2_collider **colliders,
+                                int *count) {
+  IN_STANDARD_MODE(r2_world_query_bounds(world, box, filter, colliders, count));
+  return find_in_box(world, LIST_IN_BOUNDS, box, bounds_meet, filter, colliders, count);
 }
 
 r2_status r2_world_query_shape(r2_world *world, const r2_shape *shape, const r2_transform *transform,

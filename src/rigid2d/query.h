@@ -55,6 +55,9 @@ R2_API r2_status r2_world_query_box(r2_world *world, r2_aabb box, const r2_filte
 /* Those that overlap a placed shape. */
 R2_API r2_status r2_world_query_shape(r2_world *world, const r2_shape *shape, const r2_transform *transform,
                                       const r2_filter *filter, const r2_collider **colliders, int *count);
+/* Those with a convex piece whose bounding box overlaps or touches the box; likewise a list result. */
+R2_API r2_status r2_world_query_bounds(r2_world *world, r2_aabb box, const r2_filter *filter,
+                                       const r2_collider **colliders, int *count);
 /* The collider that is nearest to a point, and the nearest point of it. */
 R2_API r2_status r2_world_nearest(r2_world *world, r2_vec point, double max_distance, const r2_filter *filter,
                                   r2_nearest *nearest);

@@ -34,6 +34,14 @@ typedef struct r2_world_def {
   bool has_sleep_speed, has_push_speed; /* otherwise 0.05 m/s and 3 m/s */
   double sleep_speed;                   /* slower bodies may sleep */
   double push_speed;                    /* the fastest that overlap is undone */
+  bool has_max_angular_speed;           /* otherwise 100,000 rad/s, which is also the most */
+  double max_angular_speed;
+  /* If above 0, a sweep stops a body that would sink deeper than this into a static or kinematic one. Otherwise it may
+     sink by a share of its size. */
+  double sweep_depth;
+  /* Damping acts once a step, and what is in flight moves by the velocity that the step ends with, as if there were
+     one substep. Orbits and springs made with forces then keep their energy. */
+  bool whole_step_flight;
 } r2_world_def;
 
 #define R2_MAX_PHASES 16
@@ -95,6 +103,15 @@ R2_API r2_status r2_world_set_sleep_speed(r2_world *world, double speed);
 /* The fastest that overlap is undone. */
 R2_API double r2_world_push_speed(const r2_world *world);
 R2_API r2_status r2_world_set_push_speed(r2_world *world, double speed);
+/* No body turns faster. */
+R2_API double r2_world_max_angular_speed(const r2_world *world);
+R2_API r2_status r2_world_set_max_angular_speed(r2_world *world, double speed);
+/* See r2_world_def. */
+R2_API double r2_world_sweep_depth(const r2_world *world);
+R2_API r2_status r2_world_set_sweep_depth(r2_world *world, double depth);
+/* See r2_world_def. */
+R2_API bool r2_world_whole_step_flight(const r2_world *world);
+R2_API r2_status r2_world_set_whole_step_flight(r2_world *world, bool whole_step);
 /* The length of an update's steps, in seconds. */
 R2_API double r2_world_fixed_dt(const r2_world *world);
 R2_API r2_status r2_world_set_fixed_dt(r2_world *world, double dt);

@@ -66,6 +66,9 @@ const Field r2i_world_fields[] = {
     {FIELD(U64, uint64_t, last_id, 0, MAX_SERIAL)},
     {F64(settings.sleep_speed, ANY), ADDED_IN_METERS(2, DEFAULT_SLEEP_SPEED)},
     {F64(settings.push_speed, ANY), ADDED_IN_METERS(2, DEFAULT_PUSH_SPEED)},
+    {F64(settings.max_angular_speed, ANY), ADDED(2, MAX_ANGULAR_SPEED)},
+    {F64(settings.sweep_depth, ANY), ADDED(2, 0)},
+    {BOOL(settings.whole_step_flight), ADDED(2, false)},
     {0},
 };
 

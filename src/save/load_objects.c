@@ -44,6 +44,8 @@ r2_status r2i_load_world(Loader *loader) {
   TRY(r2_world_set_max_speed(world, settings->max_speed));
   TRY(r2_world_set_sleep_speed(world, settings->sleep_speed));
   TRY(r2_world_set_push_speed(world, settings->push_speed));
+  TRY(r2_world_set_max_angular_speed(world, settings->max_angular_speed));
+  TRY(r2_world_set_sweep_depth(world, settings->sweep_depth));
   TRY(r2_world_set_fixed_dt(world, settings->fixed_dt));
   TRY(r2i_load_list(loader, "layer", load_layer));
   return check_ignored_layers(&loader->reader);

@@ -32,10 +32,27 @@ static Quad velocity_delta_of(const Workspace *workspace, const Body *body) {
   return (Quad){(float)linear.x, (float)linear.y, (float)angular, 0};
 }
 
-static Quad damping_of(const Workspace *workspace, const Body *body) {
-  if (!(body->flags & BODY_TUNED) || !is_dynamic(body)) return (Quad){1, 1, 1, 1};
-  float linear = (float)(1 / (1 + workspace->substep * body->linear_damping));
-  return (Quad){linear, linear, (float)(1 / (1 + workspace->substep * body->angular_damping)), 1};
+/* What is left of each velocity after that time. */
+static Quad damping_over(const Body *body, double time) {
+  float linear = (float)(1 / (1 + time * body->linear_damping));
+  return (Quad){linear, linear, (float)(1 / (1 + time * body->angular_damping)), 1};
+}
+
+static Quad damped(Quad velocity, Quad damping) {
+  return (Quad){velocity.x * damping.x, velocity.y * damping.y, velocity.angular * damping.angular, velocity.extra};
+}
+
+static void prepare_damping(const Workspace *workspace, int slot, const Body *body) {
+  workspace->dampings[slot] = (Quad){1, 1, 1, 1};
+  if (!(body->flags & BODY_TUNED) || !is_dynamic(body)) return;
+  if (!workspace->world->settings.whole_step_flight) {
+    workspace->dampings[slot] = damping_over(body, workspace->substep);
+    return;
+  }
+  /* The step ends at (v + a dt) / (1 + damping dt). The substeps still share the acceleration, as warm starts need. */
+  Quad damping = damping_over(body, workspace->solver->dt);
+  workspace->velocities[slot] = workspace->snapshots[slot] = damped(workspace->velocities[slot], damping);
+  workspace->velocity_deltas[slot] = damped(workspace->velocity_deltas[slot], damping);
 }
 
 ALWAYS_INLINE void prefetch_ahead(const Workspace *workspace, int slot) {
@@ -54,7 +71,7 @@ void KERNEL(r2i_prepare_bodies)(void *context, int begin, int end, int worker) {
     Quad velocity = {body->velocity.x, body->velocity.y, body->velocity.angular, body->inverse_mass};
     workspace->velocities[slot] = workspace->snapshots[slot] = velocity;
     workspace->velocity_deltas[slot] = is_dynamic(body) ? velocity_delta_of(workspace, body) : (Quad){0};
-    workspace->dampings[slot] = damping_of(workspace, body);
+    prepare_damping(workspace, slot, body);
     workspace->delta_positions[slot] = (Quad){0};
     workspace->traits[slot] = (Quad){body->inverse_inertia, body->reach, tolerated_strain(body), body->inverse_mass};
     if (workspace->rewinds) workspace->rewinds[slot] = (Quad){0};
@@ -144,7 +161,11 @@ ALWAYS_INLINE void finish_move(const r2_world *world, const Solver *solver, Body
   body->origin = vec_sub(body->center, rotate(rotation, body->local_center));
   float swept = (float)turn * body->reach;
   unsigned notes = move_proxies(world, body, delta, swept) | count_rest(world, body, delta, turn, solver->dt);
-  double safe = max_f(0.5F * body->thickness, world->settings.tolerances.slop) - swept;
+  double safe = max_f(0.5F * body->thickness, world->settings.tolerances.slop);
+  /* What has no contact yet is at least the margin away. */
+  if (world->settings.sweep_depth > 0)
+    safe = min_d(safe, world->settings.sweep_depth + world->settings.tolerances.margin);
+  safe -= swept;
   if (safe < 0 || vec_dot(delta, delta) > safe * safe) notes |= NOTE_FAST;
   if (body->flags & BODY_BULLET) notes |= NOTE_BULLET;
   solver->notes.items[body->awake_index] = (uint8_t)notes;
@@ -157,12 +178,18 @@ static void start_move(Body *body, Velocity velocity, double angle) {
   body->angle = clamp_d(angle, -R2_MAX_COORDINATE, R2_MAX_COORDINATE);
 }
 
+/* For a body that no constraint holds. Jointed ones fly together: see world/flight.c. */
+static Quad whole_step_travel(const Workspace *workspace, Quad velocity) {
+  float dt = (float)workspace->solver->dt;
+  return (Quad){velocity.x * dt, velocity.y * dt, velocity.angular * dt, 0};
+}
+
 void KERNEL(r2i_store_bodies)(void *context, int begin, int end, int worker) {
   (void)worker;
   const Workspace *workspace = context;
   const r2_world *world = workspace->world;
   double longest = world->settings.max_speed * workspace->solver->dt;
-  double widest = MAX_ANGULAR_SPEED * workspace->solver->dt;
+  double widest = world->settings.max_angular_speed * workspace->solver->dt;
   for (int first = begin; first < end; first += LANES) {
     int count = min_i(end - first, LANES);
     double angles[LANES] = {0}, cosines[LANES], sines[LANES];
@@ -176,6 +203,8 @@ void KERNEL(r2i_store_bodies)(void *context, int begin, int end, int worker) {
         PREFETCH(&proxy_at(world, body->first_proxy)->box);
         PREFETCH(&proxy_at(world, body->first_proxy)->room);
       }
+      if (world->settings.whole_step_flight && body->colors == 0)
+        delta_positions[i] = whole_step_travel(workspace, velocities[i]);
       start_move(body, limited_velocity(world, vec(velocities[i].x, velocities[i].y), velocities[i].angular),
                  body->angle + clamp_d(delta_positions[i].angular, -widest, widest));
       angles[i] = body->angle;

@@ -7,6 +7,7 @@
 #include "events/events.h"
 #include "events/sensors.h"
 #include "objects/joints.h"
+#include "world/flight.h"
 #include "world/graph_digest.h"
 #include "world/sleep.h"
 
@@ -84,6 +85,7 @@ static r2_status run_phases(r2_world *world, Solver *solver) {
   r2i_solve(world, solver);
   r2i_report_contacts(world, contact_events);
   r2i_measure_crowding(world, solver);
+  r2i_finish_jointed_flights(world, solver->dt);
   end_phase(world, PHASE_SOLVER, &clock);
   r2i_sweep(world, solver, &world->work->sweeper);
   r2i_carry_characters(world, solver->dt);

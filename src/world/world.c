@@ -1,6 +1,7 @@
 /* Creating and destroying a world, and its statistics. */
 #include "checkpoint/checkpoint.h"
 #include "checkpoint/level.h"
+#include "model/body.h"
 #include "world/settings.h"
 #include "world/step.h"
 
@@ -29,6 +30,9 @@ static r2_status set_up(r2_world *world, const r2_world_def *def) {
   TRY(r2_world_set_max_speed(world, def->has_max_speed ? def->max_speed : 1000 * meter));
   TRY(r2_world_set_sleep_speed(world, def->has_sleep_speed ? def->sleep_speed : DEFAULT_SLEEP_SPEED * meter));
   TRY(r2_world_set_push_speed(world, def->has_push_speed ? def->push_speed : DEFAULT_PUSH_SPEED * meter));
+  TRY(r2_world_set_max_angular_speed(world, def->has_max_angular_speed ? def->max_angular_speed : MAX_ANGULAR_SPEED));
+  TRY(r2_world_set_sweep_depth(world, def->sweep_depth));
+  TRY(r2_world_set_whole_step_flight(world, def->whole_step_flight));
   TRY(r2_world_set_fixed_dt(world, def->fixed_dt));
   if (!def->scheduler.start != !def->scheduler.finish)
     return FAIL(&world->error, R2_INVALID,

@@ -18,6 +18,9 @@ double r2_world_sleep_speed(const r2_world *world) { return world ? world->setti
 double r2_world_push_speed(const r2_world *world) { return world ? world->settings.push_speed : 0; }
 double r2_world_fixed_dt(const r2_world *world) { return world ? world->settings.fixed_dt : 0; }
 int r2_world_threads(const r2_world *world) { return world ? world->threads : 0; }
+double r2_world_max_angular_speed(const r2_world *world) { return world ? world->settings.max_angular_speed : 0; }
+double r2_world_sweep_depth(const r2_world *world) { return world ? world->settings.sweep_depth : 0; }
+bool r2_world_whole_step_flight(const r2_world *world) { return world && world->settings.whole_step_flight; }
 
 r2_status r2_world_set_gravity(r2_world *world, r2_vec gravity) {
   IN_STANDARD_MODE(r2_world_set_gravity(world, gravity));
@@ -52,16 +55,45 @@ r2_status r2_world_set_bounce_threshold(r2_world *world, double speed) {
   return R2_OK;
 }
 
+static void set_speed_limit(r2_world *world, double *limit, double speed) {
+  bool is_lower = speed < *limit;
+  *limit = speed;
+  /* A disabled body is not awake, yet keeps its velocity. */
+  for (int slot = 0; is_lower && slot < world->bodies.count; slot++) {
+    Body *body = body_at(world, slot);
+    if (!body->identity.key || !is_moving(body)) continue;
+    body->velocity = limited_velocity(world, vec(body->velocity.x, body->velocity.y), body->velocity.angular);
+  }
+}
+
 r2_status r2_world_set_max_speed(r2_world *world, double speed) {
   IN_STANDARD_MODE(r2_world_set_max_speed(world, speed));
   REQUIRE_WORLD(world);
   TRY(check_range(&world->error, "max_speed", speed, R2_MIN_SIZE, HIGHEST_MAX_SPEED));
-  world->settings.max_speed = speed;
-  /* A disabled body is not awake, yet keeps its velocity. */
-  for (Body *body = world->bodies.items; body && body < world->bodies.items + world->bodies.count; body++) {
-    if (!body->identity.key || !is_moving(body)) continue;
-    body->velocity = limited_velocity(world, vec(body->velocity.x, body->velocity.y), body->velocity.angular);
-  }
+  set_speed_limit(world, &world->settings.max_speed, speed);
+  return R2_OK;
+}
+
+r2_status r2_world_set_max_angular_speed(r2_world *world, double speed) {
+  IN_STANDARD_MODE(r2_world_set_max_angular_speed(world, speed));
+  REQUIRE_WORLD(world);
+  TRY(check_range(&world->error, "max_angular_speed", speed, 0, MAX_ANGULAR_SPEED));
+  set_speed_limit(world, &world->settings.max_angular_speed, speed);
+  return R2_OK;
+}
+
+r2_status r2_world_set_sweep_depth(r2_world *world, double depth) {
+  IN_STANDARD_MODE(r2_world_set_sweep_depth(world, depth));
+  REQUIRE_WORLD(world);
+  TRY(check_range(&world->error, "sweep_depth", depth, 0, R2_MAX_SIZE));
+  world->settings.sweep_depth = depth;
+  return R2_OK;
+}
+
+r2_status r2_world_set_whole_step_flight(r2_world *world, bool whole_step) {
+  IN_STANDARD_MODE(r2_world_set_whole_step_flight(world, whole_step));
+  REQUIRE_WORLD(world);
+  world->settings.whole_step_flight = whole_step;
   return R2_OK;
 }
 
