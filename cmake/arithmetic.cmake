@@ -20,12 +20,7 @@ if(x86 AND NOT APPLE)
 endif()
 
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
-  list(APPEND arithmetic_options -fno-single-precision-constant)
-  # gcc's vectoriser takes a rotation for a complex product, and fuses it in spite of -ffp-contract=off. On x86 it can
-  # be denied the instructions. Arm's FCMLA has no such switch.
-  if(x86)
-    list(APPEND arithmetic_options -mno-fma -mno-fma4 -mno-avx512f)
-  else()
-    list(APPEND arithmetic_options -fno-tree-loop-vectorize -fno-tree-slp-vectorize)
-  endif()
+  # gcc's vectoriser changes results. It takes a rotation for a complex product, and fuses it in spite of
+  # -ffp-contract=off; and gcc 12 drops the rounding of two doubles to floats and back. The kernels are vectors already.
+  list(APPEND arithmetic_options -fno-single-precision-constant -fno-tree-loop-vectorize -fno-tree-slp-vectorize)
 endif()
