@@ -23,7 +23,7 @@ local BLAST = r2.circle(1.5)
 
 local world = r2.world { gravity = { 0, -GRAVITY }, layers = { "miner", "gem", "rock" } }
 local map = r2.shape { type = "tiles", rows = MAP, width = 1, height = -1, solid = "#", shapes = SLOPES }
-local earth = world:add_body({ type = "static", shape = map, position = { 0, 1 } }):collider()
+local earth = world:add_body({ type = "static", position = { 0, 1 } }):add_collider { shape = map }
 world:add_body { type = "static", shape = r2.outline(CLIFF), layer = "rock" }
 for i = 1, 3 do
   world:add_body { shape = r2.box(0.8, 0.8), position = { 17 + i, 6.4 } }

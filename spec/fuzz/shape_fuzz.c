@@ -173,7 +173,7 @@ static int parity_at(const RingList *rings, Vec point, double clearance) {
 }
 
 static void check_pair(const r2_shape *a, const r2_shape *b, Vec point, bool is_clear, double tolerance) {
-  r2_shape_list *rest, *both, *either, *left, *right;
+  r2_shape_list *rest, *both = NULL, *either, *left, *right;
   DEMAND(r2_shape_subtract(a, b, NULL, &rest, NULL) == R2_OK && r2_shape_intersect(a, b, NULL, &both, NULL) == R2_OK);
   DEMAND(r2_shape_union(a, b, NULL, &either, NULL) == R2_OK);
   bool in_a = r2i_shape_contains(a, point), in_b = r2i_shape_contains(b, point);
