@@ -252,6 +252,21 @@ function methods:getLinearVelocityFromLocalPoint(x, y)
   return in_pixels(body, body.native:velocity_at(body.native:to_world(check_point(body, x, y))))
 end
 
+-- The core drops a force on a disabled body. LÖVE keeps it for the next update, by when the body may be active.
+local function add_to(body, add, ...)
+  if body.is_active or add:find "impulse" then return body.native[add](body.native, ...) end
+  table.insert(body.world.held_forces, { body, add, ... })
+end
+
+---@param world rigid2d.love.World
+function Body.release_held_forces(world)
+  for _, held in ipairs(world.held_forces) do
+    local body = held[1]
+    if not body.is_destroyed then body.native[held[2]](body.native, unpack(held, 3)) end
+  end
+  lists.truncate(world.held_forces)
+end
+
 -- Each of these four may end with `false`, which leaves a sleeping body alone.
 for method, add in pairs { applyForce = "add_force", applyLinearImpulse = "add_impulse" } do
   local add_at_point = add .. "_at_world_point"
@@ -260,10 +275,10 @@ for method, add in pairs { applyForce = "add_force", applyLinearImpulse = "add_i
     local native, scale = body.native, body.world.scale
     x, y = number(x, "the first component") / scale, number(y, "the second component") / scale
     if point_y == nil and (point_x == nil or type(point_x) == "boolean") then
-      if point_x ~= false or native:awake() then native[add](native, x, y) end
+      if point_x ~= false or native:awake() then add_to(body, add, x, y) end
     else
       point_x, point_y = check_point(body, point_x, point_y)
-      if wakes ~= false or native:awake() then native[add_at_point](native, x, y, point_x, point_y) end
+      if wakes ~= false or native:awake() then add_to(body, add_at_point, x, y, point_x, point_y) end
     end
   end
 end
@@ -272,7 +287,7 @@ for method, add in pairs { applyTorque = "add_torque", applyAngularImpulse = "ad
   methods[method] = function(self, amount, wakes)
     local body = record_of(self)
     amount = number(amount, "the amount") / body.world.scale ^ 2
-    if wakes ~= false or body.native:awake() then body.native[add](body.native, amount) end
+    if wakes ~= false or body.native:awake() then add_to(body, add, amount) end
   end
 end
 
@@ -404,8 +419,10 @@ function methods:setType(type)
   restart(body, function()
     Body.clear_forces(body)
     body.type, body.is_awake = type, true
+    local x, y = body.native:velocity()
     body.native:set_type(type)
     mass.reset(body)
+    if type == "kinematic" then body.native:set_velocity(x, y) end -- LÖVE keeps it, though the centre has moved
     for _, fixture in ipairs(body.fixtures) do
       Fixture.renew(fixture)
     end

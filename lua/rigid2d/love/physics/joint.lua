@@ -15,6 +15,7 @@ local touches = require "rigid2d.love.physics.touches"
 ---@field gears rigid2d.love.Joint[] those that are made over it
 ---@field geared? rigid2d.love.Joint[] a gear's two
 ---@field steer? fun(joint: rigid2d.love.Joint, dt: number) runs before each step
+---@field softening? number see Joint.soften_spring
 ---@field shift? fun(joint: rigid2d.love.Joint, dx: number, dy: number) moves what it holds in world space
 ---@field [string] any the settings of its type
 
@@ -141,9 +142,34 @@ local IMPLICIT_DAMPING = math.pi / 60
 ---Gives the core the joint's `frequency` and `damping_ratio`.
 ---@param joint rigid2d.love.Joint
 function Joint.apply_spring(joint)
-  local hertz = joint.frequency
+  local hertz, softening = joint.frequency, joint.softening or 1
   local ratio = math.max(joint.damping_ratio, 0) + IMPLICIT_DAMPING * hertz
-  joint.native:set_spring(hertz > 0 and { hertz = hertz, damping_ratio = ratio } or nil)
+  joint.native:set_spring(hertz > 0 and { hertz = softening * hertz, damping_ratio = softening * ratio } or nil)
+end
+
+-- How readily a push along the unit vector (nx, ny), at (x, y), moves a body there: by sliding it, and by turning it.
+local function mobility(body, x, y, nx, ny)
+  if body.type ~= "dynamic" then return 0, 0 end
+  if body.inertia == 0 then return 1 / body.mass, 0 end
+  local center_x, center_y = body.native:to_world(body.center_x, body.center_y)
+  return 1 / body.mass, ((x - center_x) * ny - (y - center_y) * nx) ^ 2 / body.inertia
+end
+
+---The core sizes a spring for its bodies' masses. LÖVE also counts how the spring turns them, which makes it softer.
+---@param joint rigid2d.love.Joint
+---@param x number a point of the spring's line, in world space
+---@param y number
+---@param nx number its direction
+---@param ny number
+function Joint.soften_spring(joint, x, y, nx, ny)
+  local sliding_a, turning_a = mobility(joint.a, x, y, nx, ny)
+  local sliding_b, turning_b = mobility(joint.b, x, y, nx, ny)
+  local sliding = sliding_a + sliding_b
+  local softening = sliding > 0 and math.sqrt(sliding / (sliding + turning_a + turning_b)) or 1
+  -- A change wakes the bodies, so a slight one is not passed on.
+  if math.abs(softening / (joint.softening or 1) - 1) < 1e-3 then return end
+  joint.softening = softening
+  Joint.apply_spring(joint)
 end
 
 function methods:destroy()

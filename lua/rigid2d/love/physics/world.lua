@@ -26,6 +26,7 @@ local SHORTEST_STEP, LONGEST_STEP, MAX_SPEED, MAX_SPIN = 1e-9, 60, 1e12, 1e5
 ---@field joints rigid2d.love.Chain
 ---@field steered rigid2d.love.Joint[] those that act before each step
 ---@field boosted table<rigid2d.love.Body, true> those that have had negative damping
+---@field held_forces table[] those applied to inactive bodies since the last update
 ---@field placed rigid2d.love.Body[]
 ---@field layers rigid2d.love.Layer[]
 ---@field layer_by_key table<string, rigid2d.love.Layer>
@@ -83,7 +84,7 @@ function World.new(x, y, can_sleep)
     is_watched = false,
   }
   for name in
-    ("steered boosted placed layers layer_by_key children contacts contact_by_native solved doubted deferred"):gmatch "%S+"
+    ("steered boosted held_forces placed layers layer_by_key children contacts contact_by_native solved doubted deferred"):gmatch "%S+"
   do
     world[name] = {}
   end
@@ -199,6 +200,7 @@ function methods:update(dt, velocity_iterations, position_iterations)
   check.unlocked(world)
   world.is_locked = true
   touches.before_step(world, dt)
+  Body.release_held_forces(world)
   if dt > 0 then
     placing.settle(world)
     step(world, dt)

@@ -144,9 +144,15 @@ end
 
 Wheel:publish()
 
+local function soften_suspension(joint)
+  if joint.frequency <= 0 then return end
+  local x, y = joint.b.native:to_world(joint.anchors[3], joint.anchors[4])
+  Joint.soften_spring(joint, x, y, joint.native:axis())
+end
+
 function constructors.newWheelJoint(...)
   local joint, options, from, to = read("wheel", true, ...)
-  joint.frequency, joint.damping_ratio = 2, 0.7
+  joint.frequency, joint.damping_ratio, joint.steer = 2, 0.7, soften_suspension
   local proxy = Joint.new(Wheel, joint, options, from, to)
   Joint.apply_spring(joint)
   return proxy

@@ -9,6 +9,22 @@ local function distance(ax, ay, bx, by) return math.sqrt((bx - ax) ^ 2 + (by - a
 
 local function apply_length(joint) joint.native:set_length(math.max(joint.length, 0)) end
 
+local function is_off_center(body, x, y) return body.inertia > 0 and (x ~= body.center_x or y ~= body.center_y) end
+
+local function soften_spring(joint)
+  local anchors = joint.anchors
+  if joint.frequency <= 0 then return end
+  if
+    joint.softening
+    or is_off_center(joint.a, anchors[1], anchors[2])
+    or is_off_center(joint.b, anchors[3], anchors[4])
+  then
+    local ax, ay, bx, by = Joint.anchors(joint)
+    local length = distance(ax, ay, bx, by)
+    if length > 0 then Joint.soften_spring(joint, ax, ay, (bx - ax) / length, (by - ay) / length) end
+  end
+end
+
 local Distance = Joint.class:extend "DistanceJoint"
 Joint.add_number(Distance, "Length", "length", 1, apply_length, check.coordinate)
 Joint.add_number(Distance, "Frequency", "frequency", 0, Joint.apply_spring)
@@ -18,7 +34,7 @@ Distance:publish()
 function constructors.newDistanceJoint(a, b, x1, y1, x2, y2, collides)
   a, b = Joint.check_bodies(Body.class, a, b)
   local from, to = Joint.check_point(a.world, x1, y1), Joint.check_point(a.world, x2, y2)
-  local joint = { type = "distance", a = a, b = b, collides = check.switch(collides, false) }
+  local joint = { type = "distance", a = a, b = b, collides = check.switch(collides, false), steer = soften_spring }
   joint.length, joint.frequency, joint.damping_ratio = distance(from[1], from[2], to[1], to[2]), 0, 0
   return (Joint.new(Distance, joint, { type = "distance", anchor_a = from, anchor_b = to }, from, to))
 end
@@ -45,16 +61,12 @@ function Pulley.methods:getGroundAnchors()
   return a[1] * scale, a[2] * scale, b[1] * scale, b[2] * scale
 end
 
-function Pulley.methods:getLengthA()
-  local joint = Pulley.check(self)
-  local x, y = Joint.anchors(joint)
-  return distance(x, y, joint.ground_a[1], joint.ground_a[2]) * joint.world.scale
-end
-
-function Pulley.methods:getLengthB()
-  local joint = Pulley.check(self)
-  local _, _, x, y = Joint.anchors(joint)
-  return distance(x, y, joint.ground_b[1], joint.ground_b[2]) * joint.world.scale
+-- LÖVE 11 gives the lengths that the pulley was made with.
+for _, side in ipairs { "A", "B" } do
+  Pulley.methods["getLength" .. side] = function(self)
+    local joint = Pulley.check(self)
+    return joint.lengths[side] * joint.world.scale
+  end
 end
 
 Pulley:publish()
@@ -72,6 +84,10 @@ function constructors.newPulleyJoint(a, b, gx1, gy1, gx2, gy2, x1, y1, x2, y2, r
   local joint = { type = "pulley", a = a, b = b, collides = check.switch(collides, true), shift = shift_pulley }
   joint.ground_a, joint.ground_b = Joint.check_point(a.world, gx1, gy1), Joint.check_point(a.world, gx2, gy2)
   joint.ratio = check.number(ratio, "ratio", 1)
+  joint.lengths = {
+    A = distance(from[1], from[2], joint.ground_a[1], joint.ground_a[2]),
+    B = distance(to[1], to[2], joint.ground_b[1], joint.ground_b[2]),
+  }
   local options = { type = "pulley", anchor_a = from, anchor_b = to, ratio = joint.ratio }
   options.ground_a, options.ground_b = joint.ground_a, joint.ground_b
   return (Joint.new(Pulley, joint, options, from, to))

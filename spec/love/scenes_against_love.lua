@@ -1,0 +1,297 @@
+-- Each scene is played on both modules, and gives figures that must agree. Lengths are pixels, 30 to a metre.
+local ours = require "rigid2d.love.physics"
+
+local DT, GRAVITY = 1 / 60, 300
+
+local function stage(physics, gravity)
+  physics.setMeter(30)
+  local world = physics.newWorld(0, gravity or GRAVITY)
+  local scene = { physics = physics, world = world, ground = physics.newBody(world, 0, 0) }
+  function scene.add(x, y, shape, type)
+    local body = physics.newBody(world, x, y, type or "dynamic")
+    return body, physics.newFixture(body, shape or physics.newRectangleShape(30, 30))
+  end
+  function scene.floor() return scene.add(0, 310, physics.newRectangleShape(4000, 20), "static") end
+  function scene.run(frames, each)
+    for frame = 1, frames do
+      if each then each(frame) end
+      world:update(DT)
+    end
+  end
+  return scene
+end
+
+-- A figure may differ by `slack`, or by `share` of LÖVE's.
+local function agrees(name, slack, share, play, gravity)
+  it(name, function()
+    local theirs, mine = { play(stage(love.physics, gravity)) }, { play(stage(ours, gravity)) }
+    assert.are.equal(#theirs, #mine)
+    assert.is_true(#theirs > 0)
+    for i, figure in ipairs(theirs) do
+      local limit = type(figure) == "number" and math.max(slack, share * math.abs(figure))
+      if not (figure == mine[i] or limit and math.abs(figure - mine[i]) <= limit) then
+        error(("figure %d is %s in LÖVE, and %s here"):format(i, tostring(figure), tostring(mine[i])), 0)
+      end
+    end
+  end)
+end
+
+describe("as in love.physics,", function()
+  agrees("a thrown, damped, spinning body flies", 0.01, 1e-4, function(scene)
+    local body = scene.add(0, 0)
+    body:setLinearDamping(0.4)
+    body:setAngularDamping(1)
+    body:applyLinearImpulse(200, -300, 0, 10)
+    scene.run(120, function() body:applyForce(-40, 0) end)
+    return body:getX(), body:getY(), body:getAngle(), body:getLinearVelocity()
+  end)
+
+  agrees("a spring made of forces swings", 0.01, 1e-3, function(scene)
+    local body = scene.add(100, 0)
+    scene.run(600, function() body:applyForce(-40 * body:getX(), 0) end)
+    return body:getX(), body:getLinearVelocity()
+  end, 0)
+
+  agrees("each shape rests on each floor", 0.1, 0, function(scene)
+    local physics, heights, bodies = scene.physics, {}, {}
+    scene.add(0, 310, physics.newRectangleShape(200, 20), "static")
+    scene.add(300, 300, physics.newEdgeShape(-100, 0, 100, 0), "static")
+    scene.add(600, 300, physics.newChainShape(false, -100, 0, -40, 0, 40, 0, 100, 0), "static")
+    for x = 0, 600, 300 do
+      bodies[#bodies + 1] = scene.add(x - 40, 250)
+      bodies[#bodies + 1] = scene.add(x + 40, 250, physics.newCircleShape(12))
+    end
+    scene.run(180)
+    for i, body in ipairs(bodies) do
+      heights[2 * i - 1], heights[2 * i] = body:getY(), body:isAwake()
+    end
+    return unpack(heights)
+  end)
+
+  agrees("a box slides to a stop, and a ball rolls on", 0, 0.01, function(scene)
+    scene.floor()
+    local box, ball = scene.add(0, 284.55), scene.add(-1500, 284.85, scene.physics.newCircleShape(15))
+    box:setLinearVelocity(200, 0)
+    ball:setLinearVelocity(200, 0)
+    scene.run(240)
+    return box:getX(), (ball:getLinearVelocity()), ball:getAngularVelocity()
+  end)
+
+  agrees("a ball bounces", 0, 0.03, function(scene)
+    scene.floor()
+    local ball, fixture = scene.add(0, 0, scene.physics.newCircleShape(10))
+    local top = math.huge
+    fixture:setRestitution(0.8)
+    scene.run(100)
+    scene.run(100, function() top = math.min(top, ball:getY()) end)
+    return 290 - top
+  end)
+
+  agrees("callbacks come in order, and begin sees the speed before the blow", 0.01, 0.03, function(scene)
+    local _, floor = scene.floor()
+    local box, log, speed, impulse = scene.add(0, 100), {}, nil, nil
+    local function note(name)
+      if log[#log] ~= name and #log < 3 then log[#log + 1] = name end
+    end
+    scene.world:setCallbacks(function(a, _, contact)
+      note "begin"
+      speed = speed or (a == floor and -1 or 1) * select(2, contact:getNormal()) * select(2, box:getLinearVelocity())
+    end, function() log[#log + 1] = "end" end, function() note "pre" end, function(_, _, _, first, _, second)
+      note "post"
+      impulse = first + second
+    end)
+    scene.run(120)
+    box:destroy()
+    return table.concat(log, " "), speed, impulse
+  end)
+
+  agrees("a sensor begins and ends", 1, 0, function(scene)
+    local frames, now = {}, 0
+    select(2, scene.add(0, 150, nil, "static")):setSensor(true)
+    scene.add(0, 0, scene.physics.newCircleShape(10))
+    local function note() frames[#frames + 1] = now end
+    scene.world:setCallbacks(note, note)
+    scene.run(100, function(frame) now = frame end)
+    return unpack(frames)
+  end)
+
+  agrees("masks, groups and the filter decide what meets", 0, 0, function(scene)
+    local _, floor = scene.floor()
+    local bodies, fixtures, fell = {}, {}, {}
+    for i = 1, 5 do
+      bodies[i], fixtures[i] = scene.add(100 * i, 250)
+    end
+    floor:setGroupIndex(2)
+    fixtures[2]:setMask(1)
+    fixtures[3]:setFilterData(1, 0, 2)
+    fixtures[4]:setCategory(3)
+    floor:setMask(3)
+    scene.world:setContactFilter(function(a, b) return a ~= fixtures[5] and b ~= fixtures[5] end)
+    scene.run(90)
+    for i, body in ipairs(bodies) do
+      fell[i] = body:getY() > 300
+    end
+    return unpack(fell)
+  end)
+
+  agrees("a belt carries a box", 0, 0.01, function(scene)
+    scene.floor()
+    local box = scene.add(0, 284)
+    scene.world:setCallbacks(nil, nil, function(_, _, contact) contact:setTangentSpeed(2) end)
+    scene.run(120)
+    return (box:getLinearVelocity())
+  end)
+
+  agrees("a body walked with setX stops at a wall", 1, 0, function(scene)
+    scene.add(132, 0, scene.physics.newRectangleShape(64, 400), "static")
+    local body = scene.add(0, 0)
+    scene.run(90, function() body:setX(body:getX() + 4) end)
+    return body:getX() < 91, body:getY(), body:getLinearVelocity()
+  end, 0)
+
+  agrees("rays and boxes find fixtures", 0.01, 0, function(scene)
+    local nearest, count = {}, 0
+    for i = 1, 9 do
+      scene.add(50 * i, i, i % 2 == 0 and scene.physics.newCircleShape(12) or nil, "static"):setAngle(i)
+    end
+    scene.world:rayCast(500, 2, 0, 0, function(fixture, x, y, nx, ny, fraction)
+      if fixture:getBody():getX() > 420 then return -1 end
+      nearest = { x, y, nx, ny, fraction }
+      return fraction
+    end)
+    scene.world:queryBoundingBox(90, -5, 260, 5, function()
+      count = count + 1
+      return true
+    end)
+    return count, unpack(nearest)
+  end)
+
+  agrees("a pendulum swings, and a hanging weight pulls", 1, 0.01, function(scene)
+    local physics, bob, weight = scene.physics, scene.add(100, 200), scene.add(500, 100)
+    physics.newDistanceJoint(scene.ground, bob, 0, 0, 100, 200)
+    local hinge = physics.newRevoluteJoint(scene.ground, weight, 500, 0)
+    scene.run(25)
+    return bob:getX(), bob:getY(), hinge:getReactionForce(1 / DT)
+  end)
+
+  agrees("a spring sags and rings", 1, 0, function(scene)
+    local body, heights = scene.add(0, 100), {}
+    local spring = scene.physics.newDistanceJoint(scene.ground, body, 0, 0, 0, 100)
+    spring:setFrequency(1)
+    spring:setDampingRatio(0.1)
+    for i = 1, 8 do
+      scene.run(20)
+      heights[i] = body:getY()
+    end
+    return unpack(heights)
+  end)
+
+  agrees("a plank hangs from a spring at each end", 0.1, 0.01, function(scene)
+    local plank = scene.add(0, 100, scene.physics.newRectangleShape(200, 10))
+    for _, x in ipairs { -90, 90 } do
+      local spring = scene.physics.newDistanceJoint(scene.ground, plank, x, 0, x, 100)
+      spring:setFrequency(1)
+      spring:setDampingRatio(1)
+    end
+    scene.run(300)
+    return plank:getY() - 100
+  end)
+
+  agrees("a rope catches", 0.2, 0, function(scene)
+    local body = scene.add(0, 50)
+    scene.physics.newRopeJoint(scene.ground, body, 0, 0, 0, 50, 200)
+    scene.run(120)
+    return body:getPosition()
+  end)
+
+  agrees("motors turn and slide to their limits", 0.04, 0.01, function(scene)
+    local physics, wheel, lift = scene.physics, scene.add(0, 0), scene.add(200, 0)
+    local hinge = physics.newRevoluteJoint(scene.ground, wheel, 0, 0)
+    local slider = physics.newPrismaticJoint(scene.ground, lift, 200, 0, 0, -1)
+    hinge:setMotorEnabled(true)
+    hinge:setMotorSpeed(5)
+    hinge:setMaxMotorTorque(300)
+    slider:setMotorEnabled(true)
+    slider:setMotorSpeed(60)
+    slider:setMaxMotorForce(5000)
+    slider:setUpperLimit(100)
+    scene.run(60)
+    local speed, torque, force = hinge:getJointSpeed(), hinge:getMotorTorque(1 / DT), slider:getMotorForce(1 / DT)
+    hinge:setLimits(-1, 2)
+    hinge:setLimitsEnabled(true)
+    scene.run(120)
+    return speed, torque, force, hinge:getJointAngle(), slider:getJointTranslation()
+  end)
+
+  agrees("a car sits on its springs, and drives", 0.2, 0.02, function(scene)
+    local physics = scene.physics
+    select(2, scene.floor()):setFriction(1)
+    local chassis, axles = scene.add(0, 260, physics.newRectangleShape(90, 20)), {}
+    for i, x in ipairs { -35, 35 } do
+      local wheel, tyre = scene.add(x, 285, physics.newCircleShape(15))
+      tyre:setFriction(1)
+      axles[i] = physics.newWheelJoint(chassis, wheel, x, 285, 0, 1)
+    end
+    scene.run(120)
+    local sag = axles[1]:getJointTranslation()
+    axles[1]:setMotorEnabled(true)
+    axles[1]:setMotorSpeed(10)
+    axles[1]:setMaxMotorTorque(2000)
+    scene.run(120)
+    return sag, chassis:getX(), (chassis:getLinearVelocity())
+  end)
+
+  agrees("a soft weld droops, and a rigid one holds", 0.01, 0.02, function(scene)
+    local soft, rigid = scene.add(40, 0), scene.add(240, 0)
+    local weld = scene.physics.newWeldJoint(scene.ground, soft, 0, 0)
+    weld:setFrequency(3)
+    weld:setDampingRatio(1)
+    scene.physics.newWeldJoint(scene.ground, rigid, 200, 0)
+    scene.run(240)
+    return soft:getAngle(), rigid:getAngle()
+  end)
+
+  agrees("a pulley lifts the lighter side", 0.1, 0.02, function(scene)
+    local light, heavy = scene.add(0, 300), scene.add(200, 300, scene.physics.newRectangleShape(60, 60))
+    local pulley = scene.physics.newPulleyJoint(light, heavy, 0, 0, 200, 0, 0, 300, 200, 300, 2)
+    scene.run(60)
+    return light:getY(), heavy:getY(), pulley:getLengthA()
+  end)
+
+  agrees("gears turn a wheel and a rack", 0.01, 0.01, function(scene)
+    local physics, small, large, rack = scene.physics, scene.add(0, 0), scene.add(100, 0), scene.add(200, 0)
+    local first, second =
+      physics.newRevoluteJoint(scene.ground, small, 0, 0), physics.newRevoluteJoint(scene.ground, large, 100, 0)
+    local slider = physics.newPrismaticJoint(scene.ground, rack, 200, 0, 0, 1)
+    physics.newGearJoint(first, second, 2)
+    physics.newGearJoint(second, slider, 0.5)
+    first:setMotorEnabled(true)
+    first:setMotorSpeed(3)
+    first:setMaxMotorTorque(1e6)
+    scene.run(60)
+    return small:getAngle(), large:getAngle(), rack:getY()
+  end, 0)
+
+  agrees("a friction joint brakes", 0.01, 0.02, function(scene)
+    local body = scene.add(0, 0)
+    local joint = scene.physics.newFrictionJoint(scene.ground, body, 0, 0)
+    joint:setMaxForce(100)
+    joint:setMaxTorque(200)
+    body:setLinearVelocity(120, 160)
+    body:setAngularVelocity(4)
+    scene.run(60)
+    return body:getX(), body:getAngularVelocity(), body:getLinearVelocity()
+  end, 0)
+
+  agrees("a motor joint and a mouse joint bring bodies to their goals", 0.02, 0.01, function(scene)
+    local driven, dragged = scene.add(0, 0), scene.add(300, 0)
+    local motor, mouse = scene.physics.newMotorJoint(scene.ground, driven), scene.physics.newMouseJoint(dragged, 300, 0)
+    motor:setMaxForce(1e5)
+    motor:setMaxTorque(1e6)
+    motor:setLinearOffset(50, -80)
+    motor:setAngularOffset(1)
+    mouse:setTarget(400, 100)
+    scene.run(120)
+    return driven:getX(), driven:getY(), driven:getAngle(), dragged:getPosition()
+  end)
+end)
