@@ -131,6 +131,19 @@ describe("character:move", function()
       end
     end
 
+    for _, speed in ipairs { 0.3, 2, 8 } do
+      it(("climbs a step whose riser leans by any angle, at %g m/s"):format(speed), function()
+        for _, lean in ipairs { 2e-6, 1e-4, 0.01, 0.03, 0.1, 0.16, 0.18, 0.6 } do
+          stage = new_stage()
+          stage:floor()
+          stage:add(stage:polygon { 1, 0, 9, 0, 9, 0.25, 1 + 0.25 * lean, 0.25 })
+          stage:spawn(0, 0, { step_height = 0.3 })
+          stage:play(2 / speed, speed)
+          near({ 2, 0.25 }, 0.06, stage:position())
+        end
+      end)
+    end
+
     it("climbs a step with a slanting riser, but no step without headroom", function()
       stage:floor()
       stage:add(stage:polygon { 1, 0, 1.1, 0.25, 9, 0.25, 9, 0 })

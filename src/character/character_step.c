@@ -137,7 +137,7 @@ typedef struct Carrying {
   bool is_forecast;
 } Carrying;
 
-static void start_ride(r2_world *world, Character *record) {
+static void start_ride(r2_world *world, Character *record, double dt) {
   Body *body = body_at(world, record->body);
   if (!is_awake(body)) r2i_wake(world, record->body);
   Mover mover = r2i_mover_of(world, record);
@@ -152,7 +152,9 @@ static void start_ride(r2_world *world, Character *record) {
   const Body *ground_body = obstacle_body(&mover, &ground.obstacle);
   if (is_dynamic(body) || !is_dynamic(ground_body) || !is_awake(ground_body) || crusher_of(world, record)) return;
   mover.passes = PASSES_MOVABLE;
-  ride->is_weightless = !r2i_cast_mover(&mover, vec_scale(mover.up, world->settings.tolerances.margin), 0, &ground);
+  double lift = max_d(vec_dot(linear_velocity(ground_body), mover.up), 0) * dt;
+  double room = min_d(2 * mover.lip + lift, world->settings.tolerances.margin);
+  ride->is_weightless = !r2i_cast_mover(&mover, vec_scale(mover.up, room), 0, &ground);
 }
 
 /* Gives the body the velocity or the position that was found. Returns how much that changes its motion. */
@@ -192,7 +194,8 @@ static void carry_all(const Carrying *carrying, int started) {
   r2_world *world = carrying->world;
   for (bool is_settled = false; !is_settled;) {
     if (carrying->is_forecast && started < world->awake_characters.count) {
-      for (; started < world->awake_characters.count; started++) start_ride(world, listed(world, started));
+      for (; started < world->awake_characters.count; started++)
+        start_ride(world, listed(world, started), carrying->dt);
       sort_list(world);
     }
     is_settled = true;

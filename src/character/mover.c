@@ -238,7 +238,7 @@ static bool is_edge_of_step(const Mover *mover, Vec position, const MoverHit *hi
 SurfaceKind r2i_surface_kind(const Mover *mover, Vec position, const MoverHit *hit) {
   double rise = vec_dot(hit->normal, mover->up);
   if (is_walkable(mover, hit->normal)) return SURFACE_GROUND;
-  if (rise > SLOPE_TOLERANCE && mover->character->step_height > 0 && is_edge_of_step(mover, position, hit))
+  if (rise > 1.0 / LONGEST_CLIMB && mover->character->step_height > 0 && is_edge_of_step(mover, position, hit))
     return SURFACE_GROUND;
   return rise < -CEILING ? SURFACE_CEILING : SURFACE_WALL;
 }

@@ -149,8 +149,8 @@ typedef struct MoveResult {
 void r2i_slide(Mover *mover, Vec motion, MoveResult *met);
 /* Goes down to a floor that is within `reach`, and otherwise stays. */
 bool r2i_settle(Mover *mover, double reach);
-/* Up, across and down, if that lands it higher on a floor. Returns whether it did. */
-bool r2i_step_up(Mover *mover, Vec across);
+/* Up, across and down, if that lands it higher on a floor. `normal` is the riser's. Returns whether it did. */
+bool r2i_step_up(Mover *mover, Vec across, Vec normal);
 /* Slides, steps and snaps. */
 void r2i_walk(Mover *mover, Vec motion);
 /* A script's move: a walk that also leaves overlap, keeps within tethers, and reports what it met. */

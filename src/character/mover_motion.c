@@ -75,15 +75,16 @@ bool r2i_settle(Mover *mover, double reach) {
 }
 
 /* Even without a step_height it clears what is no more than an uneven seam. */
-bool r2i_step_up(Mover *mover, Vec across) {
+bool r2i_step_up(Mover *mover, Vec across, Vec normal) {
   double height = max_d(mover->character->step_height, 2 * mover->lip), length = vec_length(across);
   Mover trial = trial_of(mover);
   Vec start = mover_position(mover), stops[3];
   MoverHit hit;
   advance(&trial, vec_scale(mover->up, height + mover->skin), &hit);
   stops[0] = mover_position(&trial);
-  /* Any less, and the foot would find only a lip to land on. */
-  advance(&trial, vec_scale(across, max_d(1, 2 * mover->lip / length)), &hit);
+  /* Any less, and the foot would find only a lip to land on, or a face that leans back but is too steep to climb. */
+  double rise = rise_of(mover, normal), lean = rise > 0 && rise <= 1.0 / LONGEST_CLIMB ? rise : 0;
+  advance(&trial, vec_scale(across, max_d(1, (2 * mover->lip + lean * height) / length)), &hit);
   stops[1] = mover_position(&trial);
   if (!advance(&trial, vec_sub(start, stops[0]), &hit) || hit.kind != SURFACE_GROUND) return false;
   stops[2] = mover_position(&trial);
@@ -114,9 +115,10 @@ static bool take_stride(Mover *mover, Vec motion, bool on_ground, MoveResult *ar
   on_ground = met.hits[SURFACE_GROUND].obstacle.collider || (on_ground && !upward);
   Vec lost = vec_sub(motion, vec_sub(mover_position(mover), start)), across = level_part(mover, lost);
   bool has_lost_way = vec_dot(across, motion) > 0 && !is_negligible(mover, taxicab_length(across));
-  if (on_ground && !upward && has_lost_way && met.hits[SURFACE_WALL].obstacle.collider && r2i_step_up(mover, across))
+  const MoverHit *wall = &met.hits[SURFACE_WALL];
+  if (on_ground && !upward && has_lost_way && wall->obstacle.collider && r2i_step_up(mover, across, wall->normal))
     return true;
-  keep_if_blocking(mover, lost, has_lost_way, &met.hits[SURFACE_WALL], around);
+  keep_if_blocking(mover, lost, has_lost_way, wall, around);
   keep_if_blocking(mover, lost, has_lost_way, &met.hits[SURFACE_CEILING], around);
   if (!on_ground || upward) return on_ground;
   /* What a slope has lifted it by must not launch it from the top. */

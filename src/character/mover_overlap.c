@@ -57,7 +57,8 @@ double r2i_give_way(Mover *mover, Vec normal, double depth, double min_gain) {
     if (!is_stopped || depth <= mover->skin) break;
     Vec before = mover_position(mover), across = vec_scale(level_part(mover, way), 1 - hit.measure);
     bool is_steep = rise_of(mover, hit.normal) < mover->slope.cos && hit.kind != SURFACE_CEILING;
-    if (mover->passes == PASSES_MOVABLE && is_steep && vec_dot(across, normal) > 0 && r2i_step_up(mover, across)) {
+    if (mover->passes == PASSES_MOVABLE && is_steep && vec_dot(across, normal) > 0 &&
+        r2i_step_up(mover, across, hit.normal)) {
       depth -= vec_dot(vec_sub(mover_position(mover), before), normal);
       if (depth <= mover->skin) break;
       continue;
