@@ -152,6 +152,7 @@ describe("a dense pile", function()
         run(world, 0.25, 60)
         run(world, 8, 60, function() assert.is_true(height(crate) < rows / 2 + 1.02) end)
         assert.near(rows / 2 + 1, height(crate), 0.05)
+        run(world, 4, 60) -- when the deepest piles fall asleep is chaotic: from 2 to 9 s
         assert.is_false(crate:awake())
       end
     end

@@ -89,3 +89,19 @@ describe("a box launched at a one-way platform", function()
   it("rests on top if it clears it", function() near(2.25, 0.01, launch(8)) end)
   it("falls back if it does not", function() near({ 0.25, 2.05 }, 0.02, launch(6)) end)
 end)
+
+describe("a box that starts inside another", function()
+  it("comes straight out, and is left with no motion", function()
+    for _, type in ipairs { "static", "dynamic" } do
+      for _, width in ipairs { 0.5, 1, 6 } do
+        for _, depth in ipairs { 0.05, 0.2, 0.45 } do
+          local world = r2.world { can_sleep = false }
+          world:add_body { type = type, shape = r2.box(20, 2), position = { 0, -1 } }
+          local box = world:add_body { shape = r2.box(width, 1), position = { 0, 0.5 - depth } }
+          support.run(world, 1)
+          support.near({ 0, 0, 0, 0, 0 }, 1e-3, support.x(box), box:angle(), box:angular_velocity(), box:velocity())
+        end
+      end
+    end
+  end)
+end)

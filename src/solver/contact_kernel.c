@@ -9,7 +9,9 @@
 
      biased, s <= 0   p = max(0, mass_scale * (p - mass * (u + max(bias_rate * s, -push_speed))))
      otherwise        p = max(0, p - mass * (u + max(s, 0) / h))
-     friction         p = clamp(p - mass * (u - surface_speed), within friction times the points' impulses) */
+     friction         p = clamp(p - mass * (u - surface_speed), within friction times the points' impulses)
+
+   The relax pass solves a contact's two points together. */
 #include "collision/manifold.h"
 #include "simd/wide.h"
 #include "solver/passes.h"
@@ -17,6 +19,8 @@
 /* Outside these a stored value is dropped: it would turn subnormal, or it has overflowed. */
 #define MIN_KEPT 1e-25F
 #define MAX_KEPT 1e32F
+/* See relax_both. */
+#define MIN_INDEPENDENCE 0.02F
 
 /* Eight pairs of bodies. A Wide4 of a body is its velocity x, y and angular, then its inverse mass. */
 typedef struct BodyQuads {
@@ -60,12 +64,16 @@ ALWAYS_INLINE void turn(const ContactLanes *lanes, BodyQuads *pair, Wide lever_a
   pair->b.z = w_add_mul(pair->b.z, w_mul(w_get(&lanes->inverse_inertia_b), lever_b), impulse);
 }
 
+ALWAYS_INLINE void push(BodyQuads *pair, WideVec direction, Wide impulse) {
+  WideVec linear = wv_scale(direction, impulse);
+  pair->a.x = w_sub_mul(pair->a.x, pair->a.w, linear.x);
+  pair->a.y = w_sub_mul(pair->a.y, pair->a.w, linear.y);
+  pair->b.x = w_add_mul(pair->b.x, pair->b.w, linear.x);
+  pair->b.y = w_add_mul(pair->b.y, pair->b.w, linear.y);
+}
+
 ALWAYS_INLINE void apply(const ContactLanes *lanes, WideContactRow row, BodyQuads *pair, Wide impulse) {
-  WideVec push = wv_scale(row.direction, impulse);
-  pair->a.x = w_sub_mul(pair->a.x, pair->a.w, push.x);
-  pair->a.y = w_sub_mul(pair->a.y, pair->a.w, push.y);
-  pair->b.x = w_add_mul(pair->b.x, pair->b.w, push.x);
-  pair->b.y = w_add_mul(pair->b.y, pair->b.w, push.y);
+  push(pair, row.direction, impulse);
   turn(lanes, pair, row.lever_a, row.lever_b, impulse);
 }
 
@@ -112,20 +120,63 @@ ALWAYS_INLINE Wide limited(const Lanes *accumulated, const Lanes *mass, Wide spe
   return w_clamp(w_sub_mul(w_get(accumulated), w_get(mass), speed), w_neg(limit), limit);
 }
 
+/* A point in the relax pass. Its impulse is `impulse - mass * speed`, or 0 if that is less. */
+typedef struct RelaxedPoint {
+  WideContactRow row;
+  Wide mass, impulse, speed;
+} RelaxedPoint;
+
+ALWAYS_INLINE RelaxedPoint relaxed_point(const Workspace *workspace, const ContactLanes *lanes, const BodyQuads *pair,
+                                         Wide separation, int index) {
+  const PointLanes *point = &lanes->points[index];
+  WideContactRow row = normal_row(lanes, index);
+  Wide impulse = w_get(&point->impulse);
+  /* A point that has not met yet is left to the next substep: braking it now would take the speed from its bounce. */
+  Mask waits = m_and(w_positive(separation), w_less(impulse, w_all(MIN_KEPT)));
+  return (RelaxedPoint){row, w_select(waits, w_zero(), w_get(&point->mass)), impulse,
+                        w_add_mul(along(row, pair), w_max(separation, w_zero()), w_all(workspace->inverse_substep))};
+}
+
+ALWAYS_INLINE Wide change_for(const RelaxedPoint *point, Wide speed) {
+  return w_max(w_neg(w_mul(point->mass, speed)), w_neg(point->impulse));
+}
+
+/* Taken in turn, the second point would undo a part of the first, and overlap would leave a spin behind. With k the
+   speed that a unit impulse at one gives the other, the two together need
+
+     change_1 = -mass_1 (u_1 - k mass_0 u_0) / (1 - k^2 mass_0 mass_1)
+
+   The first point allows for that change, and the second then answers the first. Where the two points are nearly one,
+   the divisor is held up, and the result is nearly that of taking them in turn. */
+ALWAYS_INLINE void relax_both(const ContactLanes *lanes, const BodyQuads *pair, const RelaxedPoint *points,
+                              Wide *changes) {
+  const RelaxedPoint *first = &points[0], *second = &points[1];
+  Wide turning_a = w_mul(w_mul(w_get(&lanes->inverse_inertia_a), first->row.lever_a), second->row.lever_a);
+  Wide turning_b = w_mul(w_mul(w_get(&lanes->inverse_inertia_b), first->row.lever_b), second->row.lever_b);
+  Wide coupling = w_add(w_add(pair->a.w, pair->b.w), w_add(turning_a, turning_b)), share = w_mul(coupling, first->mass);
+  Wide divisor = w_max(w_sub_mul(w_all(1), share, w_mul(coupling, second->mass)), w_all(MIN_INDEPENDENCE));
+  Wide foreseen = change_for(second, w_div(w_sub_mul(second->speed, share, first->speed), divisor));
+  changes[0] = change_for(first, w_add_mul(first->speed, coupling, foreseen));
+  changes[1] = change_for(second, w_add_mul(second->speed, coupling, changes[0]));
+}
+
 ALWAYS_INLINE void relax(const Workspace *workspace, ContactLanes *lanes, BodyQuads *pair, const Wide *separations,
                          int kind) {
-  Wide accumulator = w_zero();
+  RelaxedPoint points[2];
+  Wide changes[2], accumulator = w_zero(), change = w_zero();
+  UNROLL for (int i = 0; i < points_in(kind); i++) points[i] = relaxed_point(workspace, lanes, pair, separations[i], i);
+  if (points_in(kind) == 2)
+    relax_both(lanes, pair, points, changes);
+  else
+    changes[0] = change_for(&points[0], points[0].speed);
   UNROLL for (int i = 0; i < points_in(kind); i++) {
-    PointLanes *point = &lanes->points[i];
-    WideContactRow row = normal_row(lanes, i);
-    Wide bias = w_mul(w_max(separations[i], w_zero()), w_all(workspace->inverse_substep)), mass = w_get(&point->mass);
-    Wide impulse = w_max(w_sub_mul(w_sub_mul(w_get(&point->impulse), mass, bias), mass, along(row, pair)), w_zero());
-    /* A point that has not met yet is left to the next substep: braking it now would take the speed from its bounce. */
-    impulse =
-        w_select(m_and(w_positive(separations[i]), w_less(w_get(&point->impulse), w_all(MIN_KEPT))), w_zero(), impulse);
-    apply(lanes, row, pair, replace(&point->impulse, impulse));
+    Wide impulse = w_add(points[i].impulse, changes[i]);
+    w_put(&lanes->points[i].impulse, impulse);
+    turn(lanes, pair, points[i].row.lever_a, points[i].row.lever_b, changes[i]);
     accumulator = i ? w_add(accumulator, impulse) : impulse;
+    change = i ? w_add(change, changes[i]) : changes[i];
   }
+  push(pair, points[0].row.direction, change);
   w_put(&lanes->total_impulse, w_add(w_get(&lanes->total_impulse), accumulator));
   WideContactRow row = tangent_row(lanes);
   Wide slip = along(row, pair);
