@@ -145,7 +145,12 @@ static int next_contact(lua_State *L) {
   Buffer *buffer = r2i_lua_loop_buffer(L);
   for (const Contact *next; buffer && (next = r2i_lua_take(buffer, sizeof *next));) {
     Contact contact = *next;
-    if (r2_pending_valid(core_of(&contact))) return push_contact(L, &contact);
+    r2_pending_state state;
+    if (r2_pending_describe(core_of(&contact), &state) != R2_OK) continue;
+    push_contact(L, &contact);
+    push_number(L, state.separation);
+    push_number(L, state.speed);
+    return 3 + push_vec(L, state.normal);
   }
   return push_nil(L);
 }

@@ -374,5 +374,5 @@ function World:explode(options) end
 ---The contacts that may push in the next step, and have a collider with `review`. `a` is the one on `layer_a`.
 ---@param layer_a? string
 ---@param layer_b? string
----@return fun(): rigid2d.Contact
+---@return fun(): rigid2d.Contact, number, number, number, number rows contact, separation, speed, normal
 function World:pending(layer_a, layer_b) end

@@ -65,7 +65,7 @@ local world, shape = r2.world(), r2.box(1, 1)
 local body = world:add_body { shape = shape }
 world:add_body { shape = shape, review = true }
 local samples = {
-  contact = world:pending()(),
+  contact = (world:pending()()),
   shape = shape,
   world = world,
   body = body,

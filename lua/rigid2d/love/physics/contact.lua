@@ -20,6 +20,8 @@ local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 ---@field serial integer
 ---@field listed? integer the last list that it was near in
 ---@field seen? integer the last update in which it was pending
+---@field normal_x? number as it was then
+---@field normal_y? number
 ---@field edits? table<string, number> by the name of the native's setter
 
 local Contact = { class = Object:extend "Contact" }
@@ -102,6 +104,10 @@ end
 function methods:getNormal()
   local contact = record_of(self)
   if is_sensing(contact) then return 0, 0 end
+  local world = contact.world
+  if world.is_locked and contact.seen == world.tick and contact.normal_x then
+    return contact.normal_x, contact.normal_y
+  end
   local native = live_native(contact)
   if native then
     local x, y = native:normal()

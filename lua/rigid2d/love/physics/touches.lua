@@ -218,9 +218,9 @@ local function look_around_doubted(world)
 end
 
 -- A contact that this step will close counts as touching, so that its callbacks come before it pushes.
-local function is_closing(world, native, dt)
-  local gap = native:separation() - meter.SLOP * world.meter
-  return gap <= 0 or gap <= (native:speed() + world.gravity_size * dt) * dt
+local function is_closing(world, separation, speed, dt)
+  local gap = separation - meter.SLOP * world.meter
+  return gap <= 0 or gap <= (speed + world.gravity_size * dt) * dt
 end
 
 local function adopt(world, native)
@@ -231,15 +231,15 @@ local function adopt(world, native)
   return contact
 end
 
-local function review(world, contact, native, dt)
+local function review(world, contact, native, is_near)
   contact.seen = world.tick
   local pushes = false
-  if is_refused(world, contact) or not native:valid() then
-    if contact.is_touching and contact.is_refused then finish(world, contact) end
-  elseif is_closing(world, native, dt) then
+  if is_refused(world, contact) then
+    if contact.is_touching then finish(world, contact) end
+  elseif is_near then
     contact.is_enabled = true
     if not contact.is_touching then
-      contact.first_points = world.post_solve and native:points()
+      contact.first_points = world.post_solve and native:valid() and native:points()
       begin(world, contact)
     end
     if world.pre_solve then notify(world.pre_solve, contact) end
@@ -300,9 +300,12 @@ function touches.before_step(world, dt)
     if world.has_events and world.has_had_sensors then follow_sensor_events(world) end
     look_around_doubted(world)
     local by_native = world.contact_by_native
-    for native in world.native:pending() do
+    for native, separation, speed, nx, ny in world.native:pending() do
       local contact = by_native[native] or adopt(world, native)
-      if contact then review(world, contact, native, dt) end
+      if contact then
+        contact.normal_x, contact.normal_y = contact.sign * nx, contact.sign * ny
+        review(world, contact, native, is_closing(world, separation, speed, dt))
+      end
     end
   end
   check_on_the_rest(world)
