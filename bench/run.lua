@@ -1,5 +1,7 @@
 local USAGE = [[
 usage: ./run bench [OPTION...] [NAME...]
+       ./run bench --love [REPEATS]    race rigid2d.love.physics against love.physics, inside LÖVE
+       ./run bench --wasm              time WebAssembly, under node, beside native code
 A name is a scene, a measure, a group of them, or "all". The default is "standard".
   --threads N      threads for each engine (1)
   --repeat N       run the engines in turn N times, and keep the best of each (1)
