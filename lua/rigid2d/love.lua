@@ -52,30 +52,61 @@ local function grown(points, radius, segments)
   return edge
 end
 
+-- love.graphics works in floats, which are 6 cm apart at x = 10^6. So each shape is drawn from a nearby origin, a multiple
+-- of this that a float holds exactly.
+local GRID = 4096
+
+-- Moves the origin near (x, y), and returns where it is. The caller pops it.
+local function push_origin(x, y)
+  x, y = math.floor(x / GRID + 0.5) * GRID, math.floor(y / GRID + 0.5) * GRID
+  love.graphics.push()
+  if x ~= 0 or y ~= 0 then love.graphics.translate(x, y) end
+  return x, y
+end
+
+local function shifted(points, dx, dy)
+  if dx == 0 and dy == 0 then return points end
+  local result = {}
+  for i = 1, #points, 2 do
+    result[i], result[i + 1] = points[i] + dx, points[i + 1] + dy
+  end
+  return result
+end
+
 local function drawer_at(zoom)
   local graphics = love.graphics
   return {
     circle = function(x, y, radius, angle, style, collider)
+      local left, top = push_origin(x, y)
+      x, y = x - left, y - top
       draw_solid(style, collider, graphics.circle, x, y, radius, segments_for(radius * zoom))
       if not palette.overlays[style] then
         graphics.line(x, y, x + radius * math.cos(angle), y + radius * math.sin(angle))
       end
+      graphics.pop()
     end,
     polygon = function(points, rounding, style, collider)
+      local left, top = push_origin(points[1], points[2])
+      points = shifted(points, -left, -top)
       local edge = rounding > 0 and grown(points, rounding, segments_for(rounding * zoom)) or points
       draw_solid(style, collider, graphics.polygon, edge)
+      graphics.pop()
     end,
     line = function(x1, y1, x2, y2, style, collider)
+      local left, top = push_origin(x1, y1)
       set_color(paint_of(style, collider))
-      graphics.line(x1, y1, x2, y2)
+      graphics.line(x1 - left, y1 - top, x2 - left, y2 - top)
+      graphics.pop()
     end,
   }
 end
 
+-- Over a long line, since a far camera leaves a short one few digits.
 local function pixels_per_unit()
+  local length = 2 ^ 20
   local x0, y0 = love.graphics.transformPoint(0, 0)
-  local x1, y1 = love.graphics.transformPoint(1, 0)
-  return math.max(math.sqrt((x1 - x0) ^ 2 + (y1 - y0) ^ 2), 1e-9)
+  local x1, y1 = love.graphics.transformPoint(length, 0)
+  return math.max(math.sqrt((x1 - x0) ^ 2 + (y1 - y0) ^ 2) / length, 1e-9)
 end
 
 local function is_world(value)

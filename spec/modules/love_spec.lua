@@ -57,6 +57,19 @@ describe("rigid2d.love.draw", function()
     assert.same({ { 2, 3, 3, 3 } }, calls.line)
   end)
 
+  it("gives love.graphics small numbers, wherever a shape is", function()
+    local origin
+    function _G.love.graphics.translate(...) origin = { ... } end
+    local world = r2.world()
+    world:add_body { shape = r2.box(0.02, 0.02), position = { 1e6, -3e6 } }
+    r2_love.draw(world)
+    local points = calls.polygon[1][2]
+    assert.same({ 244 * 4096, -732 * 4096 }, origin)
+    assert.near(1e6, origin[1] + (points[1] + points[5]) / 2, 1e-6)
+    assert.near(0.02 ^ 2, area(points), 1e-8)
+    assert.equal(#calls.push, #calls.pop)
+  end)
+
   it("passes options on, and does not fill overlays", function()
     r2_love.draw(world_with(r2.circle(1)), { aabbs = true })
     assert.is_true(#calls.polygon + #calls.line > 1)
