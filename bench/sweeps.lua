@@ -105,7 +105,7 @@ for _, sweep in ipairs(SWEEPS) do
     print(("| Bodies | %s:1 | ms a step, at the last |"):format(table.concat(RATIOS, ":1 | ")))
     print("|" .. ("--:|"):rep(#RATIOS + 2))
     for _, size in ipairs(sweep.sizes) do
-      local cells = { size }
+      local cells = { tostring(size) }
       for column, ratio in ipairs(RATIOS) do
         local ours = { play(sweep, settings.ours, settings, size, ratio) }
         local peer = settings.peer and { play(sweep, settings.peer, settings, size, ratio) }

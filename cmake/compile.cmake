@@ -72,6 +72,17 @@ function(rigid2d_configure target)
   target_link_options(${target} PUBLIC ${link_options})
 endfunction()
 
+# For a program of the project's own. Under Emscripten, node runs it with the machine's files.
+function(rigid2d_add_program target)
+  add_executable(${target} ${ARGN})
+  rigid2d_configure(${target})
+  target_link_libraries(${target} PRIVATE rigid2d)
+  if(EMSCRIPTEN)
+    target_link_options(${target} PRIVATE -sNODERAWFS -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=32MB -sEXIT_RUNTIME
+                        -sWASM_ASYNC_COMPILATION=0)
+  endif()
+endfunction()
+
 # A shared object that is linked with a fast-math flag makes the whole process flush subnormals when it is loaded.
 function(rigid2d_keep_float_mode target)
   if(NOT MSVC)

@@ -19,7 +19,7 @@
 ---A 2D rigid-body physics engine. docs/reference.md has the whole of each meaning.
 ---@class rigid2d
 ---@field version string
----@field simd "avx2"|"sse2"|"neon"|"scalar" the back end in use
+---@field simd "avx2"|"sse2"|"neon"|"wasm"|"scalar" the back end in use
 local r2 = {}
 
 ---@param options? rigid2d.WorldOptions
