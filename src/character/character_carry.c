@@ -145,7 +145,7 @@ void r2i_carry(Mover *mover, Ride *ride, double reach, double dt) {
   ride->thrust = vec(0, 0);
   ride->jam = (Surface){0};
   ride->is_shoved = false;
-  if (r2i_is_pinned(mover)) return;
+  if (r2i_pinning(mover).key) return;
   if (ride->ground != NONE) ride_ground(mover, ride, dt);
   follow_drift(mover, ride, dt);
   for (int i = 0; i < MAX_PUSHERS && reach > 0 && yield_to_deepest(mover, ride, reach); i++) continue;

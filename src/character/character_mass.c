@@ -94,6 +94,9 @@ void r2i_absorb_move(r2_world *world, const Character *record, const MoverHit *h
   Vec surface =
       is_dynamic(other) ? velocity_at_arm(other->velocity, vec_sub(hit->point, other->center)) : record->carry;
   double leaving = vec_dot(vec_sub(linear_velocity(body), surface), hit->normal);
+  /* It follows ground that sinks. If it also took up the speed of what it pushes, it would push that faster still. */
+  if (hit->kind != SURFACE_GROUND)
+    leaving = min_d(leaving, vec_dot(vec_sub(linear_velocity(body), record->carry), hit->normal));
   double cancelled = min_d(leaving, -vec_dot(motion, hit->normal) / world->settings.fixed_dt);
   if (cancelled > 0)
     body->velocity = limited_velocity(world, vec_add_scaled(linear_velocity(body), hit->normal, -cancelled), 0);

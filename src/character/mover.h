@@ -162,7 +162,7 @@ MoveResult r2i_mover_move(Mover *mover, Vec motion);
    it a gain of `min_gain` for each unit of the way. Returns the depth that there was no room for. */
 double r2i_give_way(Mover *mover, Vec normal, double depth, double min_gain);
 /* Whether it is crushed by a kinematic body or a character. It then stays where it is, unless its script moves it. */
-bool r2i_is_pinned(const Mover *mover);
+Surface r2i_pinning(const Mover *mover);
 /* If it is pinned but the way that it was being pushed is now free, goes up to `distance` along that. */
 void r2i_ease_out(Mover *mover, double distance);
 /* Returns what crushes it, if anything. Another character counts only if one `is_shoved`, or was crushed already. */

@@ -116,8 +116,13 @@ static bool take_stride(Mover *mover, Vec motion, bool on_ground, MoveResult *ar
   Vec lost = vec_sub(motion, vec_sub(mover_position(mover), start)), across = level_part(mover, lost);
   bool has_lost_way = vec_dot(across, motion) > 0 && !is_negligible(mover, taxicab_length(across));
   const MoverHit *wall = &met.hits[SURFACE_WALL];
-  if (on_ground && !upward && has_lost_way && wall->obstacle.collider && r2i_step_up(mover, across, wall->normal))
+  if (on_ground && !upward && has_lost_way && wall->obstacle.collider && r2i_step_up(mover, across, wall->normal)) {
+    /* On a slope, a step up can gain a little and still meet the wall. */
+    lost = vec_sub(motion, vec_sub(mover_position(mover), start));
+    if (vec_dot(lost, vec_unit(across)) > mover->skin) around->hits[SURFACE_WALL] = *wall;
     return true;
+  }
+  has_lost_way |= upward && !is_negligible(mover, rise_of(mover, lost));
   keep_if_blocking(mover, lost, has_lost_way, wall, around);
   keep_if_blocking(mover, lost, has_lost_way, &met.hits[SURFACE_CEILING], around);
   if (!on_ground || upward) return on_ground;

@@ -161,7 +161,7 @@ static void try_pin(void *context, const Obstacle *obstacle) {
 
 /* Once a thin body has gone half way through the mover, the shortest way out is on its far side. Taking that would
    throw the character, so it waits for the crusher to leave. */
-bool r2i_is_pinned(const Mover *mover) {
+static bool is_pinned(const Mover *mover) {
   PinSearch search = {mover, crusher_of(mover->world, mover->character), false};
   if (!search.crusher) return false;
   const Body *body = body_at(mover->world, search.crusher->body);
@@ -170,8 +170,17 @@ bool r2i_is_pinned(const Mover *mover) {
   return search.is_pinned;
 }
 
+static Surface surface_of(const MoverHit *hit) { return (Surface){collider_key(hit->obstacle.collider), hit->normal}; }
+
+/* For the same reason, whatever else has come in meanwhile takes over when the crusher leaves. */
+Surface r2i_pinning(const Mover *mover) {
+  if (!mover->character->crusher.key || is_pinned(mover)) return mover->character->crusher;
+  MoverHit deepest = find_overlaps(mover).deepest;
+  return deepest.measure < -crush_depth(mover) && !is_terrain(mover, &deepest) ? surface_of(&deepest) : (Surface){0};
+}
+
 void r2i_ease_out(Mover *mover, double distance) {
-  if (!r2i_is_pinned(mover)) return;
+  if (!is_pinned(mover)) return;
   ExitSearch search = {mover, mover->character->crusher.normal, 0, false};
   r2i_visit_obstacles(mover, MOVABLE_TREES, vec(0, 0), 0, try_exit, &search);
   Mover trial = trial_of(mover);
@@ -187,15 +196,14 @@ static bool is_crushed_by_yielding(const Mover *mover, const MoverHit *overlap, 
   if (overlap->measure >= -crush_depth(mover)) return false;
   const Body *body = obstacle_body(mover, &overlap->obstacle);
   if (body->flags & BODY_CHARACTER) return is_shoved || crusher_of(mover->world, mover->character);
-  if (overlap->measure > -overlap->obstacle.own->thickness &&
-      !r2i_backing_of(mover->world, body, vec_neg(overlap->normal)).is_walled)
-    return false;
+  bool is_far_in = overlap->measure < -overlap->obstacle.own->thickness;
+  if (is_far_in && mover->character->crusher.key) return true;
+  if (!is_far_in && !r2i_backing_of(mover->world, body, vec_neg(overlap->normal)).is_walled) return false;
   Mover trial = trial_of(mover);
-  trial.passes = PASSES_YIELDING;
+  /* If what is behind it could give way, it would have by now. */
+  trial.passes = is_far_in ? PASSES_NOTHING : PASSES_YIELDING;
   return back_out(&trial, overlap) > crush_depth(mover);
 }
-
-static Surface surface_of(const MoverHit *hit) { return (Surface){collider_key(hit->obstacle.collider), hit->normal}; }
 
 /* The solver parts two dynamic bodies by itself, as their masses say. */
 static bool must_back_out(const Mover *mover, const MoverHit *overlap) {
@@ -203,11 +211,22 @@ static bool must_back_out(const Mover *mover, const MoverHit *overlap) {
          !(is_dynamic(mover_body(mover)) && is_dynamic(obstacle_body(mover, &overlap->obstacle)));
 }
 
+/* A crate may have been forced into it while it had no room. So it leaves no faster than the solver would part them. */
+static bool eases_back(Mover *mover, MoverHit overlap) {
+  const Settings *settings = &mover->world->settings;
+  const Body *body = obstacle_body(mover, &overlap.obstacle);
+  double speed = vec_length(velocity_at_arm(body->velocity, vec_sub(overlap.point, body->center)));
+  if (is_dynamic(body))
+    overlap.measure = max_d(overlap.measure, -max_d(speed, settings->tolerances.push_speed) * settings->fixed_dt);
+  return backs_out(mover, &overlap);
+}
+
 Surface r2i_leave_overlap(Mover *mover, bool is_shoved) {
-  if (r2i_is_pinned(mover)) return mover->character->crusher;
+  Surface pinning = r2i_pinning(mover);
+  if (pinning.key) return pinning;
   Mover trial = trial_of(mover);
   DepthSearch found = find_overlaps(&trial);
-  if (must_back_out(mover, &found.deepest_yielding) && backs_out(&trial, &found.deepest_yielding))
+  if (must_back_out(mover, &found.deepest_yielding) && eases_back(&trial, found.deepest_yielding))
     found = find_overlaps(&trial);
   Surface crusher = {0};
   if (is_crushed_by_yielding(&trial, &found.deepest_yielding, is_shoved)) crusher = surface_of(&found.deepest_yielding);
