@@ -8,7 +8,8 @@ function Body:position() return self.body:getPosition() end
 function Body:velocity() return self.body:getLinearVelocity() end
 
 function World:add_body(options)
-  local x, y = unpack(options.position or { 0, 0 })
+  local position = options.position or { 0, 0 }
+  local x, y = position[1], position[2]
   local body = { physics = self.physics, body = self.physics.newBody(self.world, x, y, options.type or "dynamic") }
   body.body:setAngularVelocity(options.angular_velocity or 0)
   if options.shape then Body.add_collider(body, options) end

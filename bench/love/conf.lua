@@ -1,3 +1,4 @@
+---@diagnostic disable-next-line: duplicate-set-field
 function love.conf(settings)
   for name in pairs(settings.modules) do
     settings.modules[name] = name == "physics"

@@ -54,8 +54,8 @@ local function reader(limit)
   return function(value, name, default)
     if type(value) == "number" and value < limit and value > -limit then return value end
     if value == nil and default then return default end
-    local number = tonumber(value)
-    if not number or number - number ~= 0 then check.reject(value, name, "a finite number") end
+    local number = tonumber(value) or math.huge
+    if number - number ~= 0 then check.reject(value, name, "a finite number") end
     return math.max(-limit, math.min(number, limit))
   end
 end

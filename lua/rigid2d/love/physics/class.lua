@@ -58,7 +58,7 @@ end
 function Class:wrap(record)
   local proxy = self.new_proxy(record)
   record.class, record.proxy, records[proxy] = self, proxy, record
-  local class = self
+  local class = self --[[@as any]]
   while class.parent do
     class.live[proxy] = record
     class = class.parent
@@ -69,7 +69,7 @@ end
 ---Takes the proxy out of use, and leaves it only enough to say why.
 ---@param record rigid2d.love.Record
 local function detach(record, is_destroyed)
-  local proxy, class = record.proxy, record.class
+  local proxy, class = record.proxy, record.class --[[@as any]]
   local remains = { class = class, is_destroyed = is_destroyed }
   records[proxy], record.proxy = remains, nil
   if newproxy then
@@ -134,6 +134,7 @@ end
 
 local Object = setmetatable({ name = "Object", methods = {} }, Class)
 
+---@return any
 local function any_record(proxy)
   return records[proxy] or check.reject(proxy, "self", "an object of love.physics (call methods with a colon)")
 end
