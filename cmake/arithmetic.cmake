@@ -10,7 +10,8 @@ if(MSVC)
   return()
 endif()
 
-set(arithmetic_options -fno-fast-math -ffp-contract=off -fno-math-errno)
+# clang warns if -fno-fast-math overrides an inherited -ffp-contract=fast, and may turn contraction on again.
+set(arithmetic_options "SHELL:-ffp-contract=off -fno-fast-math -ffp-contract=off" -fno-math-errno)
 
 if(x86 AND NOT APPLE)
   list(APPEND arithmetic_options -msse2 -mfpmath=sse)
