@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { FEW = 24, DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
+enum { FEW = 24, FEW_TO_COMPARE = 6, DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
 
 static void insert_entries(SortEntry *entries, int count) {
   for (int i = 1; i < count; i++) {
@@ -44,53 +44,93 @@ void r2i_sort_entries(SortEntry *entries, SortEntry *spare, int count) {
   if (from != entries) memcpy(entries, from, (size_t)count * sizeof *entries);
 }
 
-typedef struct Heap {
-  char *items;
-  size_t item_size;
+/* ---- By comparison: Musser's introsort ---- */
+
+typedef struct Items {
+  char *first;
+  size_t size; /* of one */
   int (*precedes)(const void *context, const void *a, const void *b);
   const void *context;
-} Heap;
+} Items;
 
-static char *item_at(const Heap *heap, int index) { return heap->items + (size_t)index * heap->item_size; }
+static char *item_at(const Items *items, int index) { return items->first + (size_t)index * items->size; }
 
-static int in_order(const Heap *heap, int first, int second) {
-  return heap->precedes(heap->context, item_at(heap, first), item_at(heap, second));
+static int in_order(const Items *items, int first, int second) {
+  return items->precedes(items->context, item_at(items, first), item_at(items, second));
 }
 
-static void swap_items(const Heap *heap, int first, int second) {
-  char *a = item_at(heap, first), *b = item_at(heap, second);
-  size_t done = 0;
-  for (uint32_t word; done + sizeof word <= heap->item_size; done += sizeof word) {
-    memcpy(&word, a + done, sizeof word);
-    memcpy(a + done, b + done, sizeof word);
-    memcpy(b + done, &word, sizeof word);
+ALWAYS_INLINE size_t swap_words(char *a, char *b, size_t done, size_t size, size_t word_size) {
+  for (char word[16]; done + word_size <= size; done += word_size) {
+    memcpy(word, a + done, word_size);
+    memcpy(a + done, b + done, word_size);
+    memcpy(b + done, word, word_size);
   }
-  for (; done < heap->item_size; done++) {
-    char byte = a[done];
-    a[done] = b[done];
-    b[done] = byte;
-  }
+  return done;
 }
 
-static void sift_down(const Heap *heap, int parent, int count) {
+static void swap_items(const Items *items, int first, int second) {
+  char *a = item_at(items, first), *b = item_at(items, second);
+  size_t size = items->size;
+  swap_words(a, b, swap_words(a, b, swap_words(a, b, 0, size, 16), size, 4), size, 1);
+}
+
+static void sift_down(const Items *items, int parent, int count) {
   while (parent < count / 2) {
     int child = 2 * parent + 1;
-    if (child + 1 < count && in_order(heap, child, child + 1)) child++;
-    if (!in_order(heap, parent, child)) return;
-    swap_items(heap, parent, child);
+    if (child + 1 < count && in_order(items, child, child + 1)) child++;
+    if (!in_order(items, parent, child)) return;
+    swap_items(items, parent, child);
     parent = child;
   }
 }
 
+static void heap_sort(const Items *items, int count) {
+  for (int parent = count / 2 - 1; parent >= 0; parent--) sift_down(items, parent, count);
+  for (int last = count - 1; last > 0; last--) {
+    swap_items(items, 0, last);
+    sift_down(items, 0, last);
+  }
+}
+
+static void insertion_sort(const Items *items, int count) {
+  for (int i = 1; i < count; i++)
+    for (int place = i; place > 0 && in_order(items, place, place - 1); place--) swap_items(items, place, place - 1);
+}
+
+/* Hoare's, around the median of three. Returns the place of that, between the lesser items and the greater. */
+static int partition(const Items *items, int count) {
+  int middle = count / 2, low = 0, high = count;
+  if (in_order(items, count - 1, middle)) swap_items(items, count - 1, middle);
+  if (in_order(items, count - 1, 0)) swap_items(items, count - 1, 0);
+  if (in_order(items, 0, middle)) swap_items(items, 0, middle);
+  for (;;) {
+    while (++low < count && in_order(items, low, 0)) continue;
+    while (--high > 0 && in_order(items, 0, high)) continue;
+    if (low >= high) break;
+    swap_items(items, low, high);
+  }
+  if (high > 0) swap_items(items, 0, high);
+  return high;
+}
+
+/* Quicksort, which gives up on an input that splits badly too often. That also bounds the recursion. */
+static void quick_sort(Items items, int count, int splits_left) {
+  for (; count > FEW_TO_COMPARE && splits_left > 0; splits_left--) {
+    int place = partition(&items, count);
+    quick_sort(items, place, splits_left - 1);
+    items.first = item_at(&items, place + 1);
+    count -= place + 1;
+  }
+  if (count > FEW_TO_COMPARE)
+    heap_sort(&items, count);
+  else
+    insertion_sort(&items, count);
+}
+
 void r2i_sort(void *items, int count, size_t item_size,
               int (*precedes)(const void *context, const void *a, const void *b), const void *context) {
-  Heap heap = {items, item_size, precedes, context};
+  Items all = {items, item_size, precedes, context};
   int sorted = 1;
-  while (sorted < count && !in_order(&heap, sorted, sorted - 1)) sorted++;
-  if (sorted >= count) return;
-  for (int parent = count / 2 - 1; parent >= 0; parent--) sift_down(&heap, parent, count);
-  for (int last = count - 1; last > 0; last--) {
-    swap_items(&heap, 0, last);
-    sift_down(&heap, 0, last);
-  }
+  while (sorted < count && !in_order(&all, sorted, sorted - 1)) sorted++;
+  if (sorted < count) quick_sort(all, count, 2 * highest_bit((uint32_t)count));
 }
