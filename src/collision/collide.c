@@ -99,7 +99,7 @@ static bool outranks(const PieceOverlap *overlap, const PieceOverlap *other) {
 static bool try_overlap(void *context, int piece_a, int piece_b) {
   OverlapSearch *search = context;
   const Piece *a = shape_piece(search->a.shape, piece_a), *b = shape_piece(search->b.shape, piece_b);
-  if (!pieces_overlap(a, search->a.frame, b, search->b.frame)) return true;
+  if (!r2i_pieces_overlap(a, search->a.frame, b, search->b.frame)) return true;
   Separation separation = piece_separation(a, search->a.frame, b, search->b.frame);
   bool on_seam = is_seam(search->a, a, separation.point_a, separation.normal) ||
                  is_seam(search->b, b, separation.point_b, vec_neg(separation.normal));

@@ -123,3 +123,28 @@ Separation r2i_local_separation(const Piece *a, const Piece *b, Frame b_in_a) {
                       vec_add_scaled(core.point_a, core.normal, a->exact_radius),
                       vec_add_scaled(core.point_b, core.normal, -b->exact_radius)};
 }
+
+/* Whether a corner of `inner` lies deeper than `depth` in the core of `outer`, in whose frame `frame` places it. */
+static bool has_corner_within(const Piece *outer, const Piece *inner, Frame frame, double depth) {
+  for (int i = 0; i < inner->count && outer->count > 2; i++) {
+    Vec point = to_world(frame, inner->corners[i]), from = outer->corners[outer->count - 1];
+    bool is_within = true;
+    for (int j = 0; j < outer->count; from = outer->corners[j++]) {
+      Vec side = vec_sub(outer->corners[j], from);
+      is_within &= vec_cross(side, vec_sub(point, from)) > depth * taxicab_length(side);
+    }
+    if (is_within) return true;
+  }
+  return false;
+}
+
+/* Most overlaps hold a corner, which takes far less to find than the depth does. */
+bool r2i_pieces_overlap(const Piece *a, Frame frame_a, const Piece *b, Frame frame_b) {
+  enum { FEW_CORNERS = 16 };
+  double noise = piece_noise(a, frame_a) + piece_noise(b, frame_b);
+  Frame b_in_a = relative_frame(frame_a, frame_b);
+  if (a->count + b->count <= FEW_CORNERS && (has_corner_within(a, b, b_in_a, 4 * noise) ||
+                                             has_corner_within(b, a, relative_frame(frame_b, frame_a), 4 * noise)))
+    return true;
+  return r2i_local_separation(a, b, b_in_a).distance < -noise;
+}

@@ -50,7 +50,4 @@ static inline Separation piece_separation(const Piece *a, Frame frame_a, const P
 }
 
 /* Merely touching, to within rounding error, is not overlapping. */
-static inline bool pieces_overlap(const Piece *a, Frame frame_a, const Piece *b, Frame frame_b) {
-  double noise = piece_noise(a, frame_a) + piece_noise(b, frame_b);
-  return r2i_local_separation(a, b, relative_frame(frame_a, frame_b)).distance < -noise;
-}
+bool r2i_pieces_overlap(const Piece *a, Frame frame_a, const Piece *b, Frame frame_b);

@@ -65,8 +65,8 @@ bool r2i_visit_piece_pairs(Solid a, Solid b, double margin, PairVisitor *visit, 
 
 static bool keeps_clear(void *context, int piece_a, int piece_b) {
   const Solid *solids = context;
-  return !pieces_overlap(shape_piece(solids[0].shape, piece_a), solids[0].frame, shape_piece(solids[1].shape, piece_b),
-                         solids[1].frame);
+  return !r2i_pieces_overlap(shape_piece(solids[0].shape, piece_a), solids[0].frame,
+                             shape_piece(solids[1].shape, piece_b), solids[1].frame);
 }
 
 /* A segment or point that lies along a seam only touches the pieces on either side. */
