@@ -81,6 +81,64 @@ local function calls(r2, settings, report)
   report("add_force()", best[3] / best[1], "times math.abs", 3)
 end
 
+-- Each figure is also given in calls of math.abs, to compare builds and machines by.
+local function heavier_calls(r2, settings, report)
+  local function show(label, count, action)
+    local ms, unit = math.huge, math.huge
+    for _ = 1, 30 * settings.repeats do
+      ms = math.min(ms, action() / count)
+      unit = math.min(unit, time(settings, function()
+        local abs = math.abs
+        for _ = 1, 20000 do
+          abs(-1.5) ---@diagnostic disable-line: discard-returns
+        end
+      end) / 20000)
+    end
+    report(label, ms * 1e6, "ns")
+    report("  that is", ms / unit, "times math.abs")
+  end
+
+  local world = restless_world(r2, settings)
+  stack_as_pyramid(r2, world)
+  local checkpoint, rows = world:checkpoint(), 0
+  local function read_events()
+    world:restore(checkpoint)
+    world:step(DT)
+    rows = 0
+    return time(settings, function()
+      for _ in world:events "begin" do
+        rows = rows + 1
+      end
+    end)
+  end
+  world:query_box(-1, -1, 100, 100) -- makes the colliders' handles
+  world:checkpoint(checkpoint)
+  read_events()
+  show("an event's row", rows, read_events)
+
+  world = r2.world()
+  stack_in_columns(r2, world)
+  show("query_box, four hits", 1000, function()
+    return time(settings, function()
+      for i = 1, 1000 do
+        assert(#world:query_box(i % 90 * 2 + 0.2, i % 8 + 0.7, i % 90 * 2 + 1.8, i % 8 + 1.3) == 4)
+      end
+    end)
+  end)
+
+  local crate = r2.box(1, 1)
+  show("add_body", 2000, function()
+    world:destroy()
+    world = r2.world()
+    collectgarbage()
+    return time(settings, function()
+      for i = 1, 2000 do
+        world:add_body { shape = crate, position = { 2 * i, 0 } }
+      end
+    end)
+  end)
+end
+
 -- The bytes that a call leaves to the collector, once its handles exist.
 local function garbage_of(action)
   collectgarbage "stop"
@@ -411,6 +469,7 @@ end
 
 return {
   { name = "calls", about = "the cost of a call from Lua", run = calls },
+  { name = "results", about = "calls that make or return objects", run = heavier_calls },
   { name = "garbage", about = "what is left to Lua's collector", run = garbage },
   { name = "memory", about = "1,000 stacked boxes", run = memory },
   { name = "scaling", about = "from 10,000 to 100,000 bodies", run = scaling },

@@ -101,14 +101,20 @@ typedef struct Schema {
   const Option *more_options; /* or NULL; allowed, but left for another schema to read */
   unsigned variant;           /* one bit, or 0 */
   const char *variant_name;   /* "a rope joint" */
+  uint32_t absent;            /* a bit for each option that need not be looked for, by its place in the list */
 } Schema;
 
 static inline bool has_option(const Option *option, unsigned variant) {
   return !option->only_for || (option->only_for & variant);
 }
 
+/* Values for Schema.absent. A table with a metatable may inherit any option. */
+typedef struct AbsentKeys {
+  uint32_t options, more_options;
+} AbsentKeys;
+
 /* Fails unless the value is a table with known keys only. */
-void r2i_lua_check_keys(lua_State *L, int table, const Schema *schema);
+AbsentKeys r2i_lua_check_keys(lua_State *L, int table, const Schema *schema);
 /* Gives a bit for each option that was given and is not an OPTION_OTHER, by its place in the list. */
 uint32_t r2i_lua_read_fields(lua_State *L, int table, const Schema *schema, void *def);
 /* A setter's arguments, from index 2, into the option's field. */
@@ -117,8 +123,9 @@ void r2i_lua_copy_option(const Option *option, const void *from, void *to);
 int r2i_lua_push_option(lua_State *L, const Option *option, const void *def);
 
 static inline uint32_t read_options(lua_State *L, int table, const Schema *schema, void *def) {
-  r2i_lua_check_keys(L, table, schema);
-  return r2i_lua_read_fields(L, table, schema, def);
+  Schema narrowed = *schema;
+  narrowed.absent = r2i_lua_check_keys(L, table, schema).options;
+  return r2i_lua_read_fields(L, table, &narrowed, def);
 }
 
 /* ---- Results. Each gives the number of values that it pushed. ---- */

@@ -51,12 +51,15 @@ int r2i_lua_add_body(lua_State *L) {
     lua_replace(L, OPTIONS);
   }
   r2_body_def def = r2_default_body_def();
-  read_options(L, OPTIONS, &(Schema){.options = options, .more_options = r2i_lua_collider_options()}, &def);
+  AbsentKeys absent =
+      r2i_lua_check_keys(L, OPTIONS, &(Schema){.options = options, .more_options = r2i_lua_collider_options()});
+  r2i_lua_read_fields(L, OPTIONS, &(Schema){.options = options, .absent = absent.options}, &def);
   lua_getfield(L, OPTIONS, "data");
   if (get_field(L, OPTIONS, "type") != LUA_TNIL)
     def.type = (r2_body_type)r2i_lua_read_choice(L, -1, named("type"), type_names);
   r2_collider_def collider;
-  const Shape *shape = has_field(L, OPTIONS, "shape") ? r2i_lua_read_collider(L, OPTIONS, world, &collider) : NULL;
+  const Shape *shape =
+      has_field(L, OPTIONS, "shape") ? r2i_lua_read_collider(L, OPTIONS, absent.more_options, world, &collider) : NULL;
   if (!shape) refuse_collider_options(L, OPTIONS);
   r2i_lua_tidy(L, WORLD);
   r2i_lua_new_handle(L, WORLD, TYPE_BODY);

@@ -24,9 +24,9 @@ const Option *r2i_lua_collider_options(void) {
   return options;
 }
 
-const Shape *r2i_lua_read_collider(lua_State *L, int table, const World *world, r2_collider_def *def) {
+const Shape *r2i_lua_read_collider(lua_State *L, int table, uint32_t absent, const World *world, r2_collider_def *def) {
   *def = r2_default_collider_def();
-  r2i_lua_read_fields(L, table, &(Schema){.options = r2i_lua_collider_options()}, def);
+  r2i_lua_read_fields(L, table, &(Schema){.options = r2i_lua_collider_options(), .absent = absent}, def);
   def->has_fluid = get_field(L, table, "fluid") != LUA_TNIL;
   if (def->has_fluid) def->fluid = r2i_lua_read_fluid(L, lua_gettop(L));
   def->has_field = get_field(L, table, "field") != LUA_TNIL;
@@ -41,12 +41,12 @@ int r2i_lua_add_collider(lua_State *L) {
   enum { BODY = 1, OPTIONS, WORLD, DATA, LAYER };
   const Handle *body = check_self(L);
   check_alive(L, body);
-  r2i_lua_check_keys(L, OPTIONS, &(Schema){.options = r2i_lua_collider_options()});
+  AbsentKeys absent = r2i_lua_check_keys(L, OPTIONS, &(Schema){.options = r2i_lua_collider_options()});
   fix_arguments(L, OPTIONS);
   push_own_world(L);
   lua_getfield(L, OPTIONS, "data");
   r2_collider_def def;
-  const Shape *shape = r2i_lua_read_collider(L, OPTIONS, body->world, &def);
+  const Shape *shape = r2i_lua_read_collider(L, OPTIONS, absent.options, body->world, &def);
   r2i_lua_tidy(L, WORLD);
   r2i_lua_new_handle(L, WORLD, TYPE_COLLIDER);
   lua_pushvalue(L, BODY);

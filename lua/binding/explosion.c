@@ -52,7 +52,7 @@ int r2i_lua_explode(lua_State *L) {
   live_world(L, self);
   fix_arguments(L, OPTIONS);
   r2_explosion explosion = r2_default_explosion();
-  read_options(L, OPTIONS, &(Schema){NULL, options, NULL, 1, "an explosion"}, &explosion);
+  read_options(L, OPTIONS, &(Schema){NULL, options, NULL, 1, "an explosion", 0}, &explosion);
   lua_getfield(L, OPTIONS, "filter");
   Filter filter;
   r2i_lua_read_filter(L, FILTER, self, &filter);

@@ -82,7 +82,7 @@ static r2_motor read_motor(lua_State *L, int index, r2_joint_type type) {
   r2_motor motor = {0};
   bool turns = joint_has(type, JOINT_ANGLE);
   const char *owner = turns ? "a turning motor" : "a sliding motor";
-  read_options(L, index, &(Schema){"motor", fields, NULL, turns ? TURNS : SLIDES, owner}, &motor);
+  read_options(L, index, &(Schema){"motor", fields, NULL, turns ? TURNS : SLIDES, owner, 0}, &motor);
   return motor;
 }
 

@@ -29,14 +29,17 @@ static Text list_keys(const Schema *schema) {
 }
 
 /* The key is on top of the stack. */
-static void check_key(lua_State *L, const Schema *schema) {
+static void check_key(lua_State *L, const Schema *schema, AbsentKeys *absent) {
   if (lua_type(L, -1) != LUA_TSTRING)
     r2i_lua_fail(L, "%s has the key %s, but its keys must be names: %s", table_name(schema),
                  r2i_lua_describe(L, -1).text, list_keys(schema).text);
   size_t size = 0;
   const char *key = lua_tolstring(L, -1, &size);
   const Option *option = find_option(schema->options, key);
-  if (!option) option = find_option(schema->more_options, key);
+  if (option)
+    absent->options &= ~(1U << (option - schema->options));
+  else if ((option = find_option(schema->more_options, key)) != NULL)
+    absent->more_options &= ~(1U << (option - schema->more_options));
   if (option && strlen(key) == size) {
     if (has_option(option, schema->variant)) return;
     r2i_lua_fail(L, "%s has no %s; the keys of %s are %s", schema->variant_name, key, table_name(schema),
@@ -49,14 +52,18 @@ static void check_key(lua_State *L, const Schema *schema) {
                r2i_lua_describe(L, -1).text, suggestion.nearest);
 }
 
-void r2i_lua_check_keys(lua_State *L, int table, const Schema *schema) {
+AbsentKeys r2i_lua_check_keys(lua_State *L, int table, const Schema *schema) {
   if (!lua_istable(L, table)) r2i_lua_fail_value(L, table, named(table_name(schema)), "a table");
   table = lua_absindex(L, table);
+  AbsentKeys absent = {UINT32_MAX, UINT32_MAX};
   lua_pushnil(L);
   while (lua_next(L, table)) {
     lua_pop(L, 1);
-    check_key(L, schema);
+    check_key(L, schema, &absent);
   }
+  if (!lua_getmetatable(L, table)) return absent;
+  lua_pop(L, 1);
+  return (AbsentKeys){0};
 }
 
 static void *field_at(void *def, size_t offset) { return (char *)def + offset; }
@@ -78,7 +85,8 @@ uint32_t r2i_lua_read_fields(lua_State *L, int table, const Schema *schema, void
   table = lua_absindex(L, table);
   uint32_t given = 0;
   for (const Option *option = schema->options; option->name; option++) {
-    if (option->type == OPTION_OTHER || !has_option(option, schema->variant)) continue;
+    bool is_left_out = (schema->absent >> (option - schema->options) & 1) && !option->needed_by;
+    if (is_left_out || option->type == OPTION_OTHER || !has_option(option, schema->variant)) continue;
     Name name = {schema->name, option->name, 0};
     if (get_field(L, table, option->name) != LUA_TNIL) {
       read_field(L, -1, name, option, def);

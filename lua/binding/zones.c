@@ -7,7 +7,7 @@ r2_fluid r2i_lua_read_fluid(lua_State *L, int index) {
                                    {FIELD(r2_fluid, flow, VEC)},
                                    {0}};
   r2_fluid fluid = {.drag = 1};
-  read_options(L, index, &(Schema){"fluid", options, NULL, 1, "a fluid"}, &fluid);
+  read_options(L, index, &(Schema){"fluid", options, NULL, 1, "a fluid", 0}, &fluid);
   return fluid;
 }
 
