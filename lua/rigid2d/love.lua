@@ -52,8 +52,8 @@ local function grown(points, radius, segments)
   return edge
 end
 
--- love.graphics works in floats, which are 6 cm apart at x = 10^6. So each shape is drawn from a nearby origin, a multiple
--- of this that a float holds exactly.
+-- love.graphics works in floats, which are 6 cm apart at x = 10^6. So each shape is drawn from a nearby origin, a
+-- multiple of this that a float holds exactly.
 local GRID = 4096
 
 -- Moves the origin near (x, y), and returns where it is. The caller pops it.

@@ -19,7 +19,7 @@
 ---@field cells? (number|string|boolean)[] tiles: one flat list, in place of `rows`
 ---@field columns? integer tiles: with `cells`
 ---@field solid? string|any[] tiles
----@field shapes? table<number|string|boolean, rigid2d.Shape|rigid2d.Shape[]> tiles: what replaces the square of a cell with that value
+---@field shapes? table<number|string|boolean, rigid2d.Shape|rigid2d.Shape[]> tiles: a cell's shape, by its value
 
 ---@class rigid2d.StretchingTransform
 ---@field position? rigid2d.Vector

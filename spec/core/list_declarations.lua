@@ -57,7 +57,9 @@ for _, declaration in ipairs(declarations) do
 end
 output:write "static const Declaration declarations[] = {\n"
 for _, d in ipairs(declarations) do
-  output:write(('  {"%s", call_%s, %s, %s},\n'):format(d.name, d.name, tostring(d.is_exported), tostring(d.is_explained)))
+  output:write(
+    ('  {"%s", call_%s, %s, %s},\n'):format(d.name, d.name, tostring(d.is_exported), tostring(d.is_explained))
+  )
 end
 output:write "};\n"
 output:close()

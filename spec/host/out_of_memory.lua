@@ -56,7 +56,10 @@ local calls = {
   set_data = function(s) s.crate:set_data "new" end,
   set_shape = function(s) s.extra:set_shape(r2.chain { 0, 0, 1, 0, 2, 1 }) end,
   set_motor = function(s) s.joint:set_motor { speed = 1, max_torque = 1 } end,
-  add_field = function(s) s.other:add_collider { shape = box, sensor = true, field = { strength = 1 }, review = true } end,
+  add_field = function(s)
+    local field = { strength = 1 }
+    s.other:add_collider { shape = box, sensor = true, field = field, review = true }
+  end,
   set_material = function(s) s.world:set_material("crate", "default", { friction = 0 }) end,
   set_collides = function(s) s.crate:set_collides(s.floor, false) end,
   teleport = function(s) s.crate:teleport(5, 5, 1) end,

@@ -104,8 +104,8 @@ function Session:arguments(letters)
   return unpack(values, 1, #letters)
 end
 
-local LIMITS = "setLimitsEnabled:b setLimits:ns setLowerLimit:n setUpperLimit:s areLimitsEnabled getLimits getLowerLimit "
-  .. "getUpperLimit getReferenceAngle "
+local LIMITS = "setLimitsEnabled:b setLimits:ns setLowerLimit:n setUpperLimit:s areLimitsEnabled getLimits "
+  .. "getLowerLimit getUpperLimit getReferenceAngle "
 local MOTOR = "setMotorEnabled:b setMotorSpeed:a isMotorEnabled getMotorSpeed "
 local TORQUE = "setMaxMotorTorque:s getMaxMotorTorque getMotorTorque:s "
 local SPRING = "setFrequency:s setDampingRatio:u getFrequency getDampingRatio "
@@ -118,16 +118,21 @@ local METHODS = {
   Object = "typeOf:t",
   World = "getBodies getBodyCount getJoints getJointCount getGravity setGravity:xx isLocked isDestroyed "
     .. "setSleepingAllowed:b isSleepingAllowed getCallbacks getContactFilter translateOrigin:xx",
-  Body = "getX getY getPosition getAngle getTransform setAngle:a getLinearVelocity setLinearVelocity:xX getAngularVelocity "
-    .. "setAngularVelocity:a getWorldCenter getLocalCenter getMass getInertia getMassData resetMassData getAngularDamping "
-    .. "setAngularDamping:u getLinearDamping setLinearDamping:u getGravityScale setGravityScale:a getType setType:t "
-    .. "applyForce:xx applyTorque:x applyLinearImpulse:aa applyAngularImpulse:x getWorldPoint:xx getWorldVector:xx "
-    .. "getWorldPoints:xxxX getLocalPoint:xx getLocalVector:xx getLocalPoints:xxxx getLinearVelocityFromLocalPoint:xx "
-    .. "getLinearVelocityFromWorldPoint:xx isBullet setBullet:b isActive setActive:b isSleepingAllowed isFixedRotation "
-    .. "setFixedRotation:b getWorld getFixtures getJoints isDestroyed setUserData:t getUserData setMass:u",
-  Fixture = "getType getBody getShape getFriction setFriction:u getRestitution setRestitution:u getDensity setDensity:u "
-    .. "isSensor setSensor:b getCategory setCategory:cc getMask setMask:ccc setMask getFilterData setFilterData:mmg "
-    .. "getGroupIndex setGroupIndex:g getMassData isDestroyed setUserData:x getUserData",
+  Body = [[
+    getX getY getPosition getAngle getTransform setAngle:a getLinearVelocity setLinearVelocity:xX getAngularVelocity
+    setAngularVelocity:a getWorldCenter getLocalCenter getMass getInertia getMassData resetMassData
+    getAngularDamping setAngularDamping:u getLinearDamping setLinearDamping:u getGravityScale setGravityScale:a
+    getType setType:t applyForce:xx applyTorque:x applyLinearImpulse:aa applyAngularImpulse:x getWorldPoint:xx
+    getWorldVector:xx getWorldPoints:xxxX getLocalPoint:xx getLocalVector:xx getLocalPoints:xxxx
+    getLinearVelocityFromLocalPoint:xx getLinearVelocityFromWorldPoint:xx isBullet setBullet:b isActive setActive:b
+    isSleepingAllowed isFixedRotation setFixedRotation:b getWorld getFixtures getJoints isDestroyed setUserData:t
+    getUserData setMass:u
+  ]],
+  Fixture = [[
+    getType getBody getShape getFriction setFriction:u getRestitution setRestitution:u getDensity setDensity:u
+    isSensor setSensor:b getCategory setCategory:cc getMask setMask:ccc setMask getFilterData setFilterData:mmg
+    getGroupIndex setGroupIndex:g getMassData isDestroyed setUserData:x getUserData
+  ]],
   Shape = "getType getRadius getChildCount computeMass:u computeAABB:xxai testPoint:aaaxx rayCast:xxxxuaaai",
   CircleShape = "getPoint setPoint:xx setRadius:s",
   PolygonShape = "getPoints validate",

@@ -179,7 +179,7 @@ describe("rigid2d.love.physics", function()
       local hash = physics.unwrap(world):hash()
       for object, names in pairs {
         [world] = "setGravity update translateOrigin",
-        [body] = "setX setPosition setAngle setLinearVelocity setAngularVelocity applyLinearImpulse applyTorque setMass",
+        [body] = "setX setPosition setAngle setLinearVelocity setAngularVelocity applyForce applyTorque setMass",
         [fixture] = "setFriction setRestitution setDensity",
         [joint] = "setLength setFrequency setDampingRatio",
       } do

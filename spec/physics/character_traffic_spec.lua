@@ -29,7 +29,8 @@ end
 local function add_machines(stage, rand)
   local machines = {}
   for i = 1, 4 do
-    local x, speed, machine = rand(3, WIDTH - 3), rand(0.2, 4), { period = math.floor(rand(40, 120)) }
+    local x, speed = rand(3, WIDTH - 3), rand(0.2, 4)
+    local machine = { speed = speed, period = math.floor(rand(40, 120)) }
     if i <= 2 then
       machine.collider =
         stage:block(x - 1, 0.1, x + 1, 0.4, { velocity = { 0, speed }, one_way = i == 2 and { 0, 1 } or nil })
@@ -39,7 +40,7 @@ local function add_machines(stage, rand)
       machine.collider =
         stage:block(x - 1.5, 2.4, x + 1.5, 2.6, { type = "kinematic", angular_velocity = speed / 1.51 })
     end
-    machine.speed, machines[i] = speed, machine
+    machines[i] = machine
   end
   return machines
 end

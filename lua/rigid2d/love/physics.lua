@@ -59,8 +59,8 @@ function physics.getDistance(a, b)
   return distance * scale, ax * scale, ay * scale, bx * scale, by * scale
 end
 
----The rigid2d world, body, collider or joint behind an object. A chain gives a collider for each edge. Lengths there are
----pixels of the meter that the world was made under.
+---The rigid2d world, body, collider or joint behind an object. A chain gives a collider for each edge. Lengths there
+---are pixels of the meter that the world was made under.
 ---@param object any
 ---@return any ...
 function physics.unwrap(object)

@@ -21,7 +21,8 @@ end
 ---@param format string
 ---@param ... any
 function check.fail(format, ...)
-  local level, frame = 1, nil
+  local level = 1
+  local frame
   repeat
     level = level + 1
     frame = debug.getinfo(level, "f")

@@ -1,6 +1,6 @@
 -- Bodies that a game moves by hand. Many games walk a dynamic body with setX, and count on LÖVE to undo much of the
--- overlap in each update. The core undoes overlap gently, which would let such a body through a wall. So before the step
--- it is moved out of what it was put into, and dynamic bodies give way by their masses. No velocity changes.
+-- overlap in each update. The core undoes overlap gently, which would let such a body through a wall. So before the
+-- step it is moved out of what it was put into, and dynamic bodies give way by their masses. No velocity changes.
 local meter = require "rigid2d.love.physics.meter"
 local nearby = require "rigid2d.love.physics.nearby"
 local r2 = require "rigid2d"

@@ -12,7 +12,7 @@ local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 ---@field type string
 ---@field rank integer in a contact, the shape of lower rank comes first
 ---@field is_thin? boolean two thin shapes never meet
----@field mass fun(shape: rigid2d.love.Shape): number, number, number, number area, centroid, and moment about the origin
+---@field mass fun(shape: rigid2d.love.Shape): number, number, number, number area, centroid, moment about the origin
 ---@field contains? fun(shape: rigid2d.love.Shape, x: number, y: number): boolean
 ---@field cast fun(shape: rigid2d.love.Shape, child: integer, x: number, y: number, dx: number, dy: number): ...
 

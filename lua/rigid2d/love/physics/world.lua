@@ -56,6 +56,22 @@ local World = { class = Object:extend "World" }
 local class = World.class
 local methods, record_of = class.methods, class.check
 
+-- The fields that start as empty tables.
+local TABLES = {
+  "steered",
+  "boosted",
+  "held_forces",
+  "placed",
+  "layers",
+  "layer_by_key",
+  "children",
+  "contacts",
+  "contact_by_native",
+  "solved",
+  "doubted",
+  "deferred",
+}
+
 local function set_gravity(world, x, y)
   world.native:set_gravity(x, y)
   world.gravity_size = math.sqrt(x * x + y * y)
@@ -83,9 +99,7 @@ function World.new(x, y, can_sleep)
     is_locked = false,
     is_watched = false,
   }
-  for name in
-    ("steered boosted held_forces placed layers layer_by_key children contacts contact_by_native solved doubted deferred"):gmatch "%S+"
-  do
+  for _, name in ipairs(TABLES) do
     world[name] = {}
   end
   world.serial, world.updated_serial, world.contact_serial, world.tick, world.listing = 0, 0, 0, 0, 0
@@ -120,7 +134,7 @@ function methods:getJointCount() return record_of(self).joints.count end
 function methods:getContacts() return (touches.list(record_of(self))) end
 function methods:getContactCount() return #touches.list(record_of(self)) end
 function methods:isSleepingAllowed() return record_of(self).native:can_sleep() end
-function methods:setSleepingAllowed(is_allowed) record_of(self).native:set_can_sleep(check.boolean(is_allowed, "allow")) end
+function methods:setSleepingAllowed(allow) record_of(self).native:set_can_sleep(check.boolean(allow, "allow")) end
 
 function methods:getGravity()
   local world = record_of(self)

@@ -54,8 +54,8 @@ local function add_limits(class, power)
   function methods:getLowerLimit() return (limits_of(class.check(self))) end
   function methods:getUpperLimit() return (select(2, limits_of(class.check(self)))) end
   function methods:setLimits(lower, upper) set_limits(class.check(self), lower, upper) end
-  function methods:setLowerLimit(lower) set_limits(class.check(self), lower, select(2, limits_of(class.check(self)))) end
-  function methods:setUpperLimit(upper) set_limits(class.check(self), limits_of(class.check(self)), upper) end
+  function methods:setLowerLimit(lower) set_limits(class.check(self), lower, methods.getUpperLimit(self)) end
+  function methods:setUpperLimit(upper) set_limits(class.check(self), methods.getLowerLimit(self), upper) end
 end
 
 local function add_axis(class)

@@ -12,7 +12,10 @@ function geometry.mass(shape)
   return area, x, y, area * (square / 2 + x * x + y * y)
 end
 
-function geometry.contains(shape, x, y) return (x - shape.points[1]) ^ 2 + (y - shape.points[2]) ^ 2 <= shape.radius ^ 2 end
+function geometry.contains(shape, x, y)
+  x, y = x - shape.points[1], y - shape.points[2]
+  return x * x + y * y <= shape.radius ^ 2
+end
 
 -- The lesser root of |start + fraction * d - centre| = radius.
 function geometry.cast(shape, _, x, y, dx, dy)
