@@ -184,6 +184,20 @@ static Quad whole_step_travel(const Workspace *workspace, Quad velocity) {
   return (Quad){velocity.x * dt, velocity.y * dt, velocity.angular * dt, 0};
 }
 
+/* A refit reads a body's proxy, and then that one's piece. Each is fetched a batch before the next is needed. */
+ALWAYS_INLINE void prefetch_for_refit(const Workspace *workspace, int slot) {
+  const r2_world *world = workspace->world;
+  if (slot + 2 * LANES >= workspace->group->body_count) return;
+  int later = body_at(world, workspace->slot_bodies[slot + 2 * LANES])->first_proxy;
+  int sooner = body_at(world, workspace->slot_bodies[slot + LANES])->first_proxy;
+  if (later == NONE || sooner == NONE) return;
+  PREFETCH(&proxy_at(world, later)->box);
+  PREFETCH(&proxy_at(world, later)->room);
+  const Piece *piece = proxy_at(world, sooner)->piece;
+  PREFETCH(piece);
+  PREFETCH(piece + 1); /* a small shape's faces and corners follow it */
+}
+
 void KERNEL(r2i_store_bodies)(void *context, int begin, int end, int worker) {
   (void)worker;
   const Workspace *workspace = context;
@@ -199,10 +213,7 @@ void KERNEL(r2i_store_bodies)(void *context, int begin, int end, int worker) {
     for (int i = 0; i < count; i++) {
       Body *body = body_at(world, workspace->slot_bodies[first + i]);
       prefetch_ahead(workspace, first + i);
-      if (body->first_proxy != NONE) {
-        PREFETCH(&proxy_at(world, body->first_proxy)->box);
-        PREFETCH(&proxy_at(world, body->first_proxy)->room);
-      }
+      prefetch_for_refit(workspace, first + i);
       if (world->settings.whole_step_flight && body->colors == 0)
         delta_positions[i] = whole_step_travel(workspace, velocities[i]);
       start_move(body, limited_velocity(world, vec(velocities[i].x, velocities[i].y), velocities[i].angular),
