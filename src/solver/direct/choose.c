@@ -26,6 +26,13 @@ enum { MAX_FOLLOWED_CONTACTS = 32 };
 /* The budget for a storm of impacts: each so many in a step add one tolerance, so that only the hardest are helped. */
 enum { IMPACTS_PER_DEMAND = 1 };
 
+/* How a constraint takes a load. */
+typedef struct Bearing {
+  float strain_per_force;
+  float strain;    /* as the last step left it */
+  float tolerated; /* in its island */
+} Bearing;
+
 /* Constraints are numbered as one list: the awake contacts, then the awake joints. An entry is 2 * constraint + side,
    for the way from the constraint into the body on that side. */
 typedef struct LoadSearch {
@@ -33,9 +40,11 @@ typedef struct LoadSearch {
   Clusters *clusters;
   StrainScale scale;
   float *loads;       /* by entry: the greatest force so far */
+  Bearing *bearings;  /* by constraint, once the search has come to it; `tolerated` is 0 until then */
   float *needs;       /* by awake index */
   int *first_sources; /* by awake index: a marked constraint whose load has reached the body, plus one */
   bool *is_chosen;    /* by constraint */
+  bool *is_queued;    /* by entry */
   float demand;       /* multiplies the tolerance, for a constraint that was not direct in the last step */
   bool lacks_memory;
 } LoadSearch;
@@ -50,13 +59,6 @@ static const Body *end_of(const r2_world *world, int constraint, int side) {
   if (!joint) return body_at(world, link_at(world, constraint)->bodies[side]);
   return joint->type == R2_MOUSE && side == 0 ? &r2i_world_frame : joint_end(world, joint, side);
 }
-
-/* How a constraint takes a load. */
-typedef struct Bearing {
-  float strain_per_force;
-  float strain;    /* as the last step left it */
-  float tolerated; /* in its island */
-} Bearing;
 
 /* The greater of what its forces explain, and how deep it is. */
 static float contact_strain(const LoadSearch *search, int contact, const Body *a, const Body *b) {
@@ -103,6 +105,8 @@ static bool enter(LoadSearch *search, int entry, float force, bool is_loaded) {
   if (force == 0) return false;
   if (force <= search->loads[entry]) return true;
   search->loads[entry] = force;
+  if (search->is_queued[entry]) return true;
+  search->is_queued[entry] = true;
   if (array_reserve_more(&search->world->memory, search->clusters->queue, 1))
     array_push(search->clusters->queue, entry);
   else
@@ -112,7 +116,9 @@ static bool enter(LoadSearch *search, int entry, float force, bool is_loaded) {
 
 /* `exit` leads from the body into a constraint, which is expected to take `force` if not more. */
 static void pass_on(LoadSearch *search, int entry, int exit, float force) {
-  Bearing bearing = bearing_of(search, edge_owner(exit));
+  Bearing *known = &search->bearings[edge_owner(exit)];
+  if (known->tolerated == 0) *known = bearing_of(search, edge_owner(exit));
+  Bearing bearing = *known;
   float strain = max_f(force * bearing.strain_per_force, bearing.strain);
   float need = strain / (FOLLOWED_SHARE * bearing.tolerated);
   if (!(need > 1)) return;
@@ -145,6 +151,7 @@ static void follow(LoadSearch *search, int entry) {
   const r2_world *world = search->world;
   const Body *body = end_of(world, edge_owner(entry), edge_side(entry));
   Vec direction = direction_of(world, entry);
+  search->is_queued[entry] = false;
   int first_contact = body->contact_count <= MAX_FOLLOWED_CONTACTS ? body->first_contact : NONE, ways = 0;
   for (int edge = first_contact; edge != NONE; edge = link_at(world, edge_owner(edge))->next[edge_side(edge)])
     ways += edge != entry && is_solved(world, edge) && is_behind(world, edge, direction);
@@ -175,21 +182,29 @@ static void start_load(LoadSearch *search, int entry, float force, bool is_loade
   *first = edge_owner(entry) + 1;
 }
 
+static void lay_out_search(LoadSearch *search, BumpAllocator *bump) {
+  int constraints = search->world->contacts.awake + search->world->awake_joints.count,
+      bodies = search->world->awake.count;
+  search->loads = BUMP_ALLOCATE(bump, float, 2 * (size_t)constraints);
+  search->bearings = BUMP_ALLOCATE(bump, Bearing, constraints);
+  search->needs = BUMP_ALLOCATE(bump, float, bodies);
+  search->first_sources = BUMP_ALLOCATE(bump, int, bodies);
+  search->is_chosen = BUMP_ALLOCATE(bump, bool, constraints);
+  search->is_queued = BUMP_ALLOCATE(bump, bool, 2 * (size_t)constraints);
+}
+
 /* The arrays are made only when there is a load to follow. */
 static bool open_search(LoadSearch *search, Solver *solver) {
   if (search->loads) return true;
   r2_world *world = search->world;
-  size_t entries = 2 * ((size_t)world->contacts.awake + (size_t)world->awake_joints.count);
-  size_t bodies = (size_t)world->awake.count,
-         size = (entries + bodies) * sizeof(float) + bodies * sizeof(int) + entries / 2;
-  if (array_reserve(&world->memory, search->clusters->chosen, world->awake.count))
-    search->loads = r2i_arena(world, solver, size);
-  search->lacks_memory |= !search->loads;
-  if (!search->loads) return false;
-  memset(search->loads, 0, size);
-  search->needs = search->loads + entries;
-  search->first_sources = (int *)(search->needs + bodies);
-  search->is_chosen = (bool *)(search->first_sources + bodies);
+  BumpAllocator bump = {0};
+  lay_out_search(search, &bump);
+  bool has_room = array_reserve(&world->memory, search->clusters->chosen, world->awake.count);
+  char *block = has_room ? r2i_arena(world, solver, bump.size) : NULL;
+  search->lacks_memory |= !block;
+  if (!block) return false;
+  memset(block, 0, bump.size);
+  lay_out_search(search, &(BumpAllocator){block, 0});
   return true;
 }
 
