@@ -89,7 +89,7 @@ static int compare_key(const void *wanted, const void *item) {
   const Key *key = wanted;
   const r2_tile_kind *kind = item;
   if (key->value != 0) return (key->value > kind->value) - (key->value < kind->value);
-  return kind->value < coded(CODE_FIRST_NAME) || !kind->name ? 1 : strcmp(key->text, kind->name);
+  return kind->value < coded(CODE_FIRST_NAME) || !kind->name || !key->text ? 1 : strcmp(key->text, kind->name);
 }
 
 static const r2_tile_kind *find_kind(const Legend *legend, Key key) {

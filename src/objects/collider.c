@@ -24,7 +24,8 @@ r2_status r2i_check_room(r2_world *world, int live, const char *what) {
 }
 
 static r2_status check_def(r2_world *world, const r2_collider_def *def) {
-  TRY(check_given(&world->error, "shape", def ? def->shape : NULL));
+  if (!def) return check_given(&world->error, "shape", NULL);
+  TRY(check_given(&world->error, "shape", def->shape));
   TRY(r2i_check_density(world, def->density));
   TRY(r2i_check_coefficient(world, "friction", def->friction));
   TRY(check_restitution(world, def->restitution));

@@ -13,6 +13,7 @@ r2_status r2i_new_shape_list(r2_allocator allocator, r2_shape_list **list, r2_er
 }
 
 r2_status r2i_add_to_list(r2_shape_list *list, r2_shape_def def, r2_error *error) {
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
   if (!array_reserve_doubling(&list->memory, list->shapes, 1)) return out_of_memory(error);
   def.allocator = list->memory.allocator;
   r2_shape *shape;

@@ -102,8 +102,8 @@ static bool bend_to_touch(Outline *outline, int edge, int other) {
 }
 
 static Flaw triangulate(Outline *outline) {
-  for (int repairs_left = outline->is_verbatim ? 0 : min_i(MAX_REPAIRS, MAX_POINTS_RESCANNED / outline->points.count);;
-       repairs_left--) {
+  int affordable = min_i(MAX_REPAIRS, MAX_POINTS_RESCANNED / max_i(outline->points.count, 1));
+  for (int repairs_left = outline->is_verbatim ? 0 : affordable;; repairs_left--) {
     Rings rings = {outline->points.items, outline->next.items, outline->points.count};
     Flaw flaw = r2i_triangulate(&outline->memory, rings, &outline->triangles);
     if (flaw.kind != FLAW_CROSSING || repairs_left == 0) return flaw;

@@ -22,6 +22,7 @@ static r2_status add_pieces(Memory *memory, Partition *pieces, const r2_shape *s
       !array_reserve_more(memory, pieces->starts, shape->piece_count + 1) ||
       !array_reserve_more(memory, pieces->covers, shape->piece_count))
     return out_of_memory(error);
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it takes the count of pieces for negative
   if (pieces->starts.count == 0) array_push(pieces->starts, 0);
   for (int i = 0; i < shape->piece_count; i++) {
     const Piece *piece = shape_piece(shape, i);
