@@ -279,7 +279,7 @@ KERNEL_PART void prepare(const Workspace *workspace, Bundle *bundle, int kind) {
   }
   if (kind == BUNDLE_RICH) prepare_rich(workspace, bundle, lanes);
   if (!workspace->group->has_bouncy) return;
-  bundle->approaching = (uint8_t)approaching_lanes(workspace, lanes, &pair, kind);
+  bundle->approaching = (uint8_t)(approaching_lanes(workspace, lanes, &pair, kind) & ((1U << bundle->count) - 1));
   for (int lane = 0; lane < bundle->count; lane++) rows_at(workspace->world, bundle->members[lane])->impulse = 0;
 }
 

@@ -153,6 +153,7 @@ void r2i_find_bounces(const Workspace *workspace, Bounces *bounces) {
        bundle++) {
     for (unsigned lanes = bundle->kind < BUNDLE_JOINTS ? bundle->approaching : 0; lanes; lanes &= lanes - 1) {
       int contact = bundle->members[lowest_bit(lanes)];
+      R2_ASSERT(bounces->count < workspace->group->contact_count);
       if (tag_at(workspace->world, contact)->flags & CONTACT_BOUNCY) bounces->contacts[bounces->count++] = contact;
     }
   }
