@@ -24,4 +24,9 @@ if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
   # gcc's vectoriser changes results. It takes a rotation for a complex product, and fuses it in spite of
   # -ffp-contract=off; and gcc 12 drops the rounding of two doubles to floats and back. The kernels are vectors already.
   list(APPEND arithmetic_options -fno-single-precision-constant -fno-tree-loop-vectorize -fno-tree-slp-vectorize)
+  # This one file needs it, has no floats, and on x86 can be denied the fused instructions.
+  if(x86)
+    set_source_files_properties(${PROJECT_SOURCE_DIR}/src/simd/rotations_kernel.c PROPERTIES
+                                COMPILE_OPTIONS "-ftree-loop-vectorize;-mno-fma;-mno-fma4;-mno-avx512f")
+  endif()
 endif()

@@ -1,5 +1,6 @@
 /* Integration: bodies into slots, through the substeps, and back. */
 #include "base/trig.h"
+#include "simd/rotations.h"
 #include "simd/wide.h"
 #include "solver/passes.h"
 
@@ -220,11 +221,7 @@ void KERNEL(r2i_store_bodies)(void *context, int begin, int end, int worker) {
                  body->angle + clamp_d(delta_positions[i].angular, -widest, widest));
       angles[i] = body->angle;
     }
-    for (int i = 0; i < LANES; i++) {
-      Rotation rotation = rotation_of(angles[i]);
-      cosines[i] = rotation.cos;
-      sines[i] = rotation.sin;
-    }
+    KERNEL(r2i_rotations_of)(angles, cosines, sines);
     for (int i = 0; i < count; i++) {
       Vec delta = vec(delta_positions[i].x, delta_positions[i].y);
       if (vec_dot(delta, delta) > longest * longest) delta = vec_scale(vec_unit(delta), longest);
