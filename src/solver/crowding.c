@@ -11,7 +11,7 @@
    stiffer. They follow from masses alone, and not from how far it has sunk, so there is no feedback to oscillate. */
 #include "solver/plan.h"
 
-enum { STEPS_BETWEEN_MEASURES = 4, MEASURES_BETWEEN_MARKINGS = 4 };
+enum { STEPS_BETWEEN_MEASURES = 4, MEASURES_BETWEEN_MARKINGS = 4, BODIES_AHEAD = 24 };
 
 /* What each adds to the crowding. */
 #define STILL_LOOP (1 / 64.0F)
@@ -48,6 +48,9 @@ typedef struct IslandNode {
   int bodies;
   int64_t log_inverse_masses; /* their sum, in whole numbers so that its order has no effect */
   float load;                 /* the greatest weight that one of its bodies puts on another */
+  bool is_judged;             /* it has the next two */
+  float forecast;
+  int wanted_extra_substeps;
 } IslandNode;
 
 static int root_of(IslandNode *nodes, int body) {
@@ -156,6 +159,14 @@ static float forecast(const r2_world *world, const IslandNode *island) {
   return crowding + POSSIBLE_JAM + JAM_MARGIN * min_f(strain, R2_MAX_SIZE);
 }
 
+static const IslandNode *judged(const r2_world *world, const Solver *solver, IslandNode *island) {
+  if (island->is_judged) return island;
+  island->is_judged = true;
+  island->forecast = forecast(world, island);
+  island->wanted_extra_substeps = wanted_extra_substeps(world, solver, island);
+  return island;
+}
+
 size_t r2i_crowding_size(const r2_world *world) { return (size_t)world->bodies.count * sizeof(IslandNode); }
 
 void r2i_measure_crowding(r2_world *world, Solver *solver) {
@@ -164,6 +175,8 @@ void r2i_measure_crowding(r2_world *world, Solver *solver) {
   IslandNode *nodes = (IslandNode *)solver->arena.items; /* by body */
   for (int i = 0; i < world->awake.count; i++) {
     int body = world->awake.items[i];
+    if (i + BODIES_AHEAD < world->awake.count)
+      PREFETCH(&body_at(world, world->awake.items[i + BODIES_AHEAD])->inverse_mass);
     FloatBits inverse_mass = {body_at(world, body)->inverse_mass};
     nodes[body] = (IslandNode){
         .parent = body, .inverse_mass = inverse_mass.value, .bodies = 1, .log_inverse_masses = inverse_mass.log};
@@ -181,12 +194,14 @@ void r2i_measure_crowding(r2_world *world, Solver *solver) {
   for (int i = 0; i < world->awake.count; i++) {
     int slot = world->awake.items[i];
     Body *body = body_at(world, slot);
-    const IslandNode *island = &nodes[root_of(nodes, slot)];
+    if (i + BODIES_AHEAD < world->awake.count)
+      PREFETCH(&body_at(world, world->awake.items[i + BODIES_AHEAD])->crowding);
+    const IslandNode *island = judged(world, solver, &nodes[root_of(nodes, slot)]);
     bool rests = island->stale_contacts == 0 && island->touches == TOUCHES_STATIC;
     float lasting = body->crowding > STILL_LOOP ? (rests ? LASTING_SHARE_AT_REST : LASTING_SHARE) * body->crowding : 0;
-    float crowding = max_f(forecast(world, island), lasting);
+    float crowding = max_f(island->forecast, lasting);
     body->crowding = nodes[slot].has_proved_cheap ? min_f(crowding, body->crowding) : crowding;
-    set_extra_substeps(world, body, wanted_extra_substeps(world, solver, island));
+    set_extra_substeps(world, body, island->wanted_extra_substeps);
     body->crowding = max_f(body->crowding, crowding_of_substeps(world, island, body));
   }
 }
