@@ -58,8 +58,8 @@ static void age_pairs(r2_world *world) {
     BroadPair pair = pairs[i];
     const Proxy *a = proxy_at(world, pair.key.proxies[0]), *b = proxy_at(world, pair.key.proxies[1]);
     if ((a->flags | b->flags) & PROXY_DIRTY) continue;
-    pair.slack -= (fabsf(a->delta_x - b->delta_x) + fabsf(a->delta_y - b->delta_y)) + (a->turn + b->turn);
-    pairs[kept] = pair;
+    pairs[kept] = pair; /* whole, and then its slack: the other way round stalls on the store */
+    pairs[kept].slack -= (fabsf(a->delta_x - b->delta_x) + fabsf(a->delta_y - b->delta_y)) + (a->turn + b->turn);
     kept += still_overlaps(world, pair.key);
   }
   world->broad_pairs.count = kept;

@@ -218,10 +218,12 @@ static void apply_outcome(r2_world *world, int contact, unsigned outcome) {
 static r2_status refresh_stale_contacts(r2_world *world, Solver *solver, int first) {
   Work work;
   if (!open_work(world, solver, world->contacts.awake, &work)) return out_of_memory(&world->error);
-  for (int contact = first; contact < world->contacts.awake; contact++) {
-    work.items[work.count] = contact;
-    work.count += tag_at(world, contact)->flags & CONTACT_STALE;
+  int stale = 0;
+  for (int contact = first, end = world->contacts.awake; contact < end; contact++) {
+    work.items[stale] = contact;
+    stale += tag_at(world, contact)->flags & CONTACT_STALE;
   }
+  work.count = stale;
   r2i_thread_pool_share(world->thread_pool, work.count, PAIR_GRAIN, refresh_contacts, &work);
   int eventful = 0;
   for (int i = 0; i < work.count; i++) {
@@ -252,12 +254,13 @@ static int find_meetings(r2_world *world, Solver *solver) {
   Work work;
   if (!open_work(world, solver, world->broad_pairs.count, &work)) return NONE;
   BroadPair *pairs = world->broad_pairs.items;
-  for (int i = 0; i < world->broad_pairs.count; i++) {
-    work.items[work.count] = i;
-    work.count += !(pairs[i].slack > 0);
+  int end = world->broad_pairs.count, due = 0;
+  for (int i = 0; i < end; i++) {
+    work.items[due] = i;
+    due += !(pairs[i].slack > 0);
   }
+  work.count = due;
   r2i_thread_pool_share(world->thread_pool, work.count, PAIR_GRAIN, test_broad_pairs, &work);
-  int end = world->broad_pairs.count;
   for (int i = work.count - 1; i >= 0; i--) {
     int index = work.items[i];
     if (work.outcomes[index] == OUTCOME_GONE) continue;

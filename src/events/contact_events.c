@@ -78,7 +78,7 @@ r2_status r2i_prepare_contact_events(r2_world *world, ContactEvents *work, doubl
   work->candidates.count = work->ended.count = 0;
   if (!array_reserve(&world->memory, work->ended, room)) return out_of_memory(&world->error);
   work->ended.count = room;
-  for (int contact = 0; contact < world->contacts.awake; contact++) {
+  FOR_EACH_UNUSUAL_CONTACT(world, contact, CONTACT_BEGUN | CONTACT_REPORTS_HITS, CONTACT_BEGUN) {
     unsigned flags = tag_at(world, contact)->flags;
     if (!is_event_candidate(flags)) continue;
     if (work->candidates.count == work->candidates.capacity && !reserve_candidates(world, work, contact))

@@ -142,6 +142,23 @@ static inline ContactRows *rows_at(const r2_world *world, int contact) {
 static inline ContactLink *link_at(const r2_world *world, int contact) { return &world->contacts.links.items[contact]; }
 static inline ContactTag *tag_at(const r2_world *world, int contact) { return &world->contacts.tags.items[contact]; }
 
+/* The next awake contact whose flags within `mask` are not the usual ones, or else the number of awake contacts. */
+static inline int next_unusual_contact(const r2_world *world, int contact, unsigned mask, unsigned usual) {
+  const ContactTag *tags = world->contacts.tags.items;
+  int end = world->contacts.awake;
+  for (; contact + 4 <= end; contact += 4) {
+    unsigned unusual = 0;
+    UNROLL for (int i = 0; i < 4; i++) unusual |= tags[contact + i].flags ^ usual;
+    if (unusual & mask) break;
+  }
+  while (contact < end && (tags[contact].flags & mask) == usual) contact++;
+  return contact;
+}
+
+#define FOR_EACH_UNUSUAL_CONTACT(world, contact, mask, usual) \
+  for (int contact = next_unusual_contact(world, 0, mask, usual); (contact) < (world)->contacts.awake; \
+       (contact) = next_unusual_contact(world, (contact) + 1, mask, usual))
+
 static inline int body_slot(const Body *body) { return slot_of_key(body->identity.key); }
 static inline int collider_slot(const Collider *collider) { return slot_of_key(collider->identity.key); }
 

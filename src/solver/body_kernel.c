@@ -69,8 +69,11 @@ void KERNEL(r2i_prepare_bodies)(void *context, int begin, int end, int worker) {
     prefetch_ahead(workspace, slot);
     int index = slot < workspace->group->slot_count ? workspace->slot_bodies[slot] : NONE;
     const Body *body = index == NONE ? &unmoving : body_at(workspace->world, index);
-    Quad velocity = {body->velocity.x, body->velocity.y, body->velocity.angular, body->inverse_mass};
-    workspace->velocities[slot] = workspace->snapshots[slot] = velocity;
+    /* Not one from the other: a read of what has just been written in parts must wait for the cache. */
+    Velocity velocity = body->velocity;
+    float inverse_mass = body->inverse_mass;
+    workspace->velocities[slot] = (Quad){velocity.x, velocity.y, velocity.angular, inverse_mass};
+    workspace->snapshots[slot] = (Quad){velocity.x, velocity.y, velocity.angular, inverse_mass};
     workspace->velocity_deltas[slot] = is_dynamic(body) ? velocity_delta_of(workspace, body) : (Quad){0};
     prepare_damping(workspace, slot, body);
     workspace->delta_positions[slot] = (Quad){0};

@@ -188,6 +188,8 @@ void r2i_measure_crowding(r2_world *world, Solver *solver) {
   }
   add_contacts(world, slots, nodes); /* before the joints, so that its loops are of contacts alone */
   for (int i = 0; i < world->awake_joints.count; i++) {
+    if (i + BODIES_AHEAD < world->awake_joints.count)
+      PREFETCH(joint_at(world, world->awake_joints.items[i + BODIES_AHEAD])->bodies);
     const int *bodies = joint_at(world, world->awake_joints.items[i])->bodies;
     if (bodies[0] != NONE && (slots[bodies[0]] | slots[bodies[1]]) >= 0) unite(nodes, bodies, 0, 0);
   }

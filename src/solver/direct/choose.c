@@ -286,8 +286,7 @@ r2_status r2i_choose_bodies(r2_world *world, Solver *solver, Choice *choice) {
   Clusters *clusters = &solver->clusters;
   LoadSearch search = {.world = world, .clusters = clusters, .scale = solver->strain_scale, .demand = 1};
   clusters->chosen.count = clusters->queue.count = clusters->spent_marks.count = 0;
-  for (int contact = 0; contact < world->contacts.awake; contact++) {
-    if (!(tag_at(world, contact)->flags & CONTACT_STRAINED)) continue;
+  FOR_EACH_UNUSUAL_CONTACT(world, contact, CONTACT_STRAINED, 0) {
     spend_mark(&search, contact);
     if (!(tag_at(world, contact)->flags & CONTACT_WAS_DIRECT) && is_closing_fast(&search, contact))
       search.demand += 1.0F / IMPACTS_PER_DEMAND;
