@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_QUOTE = 64, LONGEST_WORD = 40 };
+enum { MAX_QUOTE_LENGTH = 64, MAX_WORD_LENGTH = 40 };
 
 static FORMATS(1) Text format_text(const char *format, ...) {
   Text result;
@@ -40,12 +40,12 @@ static Text describe_number(double value) {
 static Text describe_string(lua_State *L, int index) {
   size_t size = 0;
   const char *string = lua_tolstring(L, index, &size);
-  char shown[LONGEST_QUOTE + 1] = {0};
-  for (size_t i = 0; i < size && i < LONGEST_QUOTE; i++) {
+  char shown[MAX_QUOTE_LENGTH + 1] = {0};
+  for (size_t i = 0; i < size && i < MAX_QUOTE_LENGTH; i++) {
     shown[i] = string[i];
     if ((unsigned char)shown[i] < ' ') shown[i] = '?';
   }
-  return format_text("\"%s%s\"", shown, size > LONGEST_QUOTE ? "..." : "");
+  return format_text("\"%s%s\"", shown, size > MAX_QUOTE_LENGTH ? "..." : "");
 }
 
 /* "body", from a metatable of ours; otherwise empty. */
@@ -122,10 +122,10 @@ void r2i_lua_refuse_extras(lua_State *L, int last) {
 
 static int least(int a, int b) { return a < b ? a : b; }
 
-/* Levenshtein's distance, over the first LONGEST_WORD bytes of `a`. */
+/* Levenshtein's distance, over the first MAX_WORD_LENGTH bytes of `a`. */
 static int edit_distance(const char *a, const char *b) {
-  int row[LONGEST_WORD + 1], length = 0;
-  for (row[0] = 0; length < LONGEST_WORD && a[length]; length++) row[length + 1] = length + 1;
+  int row[MAX_WORD_LENGTH + 1], length = 0;
+  for (row[0] = 0; length < MAX_WORD_LENGTH && a[length]; length++) row[length + 1] = length + 1;
   for (; *b; b++) {
     int diagonal = row[0]++;
     for (int i = 1; i <= length; i++) {

@@ -7,13 +7,13 @@ typedef struct BlastRow {
   double impulse;
 } BlastRow;
 
-typedef struct Survey {
+typedef struct BlastQuery {
   World *world;
   r2_explosion explosion;
-} Survey;
+} BlastQuery;
 
 static void fill_hits(lua_State *L, Buffer *buffer, void *context) {
-  const Survey *survey = context;
+  const BlastQuery *survey = context;
   r2_world *core = live_world(L, survey->world);
   const r2_blast_hit *hits = NULL;
   int count = 0;
@@ -58,7 +58,7 @@ int r2i_lua_explode(lua_State *L) {
   r2i_lua_read_filter(L, FILTER, self, &filter);
   explosion.filter = &filter.core;
   /* The list is made before anything is pushed, so that a lack of memory changes nothing. */
-  Survey survey = {self, explosion};
+  BlastQuery survey = {self, explosion};
   survey.explosion.only_lists = true;
   push_records(L, r2i_lua_gather(L, WORLD, fill_hits, &survey));
   const r2_blast_hit *hits;

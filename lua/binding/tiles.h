@@ -66,7 +66,6 @@ typedef struct Place {
   int row, column; /* from 1; 0 where it is no cell */
 } Place;
 
-Text r2i_lua_spell_place(Place place);
 Legend r2i_lua_legend_of(r2_tile_map map);
 /* Reads `solid` and `shapes`, either of which may be nil. The kinds last while what it pushes is on the stack. */
 Legend r2i_lua_read_legend(lua_State *L, int solid, int shapes);

@@ -8,7 +8,7 @@
 
 #define VALUE_RULE "a finite number, a string or a boolean"
 
-Text r2i_lua_spell_place(Place place) {
+static Text spell_place(Place place) {
   Text name = r2i_lua_spell(place.name), text;
   if (place.row == 0) return name;
   if (strcmp(place.name.key, "rows") == 0)
@@ -51,7 +51,7 @@ static void push_trimmed(lua_State *L, Span text, Place place) {
   }
   for (Span rest = kept; rest.start < rest.end;) {
     Character character = r2i_lua_next_character(&rest);
-    if (character.class == CHARACTER_CONTROL) r2i_lua_fail_character(L, r2i_lua_spell_place(place).text, character);
+    if (character.class == CHARACTER_CONTROL) r2i_lua_fail_character(L, spell_place(place).text, character);
   }
   lua_pushlstring(L, kept.start, (size_t)(kept.end - kept.start));
 }
@@ -80,7 +80,7 @@ static Key key_of(lua_State *L, bool takes_bytes, Place place) {
   if (type != LUA_TNUMBER)
     return lua_toboolean(L, -1) ? (Key){.value = coded(CODE_TRUE)} : (Key){coded(CODE_FALSE), .is_blank = true};
   if (!isfinite(lua_tonumber(L, -1)))
-    r2i_lua_fail(L, "%s is %s, but must be finite", r2i_lua_spell_place(place).text, r2i_lua_describe(L, -1).text);
+    r2i_lua_fail(L, "%s is %s, but must be finite", spell_place(place).text, r2i_lua_describe(L, -1).text);
   return key_of_number(lua_tonumber(L, -1));
 }
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #define LAYER_RULE "a layer's name"
-#define LARGEST_ID 9007199254740991.0
+#define MAX_ID 9007199254740991.0
 
 /* ---- Life ---- */
 
@@ -209,7 +209,7 @@ static int find_by_id(lua_State *L) {
   double id = last_number(L, 2, "id");
   if (!isfinite(id) || id != floor(id)) r2i_lua_fail_value(L, 2, named("id"), "a whole number");
   r2_world *core = live_world(L, self);
-  uint64_t key = id >= 1 && id <= LARGEST_ID ? r2i_lua_key_of_id(core, type, (uint64_t)id) : 0;
+  uint64_t key = id >= 1 && id <= MAX_ID ? r2i_lua_key_of_id(core, type, (uint64_t)id) : 0;
   return key ? r2i_lua_push_handle(L, 1, type, (Reference){key, (uint64_t)id}) : push_nil(L);
 }
 

@@ -10,7 +10,7 @@ static double ring_area(r2_ring ring) {
 static void assert_convex_parts(const r2_shape *shape) {
   for (int number = 0; number < shape->piece_count; number++) {
     const Piece *piece = shape_piece(shape, number);
-    assert_in_range(piece->count, 3, MOST_CORNERS_OF_A_PART);
+    assert_in_range(piece->count, 3, MAX_PIECE_CORNERS);
     for (int i = 0, count = piece->count; i < count; i++)
       assert_int_equal(orientation(piece->corners[i], piece->corners[(i + 1) % count], piece->corners[(i + 2) % count]),
                        1);

@@ -120,7 +120,7 @@ static int key_precedes(const void *context, const void *first, const void *seco
 }
 
 static bool is_void(const r2_world *world, PairKey key) {
-  return world->broad_pairs_void ||
+  return world->are_broad_pairs_incomplete ||
          ((proxy_at(world, key.proxies[0])->flags | proxy_at(world, key.proxies[1])->flags) & PROXY_DIRTY);
 }
 

@@ -10,5 +10,5 @@ typedef struct WideResults {
 } WideResults;
 
 DECLARE_KERNEL(void, operate_on_lanes, (const Lanes *lanes_a, const Lanes *lanes_b, WideResults *results));
-/* Gathers records, truncates their first field, and scatters them with each field moved down one place. */
-DECLARE_KERNEL(void, rotate_records, (float (*records)[5], const int *indices, int *truncated));
+/* Gathers records, copies out their first field, and scatters them with each field moved down one place. */
+DECLARE_KERNEL(void, rotate_records, (float (*records)[5], const int *indices, float *firsts));

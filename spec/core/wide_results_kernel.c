@@ -20,8 +20,8 @@ void KERNEL(operate_on_lanes)(const Lanes *lanes_a, const Lanes *lanes_b, WideRe
   results->only_first = m_bits(m_and_not(w_less(a, b), w_positive(a)));
 }
 
-void KERNEL(rotate_records)(float (*records)[5], const int *indices, int *truncated) {
+void KERNEL(rotate_records)(float (*records)[5], const int *indices, float *firsts) {
   Wide4 fields = w_gather(records, sizeof *records, indices);
-  w_to_ints(truncated, fields.x);
+  w_store(firsts, fields.x);
   w_scatter(records, sizeof *records, indices, (Wide4){fields.y, fields.z, fields.w, fields.x});
 }

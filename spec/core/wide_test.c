@@ -51,12 +51,12 @@ static void records_pass_through_the_right_lanes(void **state) {
   static const int indices[LANES] = {5, 2, 7, 0, 3, 6, 1, 4};
   FOR_EACH_BACKEND(backend) {
     float records[LANES][5];
-    int truncated[LANES];
+    float firsts[LANES];
     for (int i = 0; i < LANES; i++)
       for (int field = 0; field < 5; field++) records[i][field] = field_value(i, field);
-    CALL_KERNEL(backend, rotate_records)(records, indices, truncated);
+    CALL_KERNEL(backend, rotate_records)(records, indices, firsts);
     for (int i = 0; i < LANES; i++) {
-      assert_int_equal(truncated[i], (int)field_value(indices[i], 0));
+      assert_true(firsts[i] == field_value(indices[i], 0));
       for (int field = 0; field < 5; field++)
         assert_true(records[i][field] == field_value(i, field < 4 ? (field + 1) % 4 : field));
     }

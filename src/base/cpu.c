@@ -48,8 +48,8 @@ static bool detect_avx2(void) {
          (kept_registers() & XMM_AND_YMM) == XMM_AND_YMM && (cpuid(7).ebx & AVX2);
 }
 
-/* In a virtual machine cpuid takes longer than making a shape, so the answer is kept. Threads that race store the same.
- */
+/* In a virtual machine cpuid takes longer than making a shape, so the answer is kept. Threads that race store
+   the same. */
 static Backend best_backend(void) {
   static atomic_int known;
   Backend best = (Backend)atomic_load_explicit(&known, memory_order_relaxed);

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define SHORTEST_DIRECTION 1e-30
+#define MIN_DIRECTION_LENGTH 1e-30
 
 void r2i_report(r2_error *error, const char *format, ...) {
   if (!error) return;
@@ -51,7 +51,7 @@ void r2i_report_vec(r2_error *error, const char *name, r2_vec value, double limi
 
 r2_status r2i_check_direction(r2_error *error, const char *name, r2_vec value) {
   TRY(check_vec(error, name, value));
-  if (fabs(value.x) + fabs(value.y) >= SHORTEST_DIRECTION) return R2_OK;
+  if (fabs(value.x) + fabs(value.y) >= MIN_DIRECTION_LENGTH) return R2_OK;
   return FAIL(error, R2_INVALID, "%s is (%s, %s), but a direction must not be zero", name, r2i_number(value.x).text,
               r2i_number(value.y).text);
 }

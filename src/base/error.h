@@ -1,5 +1,5 @@
-/* Failure messages, and the checks that every public call shares. A message gives the argument, its value and the rule.
- */
+/* Failure messages, and the checks that every public call shares. A message gives the argument, its value and
+   the rule. */
 #pragma once
 
 #include "base/compiler.h"

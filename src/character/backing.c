@@ -9,8 +9,7 @@ enum { MAX_ROW = 64, MAX_POINT_CONTACTS = 3 };
 
 /* Another character is no wall, since it backs out of what is pressed into it. Nor is a body that moves away. */
 static bool is_wall(const Body *body, Vec normal) {
-  return !is_dynamic(body) && !(body->flags & BODY_CHARACTER) &&
-         vec_dot(vec(body->velocity.x, body->velocity.y), normal) <= 0;
+  return !is_dynamic(body) && !(body->flags & BODY_CHARACTER) && vec_dot(linear_velocity(body), normal) <= 0;
 }
 
 /* Whether the two touch, or will within a step. */
@@ -18,7 +17,7 @@ static bool is_closing(const r2_world *world, int edge, const Body *body, const 
   Vec velocity = vec(body->velocity.x - other->velocity.x, body->velocity.y - other->velocity.y);
   double approach = max_d(vec_dot(velocity, normal_from(world, edge)), 0) * world->settings.fixed_dt;
   return !(tag_at(world, edge_owner(edge))->flags & CONTACT_UNSOLVED) &&
-         least_separation(rows_at(world, edge_owner(edge))) <= world->settings.tolerances.slop + approach;
+         contact_separation(rows_at(world, edge_owner(edge))) <= world->settings.tolerances.slop + approach;
 }
 
 /* Returns the edge of the contact that passes the push on most directly, or NONE. */

@@ -18,7 +18,3 @@ static inline Vec normal_from(const r2_world *world, int edge) {
   Vec normal = contact_normal(rows_at(world, edge_owner(edge)));
   return edge_side(edge) ? vec_neg(normal) : normal;
 }
-
-static inline double least_separation(const ContactRows *rows) {
-  return min_f(rows->separations[0], rows->separations[1]);
-}

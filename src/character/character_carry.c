@@ -31,7 +31,7 @@ static Vec carried(const Path *path, Vec point) {
    holds it only by friction, and anything can stop it. But what is between two dynamic bodies is left to the solver. */
 static void follow_ground(Mover *mover, Ride *ride, Vec motion) {
   double rise = vec_dot(motion, mover->up);
-  Passing weakly = is_dynamic(mover_body(mover)) ? PASSES_DYNAMIC : PASSES_NOTHING;
+  IgnoredBodies weakly = is_dynamic(mover_body(mover)) ? PASSES_DYNAMIC : PASSES_NOTHING;
   mover->passes = rise > 0 ? PASSES_MOVABLE : weakly;
   r2i_slide(mover, vec_scale(mover->up, rise), &(MoveResult){0});
   if (rise > 0) ride->thrust = vec_sub(mover_position(mover), ride->start);

@@ -21,7 +21,7 @@ r2_status r2i_prepare_weight(const Mover *mover) {
   if (!r2i_accumulator_of(world, mover->character->body) || (ground != NONE && !r2i_accumulator_of(world, ground)))
     return out_of_memory(&world->error);
   if (ground != NONE && !is_awake(body_at(world, ground))) r2i_wake(world, ground);
-  r2i_void_manifolds(world, mover->character->body);
+  r2i_mark_contacts_stale(world, mover->character->body);
   return R2_OK;
 }
 
@@ -49,8 +49,8 @@ static void close_skin(r2_world *world, const Body *body) {
   }
 }
 
-/* What crushes it goes on into it. In the solver that would be a jam, with forces that no crate behind it could bear.
- */
+/* What crushes it goes on into it. In the solver that would be a jam, with forces that no crate behind it
+   could bear. */
 static void let_crusher_in(r2_world *world, const Character *record) {
   const Body *body = body_at(world, record->body);
   uint64_t key = record->ride.jam.key ? record->ride.jam.key : record->crusher.key;

@@ -6,7 +6,7 @@
 #include "objects/handles.h"
 
 static void start_trail(Mover *mover, Trail *trail) {
-  trail->stops[0] = mover_position(mover);
+  trail->points[0] = mover_position(mover);
   trail->count = 1;
   trail->lacks_memory = false;
   mover->trail = trail;
@@ -44,7 +44,7 @@ static r2_status follow_trail(const Mover *mover, Vec motion) {
   if (trail->count == 1)
     TRY(r2i_reserve_overlaps(world, encounters));
   else
-    TRY(r2i_sense_move(world, mover->character->body, trail->stops, trail->count, encounters));
+    TRY(r2i_sense_move(world, mover->character->body, trail->points, trail->count, encounters));
   begin_touches(mover, motion, (const Encounter *)(void *)world->results.items, encounters);
   translate_body(world, mover->character->body, mover_position(mover));
   return R2_OK;
@@ -84,7 +84,7 @@ r2_status r2_character_move(r2_character character, r2_vec motion, r2_vec *achie
   MoveResult around = r2i_mover_move(&mover, motion);
   TRY(follow_trail(&mover, motion));
   remember(world, record, &mover, &around, motion);
-  Vec shift = vec_sub(mover_position(&mover), trail.stops[0]);
+  Vec shift = vec_sub(mover_position(&mover), trail.points[0]);
   record->walked = vec_add(record->walked, shift);
   if (mover.ploughed_mass > 0) record->ploughed = vec_add(record->ploughed, shift);
   if (achieved) *achieved = shift;

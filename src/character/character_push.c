@@ -220,7 +220,7 @@ static bool is_ploughing(const Mover *mover) {
   FOR_EACH_CONTACT(world, mover_body(mover), edge) {
     Vec normal = normal_from(world, edge);
     if (!(tag_at(world, edge_owner(edge))->flags & CONTACT_UNSOLVED) &&
-        least_separation(rows_at(world, edge_owner(edge))) < 0 && vec_dot(normal, mover->character->ploughed) > 0 &&
+        contact_separation(rows_at(world, edge_owner(edge))) < 0 && vec_dot(normal, mover->character->ploughed) > 0 &&
         r2i_ploughs_through(mover, body_at(world, across_contact(world, edge)), vec_neg(normal)))
       return true;
   }
@@ -292,7 +292,7 @@ void r2i_finish_push(r2_world *world, Character *record, double dt) {
     record->push = min_d(max_d(record->push + ploughing_force(world, record, dt), DBL_MIN), record->push_force);
     /* Its legs make up for whatever the crowd has taken from its velocity. */
     body_at(world, record->body)->velocity = limited_velocity(world, record->carry, 0);
-    r2i_void_manifolds(world, record->body);
+    r2i_mark_contacts_stale(world, record->body);
   }
   record->ploughed = vec(0, 0);
 }

@@ -84,7 +84,7 @@ static double greatest_motion(const Body *body, Vec delta_position, double turn)
 }
 
 /* Lists the sleeping characters that it may reach. One whose sleep timer is at 0 may just have been moved by hand. */
-static double survey_kinematic(r2_world *world, const Body *body, double dt) {
+static double list_sleepers_in_reach(r2_world *world, const Body *body, double dt) {
   double motion = greatest_motion(body, vec_scale(linear_velocity(body), dt), body->velocity.angular * dt);
   if ((motion == 0 && body->sleep_time > 0) || world->proxies.trees[TREE_ASLEEP].population == 0) return motion;
   FOR_EACH_PROXY(world, body, index) {
@@ -122,7 +122,7 @@ static double list_characters(r2_world *world, double dt) {
     if (body->flags & BODY_CHARACTER)
       list_once(world, body);
     else if (!is_dynamic(body))
-      farthest = max_d(farthest, survey_kinematic(world, body, dt));
+      farthest = max_d(farthest, list_sleepers_in_reach(world, body, dt));
   }
   list_touched(world);
   return farthest;

@@ -34,13 +34,6 @@ static inline Vec character_up(const r2_world *world, const Character *character
   return character->has_up ? character->up : vec_sub(vec(0, 0), world->settings.gravity);
 }
 
-/* The size of gravity, but at least 10 m/s²: a top-down game has a weight too, out of its plane. */
-static inline double nominal_gravity(const r2_world *world) {
-  return max_d(vec_length(world->settings.gravity), 10 * world->settings.units_per_meter);
-}
-
-static inline Vec linear_velocity(const Body *body) { return vec(body->velocity.x, body->velocity.y); }
-
 /* What pins it, if that still exists; otherwise NULL. */
 static inline const Collider *crusher_of(const r2_world *world, const Character *record) {
   uint64_t key = record->crusher.key;

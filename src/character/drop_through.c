@@ -33,6 +33,6 @@ r2_status r2_body_drop_through(r2_body body) {
     r2i_end_contact(world, contact);
     r2i_add_contact(world, key, &rows, CONTACT_PASSING | CONTACT_STALE);
   }
-  r2i_void_manifolds(world, body_slot(record));
+  r2i_mark_contacts_stale(world, body_slot(record));
   return R2_OK;
 }

@@ -34,10 +34,9 @@ Mover r2i_mover_of(r2_world *world, const Character *character) {
 }
 
 void r2i_mover_go_to(Mover *mover, Vec position) {
-  Vec limit = vec(R2_MAX_COORDINATE, R2_MAX_COORDINATE);
-  position = vec_max(vec_neg(limit), vec_min(position, limit));
+  position = within_world(position);
   if (mover->trail && !vec_equal(position, mover_position(mover)))
-    mover->trail->stops[mover->trail->count++] = position;
+    mover->trail->points[mover->trail->count++] = position;
   mover->solid.frame.origin = position;
 }
 
@@ -238,7 +237,7 @@ static bool is_edge_of_step(const Mover *mover, Vec position, const MoverHit *hi
 SurfaceKind r2i_surface_kind(const Mover *mover, Vec position, const MoverHit *hit) {
   double rise = vec_dot(hit->normal, mover->up);
   if (is_walkable(mover, hit->normal)) return SURFACE_GROUND;
-  if (rise > 1.0 / LONGEST_CLIMB && mover->character->step_height > 0 && is_edge_of_step(mover, position, hit))
+  if (rise > 1.0 / MAX_CLIMB && mover->character->step_height > 0 && is_edge_of_step(mover, position, hit))
     return SURFACE_GROUND;
   return rise < -CEILING ? SURFACE_CEILING : SURFACE_WALL;
 }

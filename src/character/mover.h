@@ -22,11 +22,11 @@ typedef struct MoverHit {
   SurfaceKind kind;
 } MoverHit;
 
-enum { MAX_STRIDES = 128, MAX_SEGMENTS = 8, MAX_STOPS = MAX_STRIDES * (MAX_SEGMENTS + 5) + 2 };
+enum { MAX_STRIDES = 128, MAX_SLIDES = 8, MAX_TRAIL_POINTS = MAX_STRIDES * (MAX_SLIDES + 5) + 2 };
 
 /* The corners of the way that a move takes. What it meets is listed in world->results, as Encounters. */
 typedef struct Trail {
-  Vec stops[MAX_STOPS];
+  Vec points[MAX_TRAIL_POINTS];
   int count;
   bool lacks_memory;
 } Trail;
@@ -37,15 +37,15 @@ typedef struct Encounter {
 } Encounter;
 
 /* A slope costs none of the way across until it is this many times as long, at about 80 degrees. */
-#define LONGEST_CLIMB 6
+#define MAX_CLIMB 6
 
 /* Which bodies are no obstacles. */
-typedef enum Passing {
+typedef enum IgnoredBodies {
   PASSES_NOTHING,
   PASSES_MOVABLE, /* dynamic bodies that have no wall behind them, and characters that are not crushed */
   PASSES_DYNAMIC,
   PASSES_YIELDING /* all dynamic bodies and characters */
-} Passing;
+} IgnoredBodies;
 
 typedef struct Mover {
   r2_world *world;
@@ -58,7 +58,7 @@ typedef struct Mover {
   double skin;     /* it stops this far short of what it meets */
   double lip;      /* an edge that juts into its way by less does not stop it */
   int passed_body; /* no obstacle; or NONE */
-  Passing passes;
+  IgnoredBodies passes;
   double ploughed_mass; /* a row of dynamic bodies of less mass is no obstacle; see character_push.c */
   bool squeezes;        /* it passes even the lips that it could slide around */
   bool passes_one_ways;
@@ -128,7 +128,7 @@ bool r2i_is_solid_across(const Mover *mover, const Obstacle *obstacle, Separatio
 /* Where the mover would come to touch one obstacle. */
 bool r2i_cast_at_obstacle(const Mover *mover, const Obstacle *obstacle, Vec motion, MoverHit *hit);
 /* The first thing in the way. The fraction leaves a separation of `skin`, or the separation that there is if that is
- * less. */
+   less. */
 bool r2i_cast_mover(const Mover *mover, Vec motion, double skin, MoverHit *hit);
 /* Whether the mover is pushing a dynamic body so light that it may walk into it. `normal` points out of the body. */
 bool r2i_ploughs_through(const Mover *mover, const Body *body, Vec normal);

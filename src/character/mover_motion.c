@@ -17,7 +17,7 @@ static void move_by(Mover *mover, Vec motion, double fraction) {
 /* A floor takes up all of the fall, so that nothing creeps down it. */
 static Vec along_floor(const Mover *mover, Vec motion, Vec normal) {
   double across = vec_dot(motion, vec_right(mover->up));
-  return vec_scale(vec_right(normal), across / max_d(rise_of(mover, normal), 1.0 / LONGEST_CLIMB));
+  return vec_scale(vec_right(normal), across / max_d(rise_of(mover, normal), 1.0 / MAX_CLIMB));
 }
 
 /* Pressing against a slope that is too steep neither lifts the mover nor holds it up. */
@@ -38,7 +38,7 @@ static bool is_negligible(const Mover *mover, double length) { return length <= 
 
 void r2i_slide(Mover *mover, Vec motion, MoveResult *met) {
   Vec way = motion;
-  for (int segment = 0, stalls = 0; segment < MAX_SEGMENTS && stalls < MAX_STALLS && (way.x != 0 || way.y != 0);
+  for (int segment = 0, stalls = 0; segment < MAX_SLIDES && stalls < MAX_STALLS && (way.x != 0 || way.y != 0);
        segment++) {
     MoverHit hit;
     mover->squeezes = stalls >= FACES_OF_A_CORNER;
@@ -83,7 +83,7 @@ bool r2i_step_up(Mover *mover, Vec across, Vec normal) {
   advance(&trial, vec_scale(mover->up, height + mover->skin), &hit);
   stops[0] = mover_position(&trial);
   /* Any less, and the foot would find only a lip to land on, or a face that leans back but is too steep to climb. */
-  double rise = rise_of(mover, normal), lean = rise > 0 && rise <= 1.0 / LONGEST_CLIMB ? rise : 0;
+  double rise = rise_of(mover, normal), lean = rise > 0 && rise <= 1.0 / MAX_CLIMB ? rise : 0;
   advance(&trial, vec_scale(across, max_d(1, (2 * mover->lip + lean * height) / length)), &hit);
   stops[1] = mover_position(&trial);
   if (!advance(&trial, vec_sub(start, stops[0]), &hit) || hit.kind != SURFACE_GROUND) return false;

@@ -65,7 +65,7 @@ double r2i_give_way(Mover *mover, Vec normal, double depth, double min_gain) {
     }
     direction = vec_scale(vec_right(hit.normal), copysign(1, vec_dot(vec_right(hit.normal), normal)));
     /* As in a move, a floor costs only the way across. */
-    double cost = hit.kind == SURFACE_GROUND ? max_d(vec_length(level_part(mover, direction)), 1.0 / LONGEST_CLIMB) : 1;
+    double cost = hit.kind == SURFACE_GROUND ? max_d(vec_length(level_part(mover, direction)), 1.0 / MAX_CLIMB) : 1;
     if (vec_dot(direction, normal) < min_gain * cost) break;
   }
   return depth;

@@ -91,7 +91,7 @@ static void copy_counters(r2_world *to, const r2_world *from) {
   to->events.step = from->events.step;
   to->events.is_unsorted = from->events.is_unsorted;
   to->movable_count = from->movable_count;
-  to->broad_pairs_void = from->broad_pairs_void;
+  to->are_broad_pairs_incomplete = from->are_broad_pairs_incomplete;
   /* No body's stamp may lie ahead of the counter. An unedited level is not copied back, and keeps its later stamps. */
   if (to->last_visit_stamp < from->last_visit_stamp) to->last_visit_stamp = from->last_visit_stamp;
 }

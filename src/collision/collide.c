@@ -15,8 +15,8 @@ typedef struct SolidPair {
   r2_shape *copies[2];
 } SolidPair;
 
-static r2_status stand(const char *name, const r2_shape *shape, const r2_transform *transform, Solid *solid,
-                       r2_shape **copy, r2_error *error) {
+static r2_status place_solid(const char *name, const r2_shape *shape, const r2_transform *transform, Solid *solid,
+                             r2_shape **copy, r2_error *error) {
   Placement placement;
   TRY(check_given(error, name, shape));
   TRY(r2i_placement(error, transform, &placement));
@@ -25,17 +25,17 @@ static r2_status stand(const char *name, const r2_shape *shape, const r2_transfo
   return R2_OK;
 }
 
-static void release_couple(SolidPair *solids) {
+static void release_solid_pair(SolidPair *solids) {
   r2_shape_release(solids->copies[0]);
   r2_shape_release(solids->copies[1]);
 }
 
-static r2_status make_couple(const r2_shape *a, const r2_transform *transform_a, const r2_shape *b,
-                             const r2_transform *transform_b, SolidPair *solids, r2_error *error) {
+static r2_status make_solid_pair(const r2_shape *a, const r2_transform *transform_a, const r2_shape *b,
+                                 const r2_transform *transform_b, SolidPair *solids, r2_error *error) {
   *solids = (SolidPair){0};
-  TRY(stand("a", a, transform_a, &solids->a, &solids->copies[0], error));
-  r2_status status = stand("b", b, transform_b, &solids->b, &solids->copies[1], error);
-  if (status != R2_OK) release_couple(solids);
+  TRY(place_solid("a", a, transform_a, &solids->a, &solids->copies[0], error));
+  r2_status status = place_solid("b", b, transform_b, &solids->b, &solids->copies[1], error);
+  if (status != R2_OK) release_solid_pair(solids);
   return status;
 }
 
@@ -65,9 +65,9 @@ r2_status r2_distance(const r2_shape *a, const r2_transform *transform_a, const 
   IN_STANDARD_MODE(r2_distance(a, transform_a, b, transform_b, result, error));
   SolidPair solids;
   TRY(check_given(error, "result", result));
-  TRY(make_couple(a, transform_a, b, transform_b, &solids, error));
+  TRY(make_solid_pair(a, transform_a, b, transform_b, &solids, error));
   r2_status status = measure(&solids, result, error);
-  release_couple(&solids);
+  release_solid_pair(&solids);
   return status;
 }
 
@@ -148,10 +148,10 @@ r2_status r2_collide(const r2_shape *a, const r2_transform *transform_a, const r
   IN_STANDARD_MODE(r2_collide(a, transform_a, b, transform_b, result, error));
   SolidPair solids;
   TRY(check_given(error, "result", result));
-  TRY(make_couple(a, transform_a, b, transform_b, &solids, error));
+  TRY(make_solid_pair(a, transform_a, b, transform_b, &solids, error));
   OverlapSearch search = {.a = solids.a, .b = solids.b};
   r2i_visit_piece_pairs(solids.a, solids.b, 0, try_overlap, &search);
   *result = search.found ? describe(&search) : (r2_collision){0};
-  release_couple(&solids);
+  release_solid_pair(&solids);
   return R2_OK;
 }

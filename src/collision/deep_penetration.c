@@ -58,7 +58,7 @@ Touch r2i_recover_deep_penetration(const Seam *seam) {
   static const Vec axes[] = {{0, 1}, {0, -1}, {1, 0}, {-1, 0}};
   Touch best = {.clearance = -DBL_MAX};
   for (int i = 0; i < COUNT_OF(axes); i++) try_direction(seam, axes[i], &best);
-  int faces = face_count(seam->ground.piece), stride = 1 + (faces - 1) / MOST_CORNERS_OF_A_PART;
+  int faces = face_count(seam->ground.piece), stride = 1 + (faces - 1) / MAX_PIECE_CORNERS;
   for (int index = 0; index < faces; index += stride) {
     PlacedFace face = r2i_placed_face(seam->ground, index);
     if (face.length > 0) try_direction(seam, face.normal, &best);

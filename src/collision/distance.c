@@ -89,7 +89,7 @@ static Separation shallowest_face(const Piece *a, const Piece *b, Frame b_in_a) 
     Vec start = a->corners[face], end = a->corners[next_corner(a, face)];
     if (vec_equal(start, end)) continue;
     Vec normal = vec_unit(vec_right(vec_sub(end, start))), inward = unrotate(b_in_a.rotation, vec_neg(normal));
-    bool has_many = b->count > MOST_CORNERS_OF_A_PART && a->count > MOST_CORNERS_OF_A_PART;
+    bool has_many = b->count > MAX_PIECE_CORNERS && a->count > MAX_PIECE_CORNERS;
     bool is_near = has_many && corner != NONE && vec_dot(vec_sub(b->corners[corner], b->origin), inward) > 0;
     corner = is_near ? climb(b, corner, inward) : farthest_corner(b, inward);
     Vec deepest = to_world(b_in_a, b->corners[corner]);

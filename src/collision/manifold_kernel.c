@@ -248,7 +248,7 @@ static void collide_large_polygons(const PiecePair *pairs, Manifold *manifolds) 
   collide_any_polygons(pairs, manifolds, true);
 }
 
-static void (*const colliders[PAIR_KINDS])(const PiecePair *pairs, Manifold *manifolds) = {
+static void (*const collide_by_kind[PAIR_KINDS])(const PiecePair *pairs, Manifold *manifolds) = {
     [PAIR_CIRCLES] = collide_circles,   [PAIR_POLYGON_CIRCLE] = collide_polygon_circle,
     [PAIR_SEGMENTS] = collide_polygons, [PAIR_QUADS] = collide_polygons,
     [PAIR_POLYGONS] = collide_polygons, [PAIR_LARGE_POLYGONS] = collide_large_polygons,
@@ -256,5 +256,5 @@ static void (*const colliders[PAIR_KINDS])(const PiecePair *pairs, Manifold *man
 
 void KERNEL(r2i_collide_pairs)(PairKind kind, PiecePair *pairs, Manifold *manifolds, int count) {
   for (int spare = count; spare % LANES != 0; spare++) pairs[spare] = pairs[count - 1];
-  for (int first = 0; first < count; first += LANES) colliders[kind](pairs + first, manifolds + first);
+  for (int first = 0; first < count; first += LANES) collide_by_kind[kind](pairs + first, manifolds + first);
 }

@@ -222,7 +222,7 @@ static void fill_lists(const Finder *finder) {
   rows.starts[0] = 0;
 }
 
-/* ---- Sweeping ---- */
+/* ---- Sweep-and-prune ---- */
 
 static ThreadPool *thread_pool_for(const Finder *finder) {
   return finder->rows.entry_count >= MIN_ENTRIES_TO_SHARE ? finder->search->thread_pool : NULL;

@@ -15,8 +15,8 @@ typedef struct RayHit {
   Vec normal; /* out of the surface */
 } RayHit;
 
-/* Each test takes a ray in the shape's frame, and writes `hit` only for a fraction from 0 up to and including `limit`.
- */
+/* Each test takes a ray in the shape's frame, and writes `hit` only for a fraction from 0 up to and
+   including `limit`. */
 
 ALWAYS_INLINE bool ray_hits_circle(Vec center, double radius, Ray ray, double limit, RayHit *hit) {
   const double min_chord_squared = 1e-200; /* keeps out a ray so short that its square underflows */

@@ -28,8 +28,8 @@ typedef enum SeamResult {
 
 SeamResult r2i_smooth_seam(const Seam *seam, Touch *touch);
 
-/* Whether the neighbour joins a piece at this corner and goes on along `normal`, so that the whole has no such corner.
- */
+/* Whether the neighbour joins a piece at this corner and goes on along `normal`, so that the whole has no
+   such corner. */
 bool r2i_rises_past(PlacedPiece neighbour, Vec corner, Vec normal, double tolerance);
 /* Whether more of `shape` lies `tolerance` in front of a touch on one of its pieces. On a face, that must hold for all
    that the face shares with the visitor. A visitor without a piece is a ray. */

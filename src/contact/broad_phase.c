@@ -253,10 +253,10 @@ static r2_status search_changes(r2_world *world, Solver *solver, BoxPairArray *b
 r2_status r2i_find_broad_pairs(r2_world *world, Solver *solver, BoxPairArray *box_pairs) {
   /* Start afresh after a failure, or when more resting proxies have changed than bodies are awake, as with a new level:
      then it is quicker to search the trees for each awake proxy. */
-  if (world->broad_pairs_void || world->proxies.moved.count > world->awake.count) restart_search(world);
+  if (world->are_broad_pairs_incomplete || world->proxies.moved.count > world->awake.count) restart_search(world);
   r2i_update_trees(world, RESTING_TREES);
   age_pairs(world);
   r2_status status = world->proxies.any_changed ? search_changes(world, solver, box_pairs) : R2_OK;
-  world->broad_pairs_void = status != R2_OK;
+  world->are_broad_pairs_incomplete = status != R2_OK;
   return status;
 }

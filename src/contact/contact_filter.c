@@ -39,7 +39,7 @@ static bool try_piece(void *context, int piece) {
 }
 
 static bool try_collider(NeighbourSearch *search, const Collider *collider) {
-  Frame frame = body_frame(body_at(search->terrain->world, collider->body));
+  Frame frame = collider_frame(search->terrain->world, collider);
   search->collider = collider;
   return r2i_shape_visit_pieces(collider->shape, frame, search->bounds, try_piece, search);
 }
@@ -73,7 +73,7 @@ static bool is_segment(const Piece *piece) { return piece->count == 2 && piece->
 static bool keep_side(const r2_world *world, ColliderPiece ground, ColliderPiece visitor, const ContactRows *last,
                       int side, Touch *touch) {
   float slop = world->settings.tolerances.slop;
-  if (!is_segment(ground.placed.piece) || min_f(last->separations[0], last->separations[1]) >= -slop) return false;
+  if (!is_segment(ground.placed.piece) || contact_separation(last) >= -slop) return false;
   Vec normal = vec_scale(contact_normal(last), side ? -1 : 1);
   if (vec_dot(normal, touch->normal) >= 0) return false;
   PlacedFace face = r2i_placed_face(ground.placed, 0);
@@ -112,18 +112,18 @@ static SeamResult filter_surface(const FilteredPair *filtered, int side) {
   if (last && goes_on_as_before(ground, visitor, last, side, filtered->manifold)) return SEAM_EXPOSED;
   Touch touch = touch_from(filtered, side);
   bool turned_back = last && keep_side(filtered->world, ground, visitor, last, side, &touch);
-  SeamResult filter_result = turned_back ? SEAM_OVERRULED : smooth_seam(filtered->world, ground, visitor, &touch);
-  if (filter_result == SEAM_MOVED || filter_result == SEAM_OVERRULED) rewrite(filtered, side, &touch);
-  return filter_result;
+  SeamResult seam_result = turned_back ? SEAM_OVERRULED : smooth_seam(filtered->world, ground, visitor, &touch);
+  if (seam_result == SEAM_MOVED || seam_result == SEAM_OVERRULED) rewrite(filtered, side, &touch);
+  return seam_result;
 }
 
 /* The heavier side goes first. Where both have seams, a touch that one moves must suit the other too. */
 static bool is_hidden(const FilteredPair *filtered) {
   int first = filtered->parties[1].body->inverse_mass < filtered->parties[0].body->inverse_mass;
   for (int turn = 0; turn < MAX_TURNS; turn++) {
-    SeamResult filter_result = filter_surface(filtered, (first + turn) % 2);
-    if (filter_result == SEAM_HIDDEN) return true;
-    if (filter_result == SEAM_OVERRULED || (filter_result == SEAM_EXPOSED && turn > 0)) return false;
+    SeamResult seam_result = filter_surface(filtered, (first + turn) % 2);
+    if (seam_result == SEAM_HIDDEN) return true;
+    if (seam_result == SEAM_OVERRULED || (seam_result == SEAM_EXPOSED && turn > 0)) return false;
   }
   return true;
 }

@@ -8,12 +8,12 @@
 /* As a share of the smaller piece: a slide along the surface that turns the normal too little to matter. */
 #define NEGLIGIBLE_SLIDE 0.01
 /* The cosine within which a normal is that of a face. */
-#define SAME_FACE 0.99999
+#define FACE_NORMAL_COSINE 0.99999
 /* In slops. */
 #define TOUCHING 0.05
 
 static Path path_from(const Body *body, double start, double duration) {
-  Vec velocity = vec(body->velocity.x, body->velocity.y);
+  Vec velocity = linear_velocity(body);
   return (Path){vec_add_scaled(body->center, velocity, start), body->local_center,
                 body->angle + body->velocity.angular * start, vec_scale(velocity, duration),
                 body->velocity.angular * duration};
@@ -22,7 +22,7 @@ static Path path_from(const Body *body, double start, double duration) {
 /* `direction` is in the piece's frame. */
 static bool is_face_normal(const Piece *piece, Vec direction) {
   for (int i = 0; i < piece->count && piece->count > 1; i++)
-    if (vec_dot(direction, vec(piece->faces[i].normal_x, piece->faces[i].normal_y)) > SAME_FACE) return true;
+    if (vec_dot(direction, vec(piece->faces[i].normal_x, piece->faces[i].normal_y)) > FACE_NORMAL_COSINE) return true;
   return false;
 }
 
@@ -42,7 +42,7 @@ static void make_row(ContactRows *rows, const Body *const pair[2], Separation to
   rows->normal_x = (float)normal.x;
   rows->normal_y = (float)normal.y;
   for (int side = 0; side < 2; side++) {
-    Vec center = vec_add_scaled(pair[side]->center, vec(pair[side]->velocity.x, pair[side]->velocity.y), time);
+    Vec center = vec_add_scaled(pair[side]->center, linear_velocity(pair[side]), time);
     Vec arm = vec_sub(point, center);
     rows->normal_levers[0][side] = rows->normal_levers[1][side] = (float)vec_cross(arm, normal);
     rows->tangent_levers[side] = (float)-vec_dot(arm, normal);

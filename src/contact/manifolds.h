@@ -75,7 +75,7 @@ ALWAYS_INLINE void prefetch_pairs(const r2_world *world, PairKey soon, PairKey l
 }
 
 /* Gives `take` the manifold of each item, in no particular order. `keys` is the key of item 0, in records of `stride`
- * bytes. */
+   bytes. */
 ALWAYS_INLINE void make_manifolds(r2_world *world, const int *items, int count, const PairKey *keys, size_t stride,
                                   ManifoldTaker *take, void *context) {
   ManifoldQueue queue;

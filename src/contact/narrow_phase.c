@@ -23,7 +23,7 @@ enum { PAIR_GRAIN = 128 };
 /* The cosine of the turn of a normal beyond which old forces are no guide. */
 #define WARM_START_COSINE 0.9F
 /* As a share of the margin. Two points nearer than this in depth keep their order, or a resting body would rock. */
-#define LEVEL 0.05F
+#define DEPTH_TIE 0.05F
 /* The share of a broad-phase pair's clearance that is trusted. The rest covers rounding. */
 #define TRUSTED_CLEARANCE 0.9F
 /* The slack of a broad-phase pair whose contact is to be a passing one. */
@@ -74,9 +74,9 @@ static void carry_forces(const ContactRows *old, int old_count, ContactRows *row
 }
 
 /* Of the points within the margin. Returns their number. The passes solve them in turn, so the deeper comes first: an
- * order along the surface would give a scene and its mirror image different results. */
+   order along the surface would give a scene and its mirror image different results. */
 ALWAYS_INLINE int fill_rows(const QueuedPair *pair, const Manifold *manifold, float margin, ContactRows *rows) {
-  int deeper = manifold->points[1].separation < manifold->points[0].separation - LEVEL * margin ||
+  int deeper = manifold->points[1].separation < manifold->points[0].separation - DEPTH_TIE * margin ||
                !(manifold->points[0].separation < margin);
   const ManifoldPoint *first = &manifold->points[deeper];
   const ManifoldPoint *last = &manifold->points[deeper ^ (manifold->points[!deeper].separation < margin)];
@@ -271,12 +271,12 @@ static int find_meetings(r2_world *world, Solver *solver) {
   return world->broad_pairs.count - end;
 }
 
-static void stir_bodies(r2_world *world, PairKey key) {
+static void wake_for_new_contact(r2_world *world, PairKey key) {
   for (int side = 0; side < 2; side++) {
     const Proxy *proxy = proxy_at(world, key.proxies[side]);
     if (proxy->tree == TREE_ASLEEP && is_dynamic(body_at(world, proxy->body))) r2i_wake(world, proxy->body);
     /* New ground may cover a face that the body was leaning on. */
-    if (proxy->tree == TREE_STATIC) r2i_void_manifolds(world, proxy_at(world, key.proxies[!side])->body);
+    if (proxy->tree == TREE_STATIC) r2i_mark_contacts_stale(world, proxy_at(world, key.proxies[!side])->body);
   }
 }
 
@@ -285,7 +285,7 @@ static r2_status add_contacts(r2_world *world, Solver *solver, BroadPair *met, i
   TRY(r2i_reserve_contacts(world, count));
   SortEntry *entries = r2i_arena(world, solver, 2 * (size_t)count * sizeof *entries);
   if (!entries) return out_of_memory(&world->error);
-  for (int i = 0; i < count; i++) stir_bodies(world, met[i].key);
+  for (int i = 0; i < count; i++) wake_for_new_contact(world, met[i].key);
   for (int i = 0; i < count; i++)
     entries[i].index =
         r2i_add_contact(world, met[i].key, &(ContactRows){.separations = {NO_SEPARATION, NO_SEPARATION}},

@@ -128,8 +128,8 @@ static OneWayAnswer ask_neighbours(const r2_world *world, const Arrival *arrival
 
 /* ---- The rule ---- */
 
-/* A body of several pieces passes as a whole: while one of them crosses a one-way, nothing at that level stops another.
- */
+/* A body of several pieces passes as a whole: while one of them crosses a one-way, nothing at that level
+   stops another. */
 static bool is_crossing_at_this_level(const r2_world *world, const Arrival *arrival) {
   Vec side = solid_side(arrival->one_way, arrival->platform.frame.rotation);
   double slop = world->settings.tolerances.slop;

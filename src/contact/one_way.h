@@ -53,8 +53,8 @@ typedef enum OneWayAnswer {
 OneWayAnswer r2i_one_way_rule(const r2_world *world, const Arrival *arrival);
 /* Whether a surface with this outward normal is on the solid side. `rotation` is that of the one-way's body. */
 bool r2i_faces_solid_side(const Collider *one_way, Rotation rotation, Vec normal);
-/* The rule for a character, which keeps no contacts with what it crosses. `distance` is its separation from the piece.
- */
+/* The rule for a character, which keeps no contacts with what it crosses. `distance` is its separation from
+   the piece. */
 bool r2i_one_way_stops_character(const r2_world *world, const Character *character, const Arrival *arrival,
                                  double distance);
 

@@ -2,9 +2,9 @@
 
 #include "contact/one_way.h"
 
-/* Shares of the swept piece's thickness. One that starts deeper than usual may sink a little more, up to the first;
- * beyond that, only a core of the second size is kept out. */
-#define GREATEST_DEPTH 0.75
+/* Shares of the swept piece's thickness. One that starts deeper than usual may sink a little more, up to MAX_DEPTH.
+   Beyond that, only a core of CORE_SIZE is kept out. */
+#define MAX_DEPTH 0.75
 #define CORE_SIZE 0.125
 /* In slops: a piece this thin has no depth to measure, and is stopped short. */
 #define FLIMSY 0.25
@@ -39,11 +39,11 @@ static bool core_sinks(const PathSegment *segment, const SweptPair *pair, double
   return true;
 }
 
-static bool runs_along_segment(const PathSegment *segment, const SweptPair *pair, const Impact *impact,
-                               double tolerance) {
+static bool runs_along_line_piece(const PathSegment *segment, const SweptPair *pair, const Impact *impact,
+                                  double tolerance) {
   const Face *face = pair->pieces[1]->faces;
   Vec normal = rotate(path_frame(&pair->other_path, impact->fraction).rotation, vec(face->normal_x, face->normal_y));
-  return pair->pieces[1]->count == 2 && fabs(vec_dot(passing_motion(segment, pair, impact), normal)) < tolerance;
+  return pair->pieces[1]->count == 2 && fabs(vec_dot(relative_motion(segment, pair, impact), normal)) < tolerance;
 }
 
 static bool flimsy_pair_meets(const PathSegment *segment, const SweptPair *pair, double slop, double limit,
@@ -51,7 +51,7 @@ static bool flimsy_pair_meets(const PathSegment *segment, const SweptPair *pair,
   double least = FLIMSY * FLIMSY * slop, distance = min_d(separation_at(segment, pair, 0).distance, slop);
   bool meets = distance > least ? reaches(segment, pair, (Approach){distance / 2, distance / 4}, limit, impact)
                                 : core_sinks(segment, pair, least, limit, impact);
-  return meets && !runs_along_segment(segment, pair, impact, least);
+  return meets && !runs_along_line_piece(segment, pair, impact, least);
 }
 
 static bool gets_too_deep(const r2_world *world, const PathSegment *segment, const SweptPair *pair, double limit,
@@ -64,7 +64,7 @@ static bool gets_too_deep(const r2_world *world, const PathSegment *segment, con
   double least = clamp_d(own / 3, FLIMSY * slop / 3, slop), creep = least / 2;
   double usual = is_in_flight && (segment->body->flags & BODY_BULLET) ? least : max_d(USUAL_DEPTH * own, least);
   if (world->settings.sweep_depth > 0) usual = clamp_d(world->settings.sweep_depth, least, usual);
-  double greatest = max_d(GREATEST_DEPTH * own, 2 * least);
+  double greatest = max_d(MAX_DEPTH * own, 2 * least);
   double depth = clamp_d(segment->sunk + creep, usual, greatest);
   if (!reaches(segment, pair, (Approach){-depth, creep / 2}, limit, impact)) return false;
   if (impact->fraction > 0) return true;
@@ -75,7 +75,7 @@ static bool gets_too_deep(const r2_world *world, const PathSegment *segment, con
 
 Impact r2i_back_to_touch(const r2_world *world, const PathSegment *segment, const SweptPair *pair, Impact sinking) {
   double slop = world->settings.tolerances.slop;
-  double speed = vec_length(passing_motion(segment, pair, &sinking)), from = sinking.fraction;
+  double speed = vec_length(relative_motion(segment, pair, &sinking)), from = sinking.fraction;
   /* The pair may have touched and parted earlier, so the search starts from the last clear moment that it finds. */
   double stride = clamp_d((2 * slop - sinking.separation.distance) / max_d(speed, slop), DBL_EPSILON, 1);
   do {
@@ -120,7 +120,7 @@ static bool one_ways_let_through(const r2_world *world, const PathSegment *segme
                        .visitor = placed[!side],
                        .point = outward.point_a,
                        .normal = outward.normal,
-                       .motion = vec_scale(passing_motion(segment, pair, &touch), side ? -1 : 1),
+                       .motion = vec_scale(relative_motion(segment, pair, &touch), side ? -1 : 1),
                        .body = body_at(world, pair->colliders[!side]->body)};
     if (r2i_one_way_rule(world, &arrival) != ONE_WAY_SOLID) return true;
   }

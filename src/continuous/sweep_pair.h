@@ -37,7 +37,7 @@ Impact r2i_back_to_touch(const r2_world *world, const PathSegment *segment, cons
 /* For PathSegment.sunk. */
 double r2i_depth_at_start(const r2_world *world, const PathSegment *segment);
 /* How the other's surface moves against the swept body's at the impact, in lengths of the segment. */
-static inline Vec passing_motion(const PathSegment *segment, const SweptPair *pair, const Impact *impact) {
+static inline Vec relative_motion(const PathSegment *segment, const SweptPair *pair, const Impact *impact) {
   return vec_sub(path_rate_at(&pair->other_path, impact->fraction, impact->separation.point_a),
                  path_rate_at(&segment->path, impact->fraction, impact->separation.point_a));
 }

@@ -70,7 +70,7 @@ typedef struct SweepHitSearch {
 } SweepHitSearch;
 
 static bool are_beyond_a_face(const Piece *piece, Vec from, Vec to, double clearance) {
-  for (int i = 0; i < piece->count && piece->count > 1 && piece->count <= MOST_CORNERS_OF_A_PART; i++) {
+  for (int i = 0; i < piece->count && piece->count > 1 && piece->count <= MAX_PIECE_CORNERS; i++) {
     Face face = piece->faces[i];
     Vec normal = vec(face.normal_x, face.normal_y);
     if (min_d(vec_dot(from, normal), vec_dot(to, normal)) - vec_dot(vec(face.x, face.y), normal) > clearance)

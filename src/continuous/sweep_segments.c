@@ -98,7 +98,7 @@ static bool can_glide(const r2_world *world, const PathSegment *segment, const H
   Vec delta_position = vec_sub(segment->path.delta_position,
                                path_rate_at(&hit->pair.other_path, impact->fraction, impact->separation.point_b));
   double by_translation = vec_dot(delta_position, impact->separation.normal);
-  double by_turn = -vec_dot(passing_motion(segment, &hit->pair, impact), impact->separation.normal) - by_translation;
+  double by_turn = -vec_dot(relative_motion(segment, &hit->pair, impact), impact->separation.normal) - by_translation;
   return by_turn < by_translation && by_translation > 0 && by_translation < BEND_SINE * vec_length(delta_position);
 }
 
@@ -117,8 +117,7 @@ static void glide(const Sweep *sweep, Body *body, PathSegment *segment, const Hi
   if (is_under_way) {
     Vec surface_velocity = vec_scale(surface, 1 / max_d((1 - segment->start) * sweep->solver->dt, FLT_MIN));
     body->velocity = limited_velocity(
-        sweep->world, bent_along(vec(body->velocity.x, body->velocity.y), surface_velocity, separation.normal),
-        body->velocity.angular);
+        sweep->world, bent_along(linear_velocity(body), surface_velocity, separation.normal), body->velocity.angular);
   }
   Path rest = path_between(&segment->path, fraction, 1);
   rest.center = vec_add_scaled(rest.center, separation.normal, min_d(separation.distance, 0));

@@ -5,8 +5,6 @@
 #include "events/events.h"
 #include "solver/strain.h"
 
-static float min_separation(const ContactRows *rows) { return min_f(rows->separations[0], rows->separations[1]); }
-
 /* Events are ordered by time of impact, as a share of the step. A pair that came to touch during the previous step (a
    sweep stopped it there, say) begins in this one, at a time below this, scaled by when it arrived. */
 #define VERY_START 0x1p-20F
@@ -15,13 +13,13 @@ static float min_separation(const ContactRows *rows) { return min_f(rows->separa
    from how far the two moved along the normal. Otherwise 0. */
 static float arrival_of(const r2_world *world, int contact, double dt) {
   const ContactRows *rows = rows_at(world, contact);
-  if ((tag_at(world, contact)->flags & CONTACT_BEGUN) || min_separation(rows) > world->settings.tolerances.slop)
+  if ((tag_at(world, contact)->flags & CONTACT_BEGUN) || contact_separation(rows) > world->settings.tolerances.slop)
     return 0;
   const Body *a = body_at(world, link_at(world, contact)->bodies[0]),
              *b = body_at(world, link_at(world, contact)->bodies[1]);
   Vec shift = vec_sub(vec_sub(a->center, a->previous_center), vec_sub(b->center, b->previous_center));
   Vec velocity = vec(a->velocity.x - b->velocity.x, a->velocity.y - b->velocity.y);
-  double way = vec_dot(shift, contact_normal(rows)) + min_f(min_separation(rows), 0);
+  double way = vec_dot(shift, contact_normal(rows)) + min_f(contact_separation(rows), 0);
   double stride = vec_dot(velocity, contact_normal(rows)) * dt;
   return way <= 0 ? 0 : way < stride ? (float)(way / stride) : 1;
 }
@@ -84,7 +82,7 @@ r2_status r2i_prepare_contact_events(r2_world *world, ContactEvents *work, doubl
     if (work->candidates.count == work->candidates.capacity && !reserve_candidates(world, work, contact))
       return out_of_memory(&world->error);
     array_push(work->candidates,
-               (EventCandidate){contact, min_separation(rows_at(world, contact)), arrival_of(world, contact, dt),
+               (EventCandidate){contact, contact_separation(rows_at(world, contact)), arrival_of(world, contact, dt),
                                 blow_of(world, contact),
                                 flags & CONTACT_REPORTS_HITS ? fastest_landing(world, contact, dt) : 0});
     room += !(flags & CONTACT_BEGUN) + ((flags & CONTACT_REPORTS_HITS) != 0);
@@ -119,7 +117,7 @@ static bool touches(const r2_world *world, int contact) {
   if ((tag_at(world, contact)->flags & CONTACT_UNSOLVED) == CONTACT_DISABLED && has_closed_unsolved(world, contact))
     return true;
   return !(tag_at(world, contact)->flags & CONTACT_PASSING) &&
-         ((int)(rows->impulse > 0) | (min_separation(rows) <= world->settings.tolerances.slop) ||
+         ((int)(rows->impulse > 0) | (contact_separation(rows) <= world->settings.tolerances.slop) ||
           is_pushed_by_character(world, contact));
 }
 

@@ -9,7 +9,7 @@
 #define MIN_DEPTH 0.1
 /* Event times, as shares of the motion: the least between a begin and its end, and that of an end which an edit
    caused. */
-#define SHORTEST_VISIT 1e-6F
+#define MIN_VISIT 1e-6F
 #define BEFORE_THE_START (-0.5F)
 
 /* The lower id first, so that no result depends on which of the two found the other. */
@@ -137,7 +137,7 @@ int r2i_follow_new_pair(const r2_world *world, const SensedMotion *sensed, const
   events[0] = begin_at(&sensor_pair, entered ? entry : final_moment(&sensor_pair));
   if (stays) return 1;
   events[1] = event_between(R2_END, sensor_pair.colliders[0], sensor_pair.colliders[1]);
-  events[1].time = max_f(leaving_time(&sensor_pair), entry.time + SHORTEST_VISIT);
+  events[1].time = max_f(leaving_time(&sensor_pair), entry.time + MIN_VISIT);
   return 2;
 }
 

@@ -10,10 +10,10 @@ void r2i_move_center(r2_world *world, Body *body, Vec local_center) {
   body->previous_center = vec_add(body->previous_center, rotate(rotation_of(body->previous_angle), shift));
   body->velocity =
       limited_velocity(world, velocity_at_arm(body->velocity, rotate(body->rotation, shift)), body->velocity.angular);
-  r2i_void_manifolds(world, body_slot(body));
+  r2i_mark_contacts_stale(world, body_slot(body));
 }
 
-void r2i_void_manifolds(r2_world *world, int body) {
+void r2i_mark_contacts_stale(r2_world *world, int body) {
   FOR_EACH_CONTACT(world, body_at(world, body), edge) { tag_at(world, edge_owner(edge))->flags |= CONTACT_STALE; }
 }
 
@@ -23,7 +23,7 @@ void r2i_place_body(r2_world *world, int body, r2_pose pose) {
   record->angle = pose.angle;
   record->rotation = rotation_of(pose.angle);
   record->center = to_world(body_frame(record), record->local_center);
-  r2i_void_manifolds(world, body);
+  r2i_mark_contacts_stale(world, body);
   r2i_move_proxies(world, body);
 }
 
@@ -41,7 +41,7 @@ void r2i_jump_to(r2_world *world, Body *body, r2_pose pose) {
 void r2i_set_velocity(r2_world *world, Body *body, Vec linear, double angular) {
   if (body->type == R2_STATIC) return;
   body->velocity = limited_velocity(world, linear, body->flags & BODY_FIXED_ROTATION ? 0 : angular);
-  r2i_void_manifolds(world, body_slot(body)); /* the narrow phase is what sees an impact coming */
+  r2i_mark_contacts_stale(world, body_slot(body)); /* the narrow phase is what sees an impact coming */
   if (!is_moving(body)) return;
   if (is_dynamic(body))
     r2i_wake(world, body_slot(body));
@@ -72,7 +72,7 @@ static void end_contacts_where(r2_world *world, int body, ContactTest *ends, int
       if (!is_dynamic(body_at(world, touched))) continue;
       r2i_wake(world, touched);
       /* With this piece of ground gone, an internal edge next to it may have become a real one. */
-      if (record->type == R2_STATIC) r2i_void_manifolds(world, touched);
+      if (record->type == R2_STATIC) r2i_mark_contacts_stale(world, touched);
     }
   }
   int edge = record->first_contact;
@@ -97,7 +97,7 @@ void r2i_end_contacts(r2_world *world, int body, int collider) {
 }
 
 void r2i_refilter(r2_world *world, int body) {
-  r2i_stir_zones(world, body, NONE);
+  r2i_wake_zone_visitors(world, body, NONE);
   end_contacts_where(world, body, is_forbidden, NONE);
   r2i_renew_proxies(world, body);
 }

@@ -19,7 +19,7 @@ void r2i_wake_around(r2_world *world, int body, int collider);
 void r2i_wake_within(r2_world *world, const Collider *collider, r2_aabb bounds);
 /* Around an edit of one collider, or with NONE all of the body's: wakes what its fluids and fields hold, and the body
    itself if one holds it. */
-void r2i_stir_zones(r2_world *world, int body, int collider);
+void r2i_wake_zone_visitors(r2_world *world, int body, int collider);
 void r2i_wake_all(r2_world *world);
 /* Its whole island, at once. */
 void r2i_put_to_sleep(r2_world *world, int body);
@@ -60,12 +60,12 @@ void r2i_move_center(r2_world *world, Body *body, Vec local_center);
 /* Wakes the body if it then moves, and what a kinematic one touches. */
 void r2i_set_velocity(r2_world *world, Body *body, Vec linear, double angular);
 /* Marks the body's contacts stale, so that the next step makes their manifolds again. */
-void r2i_void_manifolds(r2_world *world, int body);
+void r2i_mark_contacts_stale(r2_world *world, int body);
 
 /* Ends the contacts of one collider, or with NONE all of the body's, and wakes what they touched. */
 void r2i_end_contacts(r2_world *world, int body, int collider);
-/* After a change to what the body may collide with: ends the contacts now forbidden, and looks for those now allowed.
- */
+/* After a change to what the body may collide with: ends the contacts now forbidden, and looks for those
+   now allowed. */
 void r2i_refilter(r2_world *world, int body);
 
 /* The body's force accumulator, made if it has none; NULL without memory. */

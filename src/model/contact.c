@@ -105,7 +105,7 @@ static void vacate(r2_world *world, int contact) {
   move_contact(world, contact, --contacts->live);
 }
 
-void r2i_remove_contact(r2_world *world, int contact) {
+static void remove_contact(r2_world *world, int contact) {
   Contacts *contacts = &world->contacts;
   vacate(world, contact);
   int last = contacts->data.count - 1;
@@ -133,7 +133,7 @@ void r2i_end_contact(r2_world *world, int contact) {
   bool reported = is_last_touch(world, contact);
   PairKey key = link_at(world, contact)->key;
   ContactTag tag = *tag_at(world, contact);
-  r2i_remove_contact(world, contact);
+  remove_contact(world, contact);
   if (reported) append_ended(world, key, tag);
 }
 

@@ -24,7 +24,7 @@ typedef struct ContactRows {
   float tangent_levers[2];   /* by side, for the mean of the points: one friction row serves both */
   float normal_levers[2][2]; /* by point, then side */
   float separations[2];      /* kept up to date by the solver; the second may be NO_SEPARATION */
-  float normal_forces[2];    /* warm starts are forces, so they need no rescaling when the substep changes */
+  float normal_forces[2];    /* warm starts, kept as forces: see warm_start_share in solver/solver.c */
   float friction_force;
   float impulse; /* the last step's total, along the normal */
   float slack;   /* how far the two may yet move relative to each other before the manifold is made again */
@@ -83,6 +83,9 @@ typedef struct Contacts {
 static inline int edge_owner(int edge) { return edge >> 1; }
 static inline int edge_side(int edge) { return edge & 1; }
 static inline int point_count(ContactTag tag) { return tag.flags & CONTACT_TWO_POINTS ? 2 : 1; }
+static inline float contact_separation(const ContactRows *rows) {
+  return min_f(rows->separations[0], rows->separations[1]);
+}
 static inline Vec contact_normal(const ContactRows *rows) { return vec(rows->normal_x, rows->normal_y); }
 
 /* From one side's centre of mass to a point. */
@@ -100,8 +103,7 @@ r2_status r2i_reserve_contacts(r2_world *world, int more);
 r2_status r2i_reserve_ended_contacts(r2_world *world, int more);
 /* Adds a reserved contact, without a colour. It is awake, so its dynamic bodies must be. Returns its index. */
 int r2i_add_contact(r2_world *world, PairKey key, const ContactRows *rows, unsigned flags);
-void r2i_remove_contact(r2_world *world, int contact);
-/* For edits: removes it, and leaves an ended contact if it was the last touch between its colliders. */
+/* Removes it, and leaves an ended contact if it was the last touch between its colliders. */
 void r2i_end_contact(r2_world *world, int contact);
 /* Clears CONTACT_BEGUN and likewise leaves an ended contact, in reserved room. */
 void r2i_part_contact(r2_world *world, int contact);

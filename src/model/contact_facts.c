@@ -3,9 +3,7 @@
 
 /* Of the pair's two bodies, the one with the shorter list of contacts. */
 static const Body *less_touched(const r2_world *world, PairKey key) {
-  const Body *a = body_at(world, proxy_at(world, key.proxies[0])->body);
-  const Body *b = body_at(world, proxy_at(world, key.proxies[1])->body);
-  return a->contact_count <= b->contact_count ? a : b;
+  return less_touched_of(world, proxy_at(world, key.proxies[0])->body, proxy_at(world, key.proxies[1])->body);
 }
 
 int r2i_find_contact(const r2_world *world, PairKey key) {

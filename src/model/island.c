@@ -94,7 +94,7 @@ static void stir_zone(r2_world *world, const Collider *own) {
     r2i_wake_within(world, own, r2i_shape_bounds(own->shape, body_frame(body)));
 }
 
-void r2i_stir_zones(r2_world *world, int body, int collider) {
+void r2i_wake_zone_visitors(r2_world *world, int body, int collider) {
   if (world->rules.zones.count == 0) return;
   if (collider != NONE)
     stir_zone(world, collider_at(world, collider));
@@ -104,7 +104,7 @@ void r2i_stir_zones(r2_world *world, int body, int collider) {
 
 void r2i_wake_around(r2_world *world, int body, int collider) {
   const Body *record = body_at(world, body);
-  r2i_stir_zones(world, body, collider);
+  r2i_wake_zone_visitors(world, body, collider);
   r2i_wake(world, body);
   if (record->type != R2_STATIC || !(record->flags & BODY_ENABLED) || world->proxies.trees[TREE_ASLEEP].population == 0)
     return;

@@ -18,7 +18,7 @@ typedef struct Joint {
 
   /* In each body's frame, from its origin and before its scale. The world's is in world space. */
   alignas(64) Vec anchors[2];
-  uint16_t parts; /* r2_joint_part bits; the length and the target are always kept, and have none */
+  uint16_t parts; /* r2_joint_part bits; not LENGTH or TARGET, which a type either always has or lacks */
   bool is_strained, was_direct, is_direct; /* as the flags of a contact */
   float strain; /* how far the last step's load stretched it, as a share of what is allowed */
   float reaction_x, reaction_y, reaction_torque; /* on b at its anchor: the mean over the last step */
@@ -69,7 +69,7 @@ void r2i_link_joint(r2_world *world, int joint);
 /* Takes it out, and frees its slot. */
 void r2i_remove_joint(r2_world *world, int joint);
 /* A joint is solved while it and both bodies are enabled, and one is dynamic and awake. Call this when that may have
- * changed.
+   changed.
  */
 void r2i_update_joint_rest(r2_world *world, int joint);
 /* Whether a joint between the two forbids their contact. */

@@ -2,18 +2,18 @@
 
    Each new collider moves the centre of mass, from which inertia and size are measured. To measure all again would make
    building a body quadratic. So that is done only at some counts, and the colliders between them are added to the last
-   result. The counts are fixed, so the result depends on the list of colliders alone, and a load gives the same bits.
- */
+   result. The counts are fixed, so the result depends on the list of colliders alone, and a load gives the
+   same bits. */
 #include "model/body.h"
 
 /* Keeps an inverse, and what the solver multiplies it by, within a float. */
 #define MIN_INERTIA 1e-24
 #define MAX_INERTIA 1e34
 
-/* Every count up to this is measured in full, and then half as many in each doubling. */
+/* Counts up to 32 are measured in full; then every second up to 64, every fourth up to 128, and so on. */
 enum { FULL_COUNTS = 32 };
 
-/* The members of Body with the same names, for some first colliders. */
+/* A body's mass and size, counting only its first `collider_count` colliders. */
 typedef struct Tally {
   r2_mass_properties properties;
   double collider_mass;
@@ -129,8 +129,7 @@ void r2i_update_mass(r2_world *world, int body) {
     record->inverse_mass = record->inverse_inertia = record->reach = record->extent = record->thickness = 0;
     return;
   }
-  int count = 0, place = 0;
-  FOR_EACH_COLLIDER(world, record, slot) { count++; }
+  int count = count_colliders(world, record), place = 0;
   Tally tally = weigh(world, record, last_full_count(count));
   FOR_EACH_COLLIDER(world, record, slot) {
     if (place++ < tally.collider_count)

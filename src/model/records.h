@@ -72,6 +72,7 @@ static inline void prefetch_body(const Body *body) {
 }
 
 static inline Frame body_frame(const Body *body) { return (Frame){body->origin, body->rotation}; }
+static inline Vec linear_velocity(const Body *body) { return vec(body->velocity.x, body->velocity.y); }
 static inline bool is_awake(const Body *body) { return body->awake_index != NONE; }
 static inline bool is_dynamic(const Body *body) { return body->type == R2_DYNAMIC; }
 static inline bool is_moving(const Body *body) {
@@ -95,7 +96,7 @@ enum ColliderFlag {
   COLLIDER_HIT_SPEED = 1 << 3,
   COLLIDER_DISABLED = 1 << 4,
   COLLIDER_REVIEW = 1 << 5,
-  COLLIDER_ZONE = 1 << 6, /* derived: it is in world->zones */
+  COLLIDER_ZONE = 1 << 6, /* derived: it is in world->rules.zones */
   COLLIDER_REPORTS_HITS = COLLIDER_HIT_THRESHOLD | COLLIDER_HIT_SPEED
 };
 

@@ -111,9 +111,9 @@ struct r2_world {
   uint32_t last_visit_stamp, round_visit_stamp; /* of traversals */
   bool graph_changed; /* the awake bodies or their constraints have changed, so the solver must plan again */
   atomic_bool may_have_strained_joints; /* while this and graph_changed are false, no step looks for one */
-  bool broad_pairs_void;         /* a failure left `broad_pairs` incomplete, so the next step finds them all again */
-  bool has_had_breakable_joints; /* never rewound; while false, no step looks for joints to break */
-  bool has_had_winches;          /* likewise, for winches to wind */
+  bool are_broad_pairs_incomplete; /* a failure left `broad_pairs` incomplete, so the next step finds them all again */
+  bool has_had_breakable_joints;   /* never rewound; while false, no step looks for joints to break */
+  bool has_had_winches;            /* likewise, for winches to wind */
   bool level_edited;         /* since a checkpoint last copied the static bodies, their colliders and their proxies */
   struct Lineage *lineage;   /* shared with its checkpoints */
   IntArray awake_characters; /* places in `characters`; empty between steps */
@@ -212,6 +212,17 @@ static inline const Body *less_touched_of(const r2_world *world, int a, int b) {
    only just met have no contact yet. */
 static inline double box_margin(const r2_world *world) { return 1.05 * world->settings.tolerances.margin; }
 
+/* The size of gravity, but at least 10 m/s²: a top-down game has a weight too, out of its plane. */
+static inline double nominal_gravity(const r2_world *world) {
+  return max_d(vec_length(world->settings.gravity), 10 * world->settings.units_per_meter);
+}
+
+/* The nearest point that a body may be at. */
+static inline Vec within_world(Vec point) {
+  Vec farthest = vec(R2_MAX_COORDINATE, R2_MAX_COORDINATE);
+  return vec_max(vec_neg(farthest), vec_min(point, farthest));
+}
+
 /* The body at the far end of an edge; for a joint to the world, NONE. */
 static inline int across_contact(const r2_world *world, int edge) {
   return link_at(world, edge_owner(edge))->bodies[!edge_side(edge)];
@@ -227,6 +238,16 @@ static inline int across_overlap(const r2_world *world, int edge) {
 
 #define FOR_EACH_COLLIDER(world, body, slot) \
   for (int slot = (body)->first_collider; (slot) != NONE; (slot) = collider_at(world, slot)->next)
+
+static inline int count_colliders(const r2_world *world, const Body *body) {
+  int count = 0;
+  FOR_EACH_COLLIDER(world, body, slot) { count++; }
+  return count;
+}
+
+static inline Frame collider_frame(const r2_world *world, const Collider *collider) {
+  return body_frame(body_at(world, collider->body));
+}
 
 /* Whether layers, groups and exceptions let two colliders meet. Sensors obey this too. */
 static inline bool filters_allow(const r2_world *world, const Collider *a, const Collider *b) {

@@ -206,8 +206,7 @@ r2_status r2_body_set_scale(r2_body body, double scale) {
   if (scale == record->scale) return R2_OK;
   Vec center = unscaled(record, record->local_center);
   if (record->flags & BODY_OWN_CENTER) TRY(check_local_center(world, center, scale));
-  int count = 0;
-  FOR_EACH_COLLIDER(world, record, slot) { count++; }
+  int count = count_colliders(world, record);
   r2_shape **shapes = r2i_result_list(world, count, sizeof(r2_shape *));
   if (!shapes) return R2_NO_MEMORY;
   TRY(prepare_scale(world, record, scale, shapes));

@@ -70,7 +70,7 @@ r2_status r2_body_set_angle(r2_body body, double angle) {
 r2_status r2_body_velocity(r2_body body, r2_vec *velocity) {
   WITH_BODY(record, body);
   REQUIRE(&body.world->error, velocity);
-  *velocity = vec(record->velocity.x, record->velocity.y);
+  *velocity = linear_velocity(record);
   return R2_OK;
 }
 
@@ -95,7 +95,7 @@ r2_status r2_body_set_angular_velocity(r2_body body, double angular_velocity) {
   EDIT_BODY(record, body);
   TRY(check_number(&body.world->error, "angular_velocity", angular_velocity));
   TRY(check_not_character(body.world, record, "be given a velocity"));
-  r2i_set_velocity(body.world, record, vec(record->velocity.x, record->velocity.y), angular_velocity);
+  r2i_set_velocity(body.world, record, linear_velocity(record), angular_velocity);
   return R2_OK;
 }
 

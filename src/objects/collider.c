@@ -108,7 +108,7 @@ void r2i_detach_collider(r2_world *world, int collider) {
 }
 
 void r2i_withdraw(r2_world *world, int body, int collider) {
-  r2i_stir_zones(world, body, collider);
+  r2i_wake_zone_visitors(world, body, collider);
   r2i_end_contacts(world, body, collider);
   r2i_remove_proxies(world, body, collider);
 }

@@ -152,7 +152,7 @@ static void end_lost_contacts(TileEdit *edit) {
     if (contact.is_near || contact.piece == NONE) {
       r2i_wake(world, proxy_at(world, contact.visitor)->body);
       /* What was a seam in the ground under it may now be an edge. */
-      r2i_void_manifolds(world, proxy_at(world, contact.visitor)->body);
+      r2i_mark_contacts_stale(world, proxy_at(world, contact.visitor)->body);
     }
     if (contact.piece == NONE ||
         (i > 0 && contact.visitor == contacts[i - 1].visitor && contact.piece == contacts[i - 1].piece))

@@ -31,9 +31,9 @@ static Zone zone_of(const r2_world *world, const Collider *collider) {
 static r2_status set_zone(r2_world *world, Collider *collider, const r2_fluid *fluid, const r2_field *field) {
   TRY(r2i_check_zone(world, collider->flags & COLLIDER_SENSOR, fluid, field));
   if (!array_reserve_more(&world->memory, world->rules.zones, fluid || field)) return out_of_memory(&world->error);
-  r2i_stir_zones(world, collider->body, collider_slot(collider));
+  r2i_wake_zone_visitors(world, collider->body, collider_slot(collider));
   r2i_put_zone(world, collider, fluid, field);
-  r2i_stir_zones(world, collider->body, collider_slot(collider));
+  r2i_wake_zone_visitors(world, collider->body, collider_slot(collider));
   return R2_OK;
 }
 

@@ -93,8 +93,7 @@ r2_status r2_body_colliders(r2_body body, const r2_collider **colliders, int *co
   WITH_BODY(record, body);
   REQUIRE(&body.world->error, colliders);
   REQUIRE(&body.world->error, count);
-  int total = 0;
-  FOR_EACH_COLLIDER(body.world, record, slot) { total++; }
+  int total = count_colliders(body.world, record);
   r2_collider *list = r2i_list_room(body.world, LIST_BODY_COLLIDERS, total, sizeof *list);
   if (!list) return R2_NO_MEMORY;
   *colliders = list;

@@ -1,7 +1,7 @@
 /* The rules for a joint's options. */
 #include "objects/joints.h"
 
-#define LARGEST_RATIO 1e6
+#define MAX_RATIO 1e6
 
 static r2_status check_type_and_parts(r2_error *error, unsigned type, unsigned parts) {
   /* In the order of the r2_joint_part bits. */
@@ -47,10 +47,10 @@ static r2_status check_spring(r2_error *error, unsigned type, const r2_spring *s
 }
 
 static r2_status check_ratio(r2_error *error, unsigned type, double ratio) {
-  TRY(check_range(error, "ratio", ratio, type == R2_GEAR ? -LARGEST_RATIO : 1 / LARGEST_RATIO, LARGEST_RATIO));
-  if (fabs(ratio) >= 1 / LARGEST_RATIO) return R2_OK;
+  TRY(check_range(error, "ratio", ratio, type == R2_GEAR ? -MAX_RATIO : 1 / MAX_RATIO, MAX_RATIO));
+  if (fabs(ratio) >= 1 / MAX_RATIO) return R2_OK;
   return FAIL(error, R2_INVALID, "ratio is %s, but must be at least %s from 0", r2i_number(ratio).text,
-              r2i_number(1 / LARGEST_RATIO).text);
+              r2i_number(1 / MAX_RATIO).text);
 }
 
 static r2_status check_type_has(r2_error *error, const r2_joint_def *def, bool is_given, unsigned traits,

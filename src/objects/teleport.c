@@ -47,19 +47,17 @@ r2_status r2_body_teleport(r2_body body, r2_vec position, const double *angle) {
   int count = list_assembly(world, body_slot(root), bodies);
   double turn = angle ? *angle - root->angle : 0;
   Rotation rotation = rotation_of(turn);
-  Vec origin = root->origin, velocity = vec(root->velocity.x, root->velocity.y),
-      farthest = vec(R2_MAX_COORDINATE, R2_MAX_COORDINATE);
+  Vec origin = root->origin, velocity = linear_velocity(root);
   for (int i = 0; turn != 0 && i < count; i++) turn_joints(world, body_at(world, bodies[i]), turn);
   for (int i = 0; i < count; i++) {
     Body *member = body_at(world, bodies[i]);
     r2_pose pose = {vec_add(position, rotate(rotation, vec_sub(member->origin, origin))),
                     i == 0 && angle ? *angle : member->angle + turn};
-    pose = (r2_pose){vec_max(vec_neg(farthest), vec_min(pose.position, farthest)),
-                     clamp_d(pose.angle, -R2_MAX_COORDINATE, R2_MAX_COORDINATE)};
+    pose = (r2_pose){within_world(pose.position), clamp_d(pose.angle, -R2_MAX_COORDINATE, R2_MAX_COORDINATE)};
     r2i_reset_character(world, member);
     r2i_jump_to(world, member, pose);
     /* Their motion about the first turns with them. */
-    Vec relative = vec_sub(vec(member->velocity.x, member->velocity.y), velocity);
+    Vec relative = vec_sub(linear_velocity(member), velocity);
     if (i > 0 && turn != 0)
       r2i_set_velocity(world, member, vec_add(velocity, rotate(rotation, relative)), member->velocity.angular);
   }

@@ -30,10 +30,6 @@ static bool in_view(const Picture *picture, r2_aabb bounds) {
   return !picture->def.has_view || aabbs_overlap(bounds, picture->def.view);
 }
 
-static Frame frame_of(const r2_world *world, const Collider *collider) {
-  return body_frame(body_at(world, collider->body));
-}
-
 /* ---- Listing ---- */
 
 static bool list_part(Picture *picture, int slot, int piece) {
@@ -47,7 +43,7 @@ static bool list_part(Picture *picture, int slot, int piece) {
 static bool list_piece(void *context, int piece) {
   Picture *picture = context;
   const Collider *collider = collider_at(picture->world, picture->collider);
-  r2_aabb bounds = piece_bounds(shape_piece(collider->shape, piece), frame_of(picture->world, collider));
+  r2_aabb bounds = piece_bounds(shape_piece(collider->shape, piece), collider_frame(picture->world, collider));
   return !in_view(picture, bounds) || list_part(picture, picture->collider, piece);
 }
 
@@ -57,8 +53,8 @@ static bool list_proxy(void *context, int index) {
   const Collider *collider = collider_at(picture->world, proxy->collider);
   picture->collider = proxy->collider;
   if (!(proxy->flags & PROXY_WHOLE)) return list_piece(picture, r2i_piece_number(collider->shape, proxy->piece));
-  return r2i_shape_visit_pieces(collider->shape, frame_of(picture->world, collider), picture->def.view, list_piece,
-                                picture);
+  return r2i_shape_visit_pieces(collider->shape, collider_frame(picture->world, collider), picture->def.view,
+                                list_piece, picture);
 }
 
 static int part_precedes(const void *context, const void *a, const void *b) {
@@ -132,7 +128,7 @@ static void draw_aabbs(const Picture *picture) {
     int slot = picture->parts.items[i].collider;
     if (i > 0 && picture->parts.items[i - 1].collider == slot) continue;
     const Collider *collider = collider_at(picture->world, slot);
-    r2_aabb box = r2i_shape_bounds(collider->shape, frame_of(picture->world, collider));
+    r2_aabb box = r2i_shape_bounds(collider->shape, collider_frame(picture->world, collider));
     Vec corners[4] = {box.min, {box.max.x, box.min.y}, box.max, {box.min.x, box.max.y}};
     drawer->polygon(drawer->context, corners, 4, 0, R2_STYLE_AABB, collider_handle(picture->world, slot));
   }

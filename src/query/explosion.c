@@ -27,10 +27,6 @@ typedef struct Blast {
   bool is_blocked;
 } Blast;
 
-static Frame frame_of(const r2_world *world, const Collider *collider) {
-  return body_frame(body_at(world, collider->body));
-}
-
 /* ---- What is in range ---- */
 
 static r2_aabb range_of(const Blast *blast) {
@@ -56,7 +52,8 @@ static bool list_proxy(void *context, int index) {
   const Collider *collider = blast->collider = collider_at(blast->world, proxy->collider);
   if (is_ignored(blast, collider)) return true;
   if (!(proxy->flags & PROXY_WHOLE)) return list_piece(blast, r2i_piece_number(collider->shape, proxy->piece));
-  return r2i_shape_visit_pieces(collider->shape, frame_of(blast->world, collider), range_of(blast), list_piece, blast);
+  return r2i_shape_visit_pieces(collider->shape, collider_frame(blast->world, collider), range_of(blast), list_piece,
+                                blast);
 }
 
 static int target_precedes(const void *context, const void *a, const void *b) {
@@ -69,7 +66,7 @@ static Separation separation_of(const Blast *blast, const Target *target) {
   const Collider *collider = collider_at(blast->world, target->collider);
   const Vec origin = {0, 0};
   return piece_separation(&(Piece){.count = 1, .corners = &origin}, (Frame){blast->def.position, {1, 0}},
-                          shape_piece(collider->shape, target->piece), frame_of(blast->world, collider));
+                          shape_piece(collider->shape, target->piece), collider_frame(blast->world, collider));
 }
 
 /* A blast at a ray's hit, or at a contact point, belongs outside that surface: the wall must shield what is behind. */
@@ -86,7 +83,7 @@ static void leave_surfaces(Blast *blast, const Target *targets, int count) {
 
 static double try_shield(void *context, int number, double limit) {
   Blast *blast = context;
-  Frame frame = frame_of(blast->world, blast->collider);
+  Frame frame = collider_frame(blast->world, blast->collider);
   Ray local = {to_local(frame, blast->sight.origin), unrotate(frame.rotation, blast->sight.motion)};
   bool is_target = collider_slot(blast->collider) == blast->target->collider && number == blast->target->piece;
   blast->is_blocked |=
@@ -102,7 +99,7 @@ static double try_shielding_proxy(void *context, int index, double limit) {
   bool is_own = collider->body == collider_at(blast->world, blast->target->collider)->body;
   if (is_ignored(blast, collider) || !(blast->def.shielding || is_own)) return limit;
   if (!(proxy->flags & PROXY_WHOLE)) return try_shield(blast, r2i_piece_number(collider->shape, proxy->piece), limit);
-  Frame frame = frame_of(blast->world, collider);
+  Frame frame = collider_frame(blast->world, collider);
   TreeCast cast = {.origin = to_local(frame, blast->sight.origin),
                    .motion = unrotate(frame.rotation, blast->sight.motion)};
   return r2i_shape_pieces_along(collider->shape, &cast, limit, try_shield, blast);
@@ -148,7 +145,7 @@ static void strike(Blast *blast, const Target *target, Share *share) {
   Separation separation = separation_of(blast, blast->target = target);
   double radius = blast->def.radius;
   if (separation.distance >= radius) return;
-  Frame frame = frame_of(blast->world, collider);
+  Frame frame = collider_frame(blast->world, collider);
   frame.origin = vec_sub(frame.origin, blast->def.position);
   /* A piece that holds the blast is thrown away from it, at full strength. At the very middle there is no way to go. */
   bool is_inside = separation.distance < 0;
@@ -173,8 +170,7 @@ static void push(const Blast *blast, Body *body, const Share *share) {
   if (!is_dynamic(body)) return;
   Vec impulse = vec_scale(share->impulse, blast->def.impulse), arm = vec_sub(body->center, blast->def.position);
   double turning = share->moment * blast->def.impulse - vec_cross(arm, impulse);
-  r2i_set_velocity(blast->world, body,
-                   vec_add_scaled(vec(body->velocity.x, body->velocity.y), impulse, body->inverse_mass),
+  r2i_set_velocity(blast->world, body, vec_add_scaled(linear_velocity(body), impulse, body->inverse_mass),
                    body->velocity.angular + turning * body->inverse_inertia);
 }
 

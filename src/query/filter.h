@@ -37,7 +37,7 @@ static inline bool filter_admits(const r2_world *world, const Filter *filter, co
 }
 
 static inline Solid collider_solid(const r2_world *world, const Collider *collider) {
-  return (Solid){collider->shape, body_frame(body_at(world, collider->body))};
+  return (Solid){collider->shape, collider_frame(world, collider)};
 }
 
 /* A tiny length: negligible beside the shape, yet far more than a rounding error at `point`. */

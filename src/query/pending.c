@@ -141,11 +141,9 @@ typedef struct Deepest {
   ContactRows rows;
 } Deepest;
 
-static float least_separation(const ContactRows *rows) { return min_f(rows->separations[0], rows->separations[1]); }
-
 static bool keep_deepest(void *context, PairKey key, const ContactRows *rows) {
   Deepest *deepest = context;
-  float own = least_separation(rows), best = least_separation(&deepest->rows);
+  float own = contact_separation(rows), best = contact_separation(&deepest->rows);
   if (!deepest->is_found || own < best || (own == best && r2i_pair_precedes(deepest->world, &key, &deepest->key)))
     *deepest = (Deepest){deepest->world, true, key, *rows};
   return true;
@@ -188,7 +186,7 @@ r2_status r2_pending_describe(r2_pending contact, r2_pending_state *state) {
   bool is_swapped = pair_collider(world, deepest.key, 0) != open.a;
   *state = (r2_pending_state){.is_new = !open.review || !open.review->is_solved,
                               .normal = is_swapped ? vec_sub(vec(0, 0), contact_normal(rows)) : contact_normal(rows),
-                              .separation = least_separation(rows),
+                              .separation = contact_separation(rows),
                               .speed = -DBL_MAX,
                               .point_count = rows->separations[1] == NO_SEPARATION ? 1 : 2};
   int side = is_dynamic(bodies[1]); /* a level's centre may be too far away for a float */

@@ -233,8 +233,8 @@ typedef struct Target {
   bool starts_deep; /* the cast shape starts more than the slop inside it */
 } Target;
 
-/* A search among the pieces that the cast shape starts in, for one whose surface goes on into the piece that was hit.
- */
+/* A search among the pieces that the cast shape starts in, for one whose surface goes on into the piece that
+   was hit. */
 typedef struct StartSurfaces {
   const Target *target;
   PlacedPiece struck;
@@ -356,15 +356,15 @@ r2_status r2_world_shapecast(r2_world *world, const r2_shape *shape, const r2_tr
   TRY(start_query(world, filter, &cast.filter));
   TRY(r2i_place_query_shape(world, shape, transform, &placed));
   cast.solid = placed.solid;
-  TreeCast sweep = tree_cast_of(r2i_shape_bounds(cast.solid.shape, cast.solid.frame), motion);
+  TreeCast line = tree_cast_of(r2i_shape_bounds(cast.solid.shape, cast.solid.frame), motion);
   r2_hit miss = cast.hit;
-  r2i_proxies_along(world, cast.filter.trees, &sweep, 1, try_shape, &cast);
+  r2i_proxies_along(world, cast.filter.trees, &line, 1, try_shape, &cast);
 
   cast.checks_seams = cast.starts_in_overlap;
   if (cast.checks_seams) {
     cast.best = NULL;
     cast.hit = miss;
-    r2i_proxies_along(world, cast.filter.trees, &sweep, 1, try_shape, &cast);
+    r2i_proxies_along(world, cast.filter.trees, &line, 1, try_shape, &cast);
   }
   r2_shape_release(placed.scaled);
   *hit = cast.hit;

@@ -138,10 +138,10 @@ R2_API r2_status r2_body_interpolated(r2_body body, r2_pose *pose);
 /* A kinematic body travels there during the next step, then stops. A NULL angle keeps the present one. */
 R2_API r2_status r2_body_move_to(r2_body body, r2_vec position, const double *angle);
 /* Moves it at once, with every dynamic body that is jointed to it, directly or not, as one rigid piece. With a NULL
- * angle it does not turn. */
+   angle it does not turn. */
 R2_API r2_status r2_body_teleport(r2_body body, r2_vec position, const double *angle);
 /* Setting false makes two bodies ignore each other, sensors included, until either is destroyed. True, as at first,
- * leaves it to layers, groups and joints. */
+   leaves it to layers, groups and joints. */
 R2_API r2_status r2_body_collides(r2_body body, r2_body other, bool *collides);
 R2_API r2_status r2_body_set_collides(r2_body body, r2_body other, bool collides);
 /* Lets it fall through the one-way colliders that it stands on. */

@@ -87,8 +87,8 @@ R2_API r2_status r2_collider_set_one_way(r2_collider collider, const r2_vec *dir
 /* A greater normal impulse in one step is reported as a hit. Setting NULL turns it off. */
 R2_API r2_status r2_collider_hit_threshold(r2_collider collider, bool *is_set, double *threshold);
 R2_API r2_status r2_collider_set_hit_threshold(r2_collider collider, const double *threshold);
-/* A point that lands faster is reported as a hit; with a threshold too, both must be passed. Setting NULL turns it off.
- */
+/* A point that lands faster is reported as a hit; with a threshold too, both must be passed. Setting NULL turns
+   it off. */
 R2_API r2_status r2_collider_hit_speed(r2_collider collider, bool *is_set, double *speed);
 R2_API r2_status r2_collider_set_hit_speed(r2_collider collider, const double *speed);
 /* A disabled collider touches nothing and is found by no query, but keeps its mass. */

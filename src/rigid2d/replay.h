@@ -36,7 +36,7 @@ R2_API r2_status r2_world_save(r2_world *world, r2_bytes attachment, r2_bytes *s
 /* One thread, and malloc and free. */
 R2_API r2_load_def r2_default_load_def(void);
 /* Makes a world that goes on exactly as the saved one would. `def` and `attachment` may be NULL. The attachment points
- * into `save`. */
+   into `save`. */
 R2_API r2_status r2_world_load(r2_bytes save, const r2_load_def *def, r2_world **world, r2_bytes *attachment,
                                r2_error *error);
 

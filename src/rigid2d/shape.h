@@ -33,7 +33,7 @@ typedef struct r2_ring {
 } r2_ring;
 
 /* What the cells of a tile map that have a certain value are like. Kinds may share a value: such a cell has all their
- * shapes. */
+   shapes. */
 typedef struct r2_tile_kind {
   double value; /* finite, and not 0 */
   /* Replaces the cell's square, or is NULL. It is in the map's units, with its origin at the cell's corner of least x

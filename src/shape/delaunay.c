@@ -109,8 +109,8 @@ static bool clear_corner(Mesh *mesh, int side) {
   return sides[sides[side].next].is_border;
 }
 
-/* Returns the side that takes the place of this one and the next on the border, or this one if there is no short ear.
- */
+/* Returns the side that takes the place of this one and the next on the border, or this one if there is no
+   short ear. */
 static int cut_ear(Mesh *mesh, int side, double longest_squared) {
   HalfEdge *sides = mesh->sides;
   int next = next_on_border(sides, side);

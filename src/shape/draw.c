@@ -25,7 +25,7 @@ r2_status r2_shape_draw(const r2_shape *shape, const r2_drawer *drawer, const r2
   TRY(check_given(error, "drawer", drawer));
   TRY(r2i_placement(error, transform, &placement));
   Memory memory = {shape->memory.allocator, 0};
-  Vec few[MAX_CORNERS_OF_A_PART];
+  Vec few[MAX_PIECE_CORNERS];
   int most = shape_most_corners(shape);
   Pen pen = {.drawer = drawer, .style = R2_STYLE_STATIC};
   pen.points = most <= COUNT_OF(few) ? few : r2i_allocate(&memory, (size_t)most * sizeof(Vec));

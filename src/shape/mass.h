@@ -13,5 +13,5 @@ typedef struct MassData {
 /* Of a convex core grown by `radius`, exactly. */
 MassData r2i_convex_mass(const Vec *corners, int count, double radius);
 /* Of two pieces together, by the parallel axis theorem. All zero stands for no piece, and beside an area a rod weighs
- * nothing. */
+   nothing. */
 MassData r2i_combined_mass(MassData a, MassData b);

@@ -85,8 +85,8 @@ static r2_status add_ring(Outline *outline, int ring, r2_error *error) {
 static Vec edge_start(const Outline *outline, int edge) { return outline->points.items[edge]; }
 static Vec edge_end(const Outline *outline, int edge) { return outline->points.items[outline->next.items[edge]]; }
 
-/* Repairs a crossing that is only rounding error: if an end of `other` lies on `edge`, it becomes a corner of `edge`.
- */
+/* Repairs a crossing that is only rounding error: if an end of `other` lies on `edge`, it becomes a corner
+   of `edge`. */
 static bool bend_to_touch(Outline *outline, int edge, int other) {
   Vec ends[] = {edge_start(outline, other), edge_end(outline, other)};
   for (int i = 0; i < COUNT_OF(ends); i++) {

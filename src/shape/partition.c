@@ -40,7 +40,7 @@ static bool starts_at_corner(const Mesh *mesh, int side) {
 /* Counts the corners of a half-edge's polygon, apart from its own two ends. It gives up on a polygon with very many
    collinear edges, and returns a count that forbids merging. */
 static int far_corners(const Mesh *mesh, int side) {
-  enum { MAX_SIDES = 4 * MAX_CORNERS_OF_A_PART };
+  enum { MAX_SIDES = 4 * MAX_PIECE_CORNERS };
   int corners = 0, walked = 0;
   for (int at = mesh->sides[mesh->sides[side].next].next; at != side; at = mesh->sides[at].next) {
     if (++walked > MAX_SIDES) return MAX_SIDES;
@@ -61,7 +61,7 @@ static void remove_if_inessential(Mesh *mesh, int side) {
   HalfEdge near = sides[side], far = sides[near.twin];
   Bend at_start = bend_between(mesh, near.previous, far.next), at_end = bend_between(mesh, far.previous, near.next);
   if (!may_merge(mesh, near.previous, far.next, at_start) || !may_merge(mesh, far.previous, near.next, at_end)) return;
-  if (at_start + at_end + far_corners(mesh, side) + far_corners(mesh, near.twin) > MAX_CORNERS_OF_A_PART) return;
+  if (at_start + at_end + far_corners(mesh, side) + far_corners(mesh, near.twin) > MAX_PIECE_CORNERS) return;
   link_sides(sides, near.previous, far.next);
   link_sides(sides, far.previous, near.next);
   sides[side].point = sides[near.twin].point = NONE;

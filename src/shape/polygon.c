@@ -17,8 +17,8 @@ static r2_status refuse_flat(const r2_shape_def *def, r2_error *error) {
   return FAIL(error, R2_INVALID, "points are collinear (all on one line), but a polygon needs an area; use segment");
 }
 
-/* A face within `depth` of the point, or NONE. The search spreads both ways from `guess`: points mostly come in order.
- */
+/* A face within `depth` of the point, or NONE. The search spreads both ways from `guess`: points mostly come
+   in order. */
 static int face_near(const Vec *hull, int count, Vec point, double depth, int guess) {
   for (int tried = 0; tried < count; tried++) {
     int face = (guess + (tried % 2 ? count - (tried + 1) / 2 : tried / 2)) % count;

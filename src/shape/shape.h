@@ -169,10 +169,10 @@ typedef struct Pen {
 } Pen;
 
 /* No piece of a shape that has several has more corners. */
-enum { MAX_CORNERS_OF_A_PART = 8, MOST_CORNERS_OF_A_PART = MAX_CORNERS_OF_A_PART };
+enum { MAX_PIECE_CORNERS = 8 };
 
 static inline int shape_most_corners(const r2_shape *shape) {
-  return shape->piece_count == 1 ? shape_piece(shape, 0)->count : MAX_CORNERS_OF_A_PART;
+  return shape->piece_count == 1 ? shape_piece(shape, 0)->count : MAX_PIECE_CORNERS;
 }
 
 /* `angle` is the one that the placement's rotation stands for. */

@@ -164,11 +164,11 @@ r2_status r2i_make_block(const TileWindow *window, int key, r2_shape **block, r2
   if (count == 0) return R2_OK;
   const r2_shape_def *def = window->def;
   Memory memory = {def->allocator, 0};
-  TileBlock *cells = r2i_allocate(
-      &memory, cells_size + (count + 1) * (MAX_CORNERS_OF_A_PART * sizeof(Vec) + sizeof(int) + sizeof(Cover)));
+  TileBlock *cells =
+      r2i_allocate(&memory, cells_size + (count + 1) * (MAX_PIECE_CORNERS * sizeof(Vec) + sizeof(int) + sizeof(Cover)));
   if (!cells) return out_of_memory(error);
   BlockDraft pieces = {window, {1 / def->width, 1 / def->height}, .corners = (Vec *)((char *)cells + cells_size)};
-  pieces.starts = (int *)(pieces.corners + count * MAX_CORNERS_OF_A_PART);
+  pieces.starts = (int *)(pieces.corners + count * MAX_PIECE_CORNERS);
   pieces.covers = (Cover *)(pieces.starts + count + 1);
   store_cells(window, &masks, cells);
   draft_pieces(&pieces, &masks);

@@ -18,7 +18,7 @@ static r2_status add_pieces(Memory *memory, Partition *pieces, const r2_shape *s
   if (pieces->covers.count + shape->piece_count > R2_MAX_CELL_PIECES)
     return FAIL(error, R2_LIMIT, "the shapes of one cell have over %d convex pieces, but that is the limit",
                 R2_MAX_CELL_PIECES);
-  if (!array_reserve_more(memory, pieces->corners, shape->piece_count * MAX_CORNERS_OF_A_PART) ||
+  if (!array_reserve_more(memory, pieces->corners, shape->piece_count * MAX_PIECE_CORNERS) ||
       !array_reserve_more(memory, pieces->starts, shape->piece_count + 1) ||
       !array_reserve_more(memory, pieces->covers, shape->piece_count))
     return out_of_memory(error);
@@ -37,8 +37,7 @@ static r2_status add_pieces(Memory *memory, Partition *pieces, const r2_shape *s
    shape's only one, and is divided as an outline. */
 static r2_status add_plain_pieces(Memory *memory, Partition *pieces, const r2_shape *shape, r2_error *error) {
   const Piece *piece = shape_piece(shape, 0);
-  if (piece->exact_radius == 0 && piece->count <= MAX_CORNERS_OF_A_PART)
-    return add_pieces(memory, pieces, shape, error);
+  if (piece->exact_radius == 0 && piece->count <= MAX_PIECE_CORNERS) return add_pieces(memory, pieces, shape, error);
   RingList rings = {0};
   r2_shape *outline = NULL;
   r2_status status = r2i_add_piece_ring(memory, &rings, piece) ? R2_OK : out_of_memory(error);

@@ -28,7 +28,6 @@ ALWAYS_INLINE Mask m_and(Mask a, Mask b) { return _mm256_and_ps(a, b); }
 ALWAYS_INLINE Mask m_or(Mask a, Mask b) { return _mm256_or_ps(a, b); }
 ALWAYS_INLINE Mask m_and_not(Mask a, Mask b) { return _mm256_andnot_ps(b, a); }
 ALWAYS_INLINE unsigned m_bits(Mask a) { return (unsigned)_mm256_movemask_ps(a); }
-ALWAYS_INLINE void w_to_ints(int *values, Wide a) { _mm256_storeu_si256((__m256i *)values, _mm256_cvttps_epi32(a)); }
 
 /* Transposes the 4 by 4 matrix in the low 128 bits of the four registers, and the one in the high 128. */
 ALWAYS_INLINE Wide4 transposed(Wide4 a) {

@@ -49,11 +49,6 @@ ALWAYS_INLINE void w_store(float *values, Wide a) {
   vst1q_f32(values + 4, a.high);
 }
 
-ALWAYS_INLINE void w_to_ints(int *values, Wide a) {
-  vst1q_s32(values, vcvtq_s32_f32(a.low));
-  vst1q_s32(values + 4, vcvtq_s32_f32(a.high));
-}
-
 /* Within each half. Interleaving twice is a transposition. */
 ALWAYS_INLINE Wide4 interleaved(Wide4 a) {
   return (Wide4){BOTH_HALVES(Wide, vzip1q_f32, a.x, a.z), BOTH_HALVES(Wide, vzip2q_f32, a.x, a.z),

@@ -46,10 +46,6 @@ static inline void w_store(float *values, Wide a) {
   for (int i = 0; i < LANES; i++) values[i] = a.lane[i];
 }
 
-static inline void w_to_ints(int *values, Wide a) {
-  for (int i = 0; i < LANES; i++) values[i] = (int)a.lane[i];
-}
-
 static inline Wide read_field(const float *const *at, int field) { RETURN_EACH_LANE(at[i][field]); }
 
 static inline Wide4 w_read_records(const float *const *at) {

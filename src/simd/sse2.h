@@ -37,11 +37,6 @@ ALWAYS_INLINE void w_store(float *values, Wide a) {
   _mm_storeu_ps(values + 4, a.high);
 }
 
-ALWAYS_INLINE void w_to_ints(int *values, Wide a) {
-  _mm_storeu_si128((__m128i *)values, _mm_cvttps_epi32(a.low));
-  _mm_storeu_si128((__m128i *)(values + 4), _mm_cvttps_epi32(a.high));
-}
-
 /* Transposes the 4 by 4 matrix in the low halves of the four values, and the one in the high halves. */
 ALWAYS_INLINE Wide4 transposed(Wide4 a) {
   _MM_TRANSPOSE4_PS(a.x.low, a.y.low, a.z.low, a.w.low);

@@ -13,7 +13,7 @@ enum { STACK_SIZE = (TREE_WIDTH - 1) * TREE_MAX_LEVELS + 1 };
 /* Covers the roundings in doubles of the caller's exact test, relative to the coordinates. */
 #define CALLERS_ROUNDING 1e-14
 /* The longest distance whose square fits a float. */
-#define LONGEST_SEPARATION 1e18F
+#define MAX_SEPARATION 1e18F
 
 ALWAYS_INLINE WideBox boxes_of(const TreeNode *node) {
   return (WideBox){w_load(node->min_x), w_load(node->min_y), w_load(node->max_x), w_load(node->max_y)};
@@ -118,8 +118,8 @@ ALWAYS_INLINE Wide crossing(const TreeNode *node, size_t side, float from, float
   return w_mul(w_sub(w_load((const float *)((const char *)node + side)), w_all(from)), w_all(rate));
 }
 
-/* A cast that slides along a side gets 0 * infinity for its exit. That NaN is w_min's first operand, so it is ignored.
- */
+/* A cast that slides along a side gets 0 * infinity for its exit. That NaN is w_min's first operand, so it
+   is ignored. */
 ALWAYS_INLINE unsigned measure_cast(const void *query, const TreeNode *node, float limit, Lanes *fractions) {
   const Slab *slabs = query;
   Wide entry = w_zero(), exit = w_all(limit);
@@ -143,7 +143,7 @@ double KERNEL(r2i_tree_cast)(const Tree *tree, const TreeCast *cast, double limi
 }
 
 ALWAYS_INLINE Wide separation_between(Wide min_a, Wide max_a, Wide min_b, Wide max_b) {
-  return w_clamp(w_max(w_sub(min_a, max_b), w_sub(min_b, max_a)), w_zero(), w_all(LONGEST_SEPARATION));
+  return w_clamp(w_max(w_sub(min_a, max_b), w_sub(min_b, max_a)), w_zero(), w_all(MAX_SEPARATION));
 }
 
 ALWAYS_INLINE unsigned measure_distance(const void *query, const TreeNode *node, float limit, Lanes *distances) {

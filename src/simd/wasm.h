@@ -41,11 +41,6 @@ ALWAYS_INLINE void w_store(float *values, Wide a) {
   wasm_v128_store(values + 4, a.high);
 }
 
-ALWAYS_INLINE void w_to_ints(int *values, Wide a) {
-  wasm_v128_store(values, wasm_i32x4_trunc_sat_f32x4(a.low));
-  wasm_v128_store(values + 4, wasm_i32x4_trunc_sat_f32x4(a.high));
-}
-
 ALWAYS_INLINE v128_t zip_first(v128_t a, v128_t b) { return wasm_i32x4_shuffle(a, b, 0, 4, 1, 5); }
 ALWAYS_INLINE v128_t zip_second(v128_t a, v128_t b) { return wasm_i32x4_shuffle(a, b, 2, 6, 3, 7); }
 

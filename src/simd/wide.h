@@ -8,7 +8,6 @@
      w_min, w_max                   a < b ? a : b, and a > b ? a : b
      w_less, w_less_equal, w_select
      m_and, m_or, m_and_not, m_bits bit n of m_bits is lane n
-     w_to_ints                      truncates
      w_read_records                 lane n of x, y, z, w comes from the four floats at address n
      w_write_records                the reverse; lanes that share an address must hold the same values */
 #pragma once

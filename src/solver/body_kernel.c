@@ -158,9 +158,8 @@ static unsigned count_rest(const r2_world *world, Body *body, Vec delta, double 
 /* The body has its new velocity and angle already. */
 ALWAYS_INLINE void finish_move(const r2_world *world, const Solver *solver, Body *body, Vec delta, Rotation rotation) {
   double turn = fabs(body->angle - body->previous_angle);
-  Vec farthest = vec(R2_MAX_COORDINATE, R2_MAX_COORDINATE);
   body->previous_center = body->center;
-  body->center = vec_max(vec_neg(farthest), vec_min(vec_add(body->center, delta), farthest));
+  body->center = within_world(vec_add(body->center, delta));
   body->rotation = rotation;
   body->origin = vec_sub(body->center, rotate(rotation, body->local_center));
   float swept = (float)turn * body->reach;
@@ -183,7 +182,7 @@ static void start_move(Body *body, Velocity velocity, double angle) {
 }
 
 /* For a body that no constraint holds. Jointed ones fly together: see world/flight.c. */
-static Quad whole_step_travel(const Workspace *workspace, Quad velocity) {
+static Quad whole_step_delta(const Workspace *workspace, Quad velocity) {
   float dt = (float)workspace->solver->dt;
   return (Quad){velocity.x * dt, velocity.y * dt, velocity.angular * dt, 0};
 }
@@ -219,7 +218,7 @@ void KERNEL(r2i_store_bodies)(void *context, int begin, int end, int worker) {
       prefetch_ahead(workspace, first + i);
       prefetch_for_refit(workspace, first + i);
       if (world->settings.whole_step_flight && body->colors == 0)
-        delta_positions[i] = whole_step_travel(workspace, velocities[i]);
+        delta_positions[i] = whole_step_delta(workspace, velocities[i]);
       start_move(body, limited_velocity(world, vec(velocities[i].x, velocities[i].y), velocities[i].angular),
                  body->angle + clamp_d(delta_positions[i].angular, -widest, widest));
       angles[i] = body->angle;

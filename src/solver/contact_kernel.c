@@ -98,7 +98,7 @@ ALWAYS_INLINE Mask both_dynamic(const BodyQuads *pair) { return w_positive(w_min
 ALWAYS_INLINE void push_apart(const Workspace *workspace, ContactLanes *lanes, BodyQuads *pair, const Wide *separations,
                               int kind) {
   Mask dynamic = both_dynamic(pair);
-  Wide rate =
+  Wide bias_rate =
       w_select(dynamic, w_all(workspace->contact_softness.bias_rate), w_all(workspace->fixed_softness.bias_rate));
   Wide soft_mass_scale =
       w_select(dynamic, w_all(workspace->contact_softness.mass_scale), w_all(workspace->fixed_softness.mass_scale));
@@ -109,7 +109,7 @@ ALWAYS_INLINE void push_apart(const Workspace *workspace, ContactLanes *lanes, B
     /* At a positive separation the row is rigid, and allows just the speed that closes it. */
     Wide separation = separations[i];
     Mask apart = w_positive(separation);
-    Wide bias = w_max(w_mul(separation, w_select(apart, w_all(workspace->inverse_substep), rate)), fastest);
+    Wide bias = w_max(w_mul(separation, w_select(apart, w_all(workspace->inverse_substep), bias_rate)), fastest);
     Wide mass_scale = w_select(apart, w_all(1), soft_mass_scale), mass = w_mul(mass_scale, w_get(&point->mass));
     Wide at_rest = w_sub_mul(w_mul(mass_scale, w_get(&point->impulse)), mass, bias);
     apply(lanes, row, pair, replace(&point->impulse, w_max(w_sub_mul(at_rest, mass, along(row, pair)), w_zero())));
@@ -163,7 +163,7 @@ ALWAYS_INLINE void relax_both(const ContactLanes *lanes, const BodyQuads *pair, 
 ALWAYS_INLINE void relax(const Workspace *workspace, ContactLanes *lanes, BodyQuads *pair, const Wide *separations,
                          int kind) {
   RelaxedPoint points[2];
-  Wide changes[2], accumulator = w_zero(), change = w_zero();
+  Wide changes[2], normal_impulse = w_zero(), change = w_zero();
   UNROLL for (int i = 0; i < points_in(kind); i++) points[i] = relaxed_point(workspace, lanes, pair, separations[i], i);
   if (points_in(kind) == 2)
     relax_both(lanes, pair, points, changes);
@@ -173,20 +173,20 @@ ALWAYS_INLINE void relax(const Workspace *workspace, ContactLanes *lanes, BodyQu
     Wide impulse = w_add(points[i].impulse, changes[i]);
     w_put(&lanes->points[i].impulse, impulse);
     turn(lanes, pair, points[i].row.lever_a, points[i].row.lever_b, changes[i]);
-    accumulator = i ? w_add(accumulator, impulse) : impulse;
+    normal_impulse = i ? w_add(normal_impulse, impulse) : impulse;
     change = i ? w_add(change, changes[i]) : changes[i];
   }
   push(pair, points[0].row.direction, change);
-  w_put(&lanes->total_impulse, w_add(w_get(&lanes->total_impulse), accumulator));
+  w_put(&lanes->total_impulse, w_add(w_get(&lanes->total_impulse), normal_impulse));
   WideContactRow row = tangent_row(lanes);
   Wide slip = along(row, pair);
   if (kind == BUNDLE_RICH) slip = w_sub(slip, w_get(&lanes->surface_speed));
   Wide friction =
-      limited(&lanes->friction_impulse, &lanes->tangent_mass, slip, w_mul(w_get(&lanes->friction), accumulator));
+      limited(&lanes->friction_impulse, &lanes->tangent_mass, slip, w_mul(w_get(&lanes->friction), normal_impulse));
   apply(lanes, row, pair, replace(&lanes->friction_impulse, friction));
   if (kind != BUNDLE_RICH) return;
   Wide rolling = limited(&lanes->rolling_impulse, &lanes->rolling_mass, w_sub(pair->b.z, pair->a.z),
-                         w_mul(w_get(&lanes->rolling_lever), accumulator));
+                         w_mul(w_get(&lanes->rolling_lever), normal_impulse));
   turn(lanes, pair, w_all(1), w_all(1), replace(&lanes->rolling_impulse, rolling));
 }
 
@@ -194,8 +194,7 @@ KERNEL_PART void solve(const Workspace *workspace, const Bundle *bundle, Pass pa
   ContactLanes *lanes = lanes_of(workspace, bundle);
   Wide separations[2] = {w_zero(), w_zero()};
   UNROLL for (int i = 0; i < points_in(kind); i++) separations[i] = w_get(&lanes->points[i].separation);
-  /* The relax pass finds the separations, and the next biased pass reuses them unless an impact has moved bodies since.
-   */
+  /* The biased pass reuses the separations that the relax pass found, unless an impact has moved bodies since. */
   if (pass == PASS_RELAX || (pass == PASS_BIASED && workspace->has_rewound)) {
     BodyQuads substep_deltas = gather_pair(pass == PASS_RELAX ? workspace->substep_deltas : workspace->rewinds, bundle);
     UNROLL for (int i = 0; i < points_in(kind); i++) {

@@ -1,5 +1,5 @@
-/* How each island is helped with a load that the wide passes cannot bear. Both measures steer results, so they are
-   state.
+/* How each island is helped with a load that the wide passes cannot bear. Its crowding and its extra substeps both
+   steer results, so they are state.
 
    Its crowding is how costly it would be to solve directly, as the strain that it must bear by itself. A chain or a
    tree is factored in linear time, and needs one solve. Each loop in the graph of contacts and joints makes the factor
@@ -28,14 +28,14 @@ enum { LOOPS_PER_STALE_CONTACT = 8 };
 /* A ratio of masses below which weight alone strains nothing. */
 #define HARMLESS_RATIO 4
 
-/* Up to the first number of loops of contacts, an island is left to the direct solver. With the second number more, it
+/* An island with at most SPARSE_LOOPS loops of contacts is left to the direct solver. With HALF_DENSE_LOOPS more, it
    gets half of the extra substeps that its load asks for. */
 enum { SPARSE_LOOPS = 8, HALF_DENSE_LOOPS = 12 };
 /* The strain that a load may put on a typical body of a pile. It is small, since each layer sinks by it. */
 #define BORNE_STRAIN 0.12F
 #define CROWDING_PER_STIFFNESS 32
 
-enum { TOUCHES_STATIC = 1, TOUCHES_MOVER = 2 };
+enum { TOUCHES_STATIC = 1, TOUCHES_KINEMATIC = 2 };
 
 /* A tree of a union-find. The members from `loops` on count at its root. */
 typedef struct IslandNode {
@@ -43,7 +43,7 @@ typedef struct IslandNode {
   float inverse_mass;
   bool has_proved_cheap;
   int loops, contact_loops, stale_contacts;
-  float mover_depth; /* of its deepest contact with a moving kinematic body */
+  float kinematic_depth; /* of its deepest contact with a moving kinematic body */
   unsigned touches;
   int bodies;
   int64_t log_inverse_masses; /* their sum, in whole numbers so that its order has no effect */
@@ -70,7 +70,7 @@ static void unite(IslandNode *nodes, const int bodies[2], int is_contact, int is
   root->loops += other->loops;
   root->contact_loops += other->contact_loops;
   root->stale_contacts += other->stale_contacts;
-  root->mover_depth = max_f(root->mover_depth, other->mover_depth);
+  root->kinematic_depth = max_f(root->kinematic_depth, other->kinematic_depth);
   root->touches |= other->touches;
   root->bodies += other->bodies;
   root->log_inverse_masses += other->log_inverse_masses;
@@ -142,20 +142,19 @@ static void add_contacts(const r2_world *world, const int *slots, IslandNode *no
     }
     int own = slots[bodies[0]] < 0, other = bodies[!own];
     IslandNode *island = &nodes[root_of(nodes, bodies[own])];
-    bool is_mover = slots[other] == KINEMATIC_SLOT && has_moved(body_at(world, other));
+    bool is_moving_kinematic = slots[other] == KINEMATIC_SLOT && has_moved(body_at(world, other));
     island->stale_contacts += is_stale;
-    island->touches |= is_mover ? TOUCHES_MOVER : TOUCHES_STATIC;
-    if (!is_mover) continue;
-    const float *separations = rows_at(world, contact)->separations;
-    island->mover_depth = max_f(island->mover_depth, -min_f(separations[0], separations[1]));
+    island->touches |= is_moving_kinematic ? TOUCHES_KINEMATIC : TOUCHES_STATIC;
+    if (!is_moving_kinematic) continue;
+    island->kinematic_depth = max_f(island->kinematic_depth, -contact_separation(rows_at(world, contact)));
   }
 }
 
 static float forecast(const r2_world *world, const IslandNode *island) {
   float crowding = STILL_LOOP * (float)island->loops +
                    MOVING_LOOP * (float)min_i(island->loops, LOOPS_PER_STALE_CONTACT * island->stale_contacts);
-  if (island->touches != (TOUCHES_STATIC | TOUCHES_MOVER)) return crowding;
-  float strain = island->mover_depth / (CONTACT_TOLERANCE * world->settings.tolerances.slop);
+  if (island->touches != (TOUCHES_STATIC | TOUCHES_KINEMATIC)) return crowding;
+  float strain = island->kinematic_depth / (CONTACT_TOLERANCE * world->settings.tolerances.slop);
   return crowding + POSSIBLE_JAM + JAM_MARGIN * min_f(strain, R2_MAX_SIZE);
 }
 

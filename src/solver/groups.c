@@ -7,19 +7,19 @@ enum { GROUP_WEIGHT = 1024, PLANS_BETWEEN_VAIN_SPLITS = 24 };
 enum { BODIES_AHEAD = 48 };
 
 /* Numbers the awake dynamic bodies, in plan->slots. */
-static void list_nodes(const r2_world *world, Plan *plan, Draft *draft) {
+static void list_nodes(const r2_world *world, Plan *plan, PlanDraft *draft) {
   draft->node_count = plan->kinematic.count = 0;
   for (int i = 0; i < world->awake.count; i++) {
     if (i + BODIES_AHEAD < world->awake.count) PREFETCH(&body_at(world, world->awake.items[i + BODIES_AHEAD])->type);
-    int slot = world->awake.items[i];
-    const Body *body = body_at(world, slot);
+    int index = world->awake.items[i];
+    const Body *body = body_at(world, index);
     if (!is_dynamic(body)) {
-      array_push(plan->kinematic, slot);
-      plan->slots.items[slot] = KINEMATIC_SLOT;
+      array_push(plan->kinematic, index);
+      plan->slots.items[index] = KINEMATIC_SLOT;
       continue;
     }
-    int node = plan->slots.items[slot] = draft->node_count++;
-    draft->node_bodies[node] = slot;
+    int node = plan->slots.items[index] = draft->node_count++;
+    draft->node_bodies[node] = index;
     draft->extra_substeps[node] = body->extra_substeps;
     draft->has_extra_substeps |= body->extra_substeps > 0;
   }
@@ -32,7 +32,7 @@ static int root_of(int *parents, int node) {
   return node;
 }
 
-static void unite(const Plan *plan, Draft *draft, const int bodies[2]) {
+static void unite(const Plan *plan, PlanDraft *draft, const int bodies[2]) {
   int a = node_of(plan, bodies[0]), b = node_of(plan, bodies[1]);
   draft->weights[max_i(a, b)]++;
   if (a < 0 || b < 0) return;
@@ -42,8 +42,8 @@ static void unite(const Plan *plan, Draft *draft, const int bodies[2]) {
 }
 
 /* Leaves each node's parent at the first node of its island, and there the island's weight and its greatest extra
- * substeps. Returns the heaviest weight. */
-static int find_islands(const r2_world *world, const Plan *plan, Draft *draft) {
+   substeps. Returns the heaviest weight. */
+static int find_islands(const r2_world *world, const Plan *plan, PlanDraft *draft) {
   for (int node = 0; node < draft->node_count; node++) {
     draft->parents[node] = node;
     draft->weights[node] = 1;
@@ -63,7 +63,7 @@ static int find_islands(const r2_world *world, const Plan *plan, Draft *draft) {
 }
 
 /* Whether to look for islands at all: not in a small world, nor often where one island has been most of it. */
-static bool split_into_islands(const r2_world *world, Plan *plan, Draft *draft) {
+static bool split_into_islands(const r2_world *world, Plan *plan, PlanDraft *draft) {
   if (draft->has_extra_substeps) return find_islands(world, plan, draft) > 0;
   int weight = draft->node_count + world->contacts.awake + world->awake_joints.count;
   if (weight < 2 * GROUP_WEIGHT || plan->plans_until_regrouping-- > 0) return false;
@@ -72,7 +72,7 @@ static bool split_into_islands(const r2_world *world, Plan *plan, Draft *draft) 
   return !in_vain;
 }
 
-static void choose_groups(const r2_world *world, Draft *draft, bool by_island) {
+static void choose_groups(const r2_world *world, PlanDraft *draft, bool by_island) {
   int filling[R2_MAX_SUBSTEPS + 1]; /* by extra substeps: the group that takes the next island */
   for (int i = 0; i < COUNT_OF(filling); i++) filling[i] = NONE;
   draft->group_count = 0;
@@ -94,13 +94,13 @@ static void choose_groups(const r2_world *world, Draft *draft, bool by_island) {
   }
 }
 
-static GroupDraft *group_of(const Plan *plan, const Draft *draft, const int bodies[2]) {
+static GroupDraft *group_of(const Plan *plan, const PlanDraft *draft, const int bodies[2]) {
   if (draft->group_count == 1) return draft->groups;
   return &draft->groups[draft->node_groups[max_i(node_of(plan, bodies[0]), node_of(plan, bodies[1]))]];
 }
 
 /* Moves each group's assignment_end past its constraints, and unless `counting` writes them on the way. */
-ALWAYS_INLINE void assign_constraints(const r2_world *world, const Plan *plan, Draft *draft, bool counting) {
+ALWAYS_INLINE void assign_constraints(const r2_world *world, const Plan *plan, PlanDraft *draft, bool counting) {
   for (int i = 0; i < world->awake_joints.count; i++) {
     int member = world->awake_joints.items[i];
     const Joint *joint = joint_at(world, member);
@@ -118,7 +118,7 @@ ALWAYS_INLINE void assign_constraints(const r2_world *world, const Plan *plan, D
   }
 }
 
-void r2i_draft_groups(r2_world *world, Plan *plan, Draft *draft) {
+void r2i_draft_groups(r2_world *world, Plan *plan, PlanDraft *draft) {
   list_nodes(world, plan, draft);
   choose_groups(world, draft, split_into_islands(world, plan, draft));
   if (draft->group_count > 1) assign_constraints(world, plan, draft, true);

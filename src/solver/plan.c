@@ -12,7 +12,7 @@ enum { MIN_WORTH_SHARING = 2000 };
 typedef struct Packing {
   r2_world *world;
   Plan *plan;
-  Draft *draft;
+  PlanDraft *draft;
   Group *group;
   Assignment *assignments;
   int count;
@@ -50,7 +50,7 @@ static Assignment leveled(Packing *packing, int member, int kind) {
 /* Turns the colours of the assignments into stages. Joints come before contacts in the list. */
 static void stage_overflow(Packing *packing) {
   const r2_world *world = packing->world;
-  Draft *draft = packing->draft;
+  PlanDraft *draft = packing->draft;
   int colored = 0, joints = 0, all = 0;
   for (int i = 0; i < packing->count; i++) {
     Assignment assignment = packing->assignments[i];
@@ -190,7 +190,7 @@ static bool pack_constraints(Packing *packing) {
   return true;
 }
 
-static bool pack_group(r2_world *world, Plan *plan, Draft *draft, int index) {
+static bool pack_group(r2_world *world, Plan *plan, PlanDraft *draft, int index) {
   GroupDraft own = draft->groups[index], before = index ? draft->groups[index - 1] : (GroupDraft){0};
   int body_count = own.body_end - before.body_end, count = own.assignment_end - before.assignment_end;
   if (!array_reserve_more(&world->memory, plan->slot_bodies, body_count)) return false;
@@ -219,7 +219,7 @@ static int count_overflow(const r2_world *world) {
   return count;
 }
 
-static void lay_out_draft(const r2_world *world, Draft *draft, BumpAllocator *bump) {
+static void lay_out_draft(const r2_world *world, PlanDraft *draft, BumpAllocator *bump) {
   int nodes = world->awake.count;
   draft->node_bodies = BUMP_ALLOCATE(bump, int, nodes);
   draft->parents = BUMP_ALLOCATE(bump, int, nodes);
@@ -249,7 +249,7 @@ static bool clear_plan(r2_world *world, Plan *plan) {
 
 r2_status r2i_make_plan(r2_world *world, Solver *solver) {
   Plan *plan = &solver->plan;
-  Draft draft = {.overflow_count = count_overflow(world)};
+  PlanDraft draft = {.overflow_count = count_overflow(world)};
   BumpAllocator bump = {0};
   lay_out_draft(world, &draft, &bump);
   bump = (BumpAllocator){r2i_arena(world, solver, bump.size), 0};

@@ -16,7 +16,7 @@ typedef struct GroupDraft {
 } GroupDraft;
 
 /* It lives in the arena. A node is a place in the list of awake dynamic bodies. */
-typedef struct Draft {
+typedef struct PlanDraft {
   int node_count, group_count, overflow_count;
   int *node_bodies, *parents, *weights, *node_groups;
   uint8_t *extra_substeps; /* by node */
@@ -27,7 +27,7 @@ typedef struct Draft {
   SortEntry *entries, *spare_entries; /* for the overflow */
   int *levels;                        /* by slot */
   int *cursors;                       /* by place */
-} Draft;
+} PlanDraft;
 
 static inline int contact_kind(unsigned flags) {
   return flags & CONTACT_RICH ? BUNDLE_RICH : flags & CONTACT_TWO_POINTS ? BUNDLE_TWO_POINTS : BUNDLE_ONE_POINT;
@@ -42,7 +42,7 @@ static inline int affordable_extra_substeps(const r2_world *world, int wanted, i
 }
 
 /* Fills the draft's groups, bodies and assignments, and the plan's kinematic list. */
-void r2i_draft_groups(r2_world *world, Plan *plan, Draft *draft);
+void r2i_draft_groups(r2_world *world, Plan *plan, PlanDraft *draft);
 r2_status r2i_make_plan(r2_world *world, Solver *solver);
 
 /* What r2i_measure_crowding needs of the arena. */

@@ -72,15 +72,15 @@ static inline InitialPose initial_pose_of(const Body *body) {
   return (InitialPose){body->center, to_origin, scaled, body->angle, body->type == R2_STATIC};
 }
 
-/* A spring as a soft constraint (Erin Catto, "Solver2D"): the impulse changes by
-   -mass * mass_scale * (speed + bias_rate * error) - impulse_scale * impulse. */
+/* A spring as a soft constraint (Erin Catto, "Solver2D"): a visit replaces the accumulated impulse p by
+   mass_scale * (p - mass * (speed + bias_rate * error)). */
 typedef struct Softness {
-  float bias_rate, mass_scale, impulse_scale;
+  float bias_rate, mass_scale;
 } Softness;
 
 static inline Softness softness_of(double hertz, double damping_ratio, double substep) {
   double omega = 2 * PI * hertz, drag = 2 * damping_ratio + substep * omega, stiffness = substep * omega * drag;
-  return (Softness){(float)(omega / drag), (float)(stiffness / (1 + stiffness)), (float)(1 / (1 + stiffness))};
+  return (Softness){(float)(omega / drag), (float)(stiffness / (1 + stiffness))};
 }
 
 /* A fluid or a field as the step finds it. Its body may be moved by another group meanwhile. */
@@ -133,7 +133,7 @@ typedef struct Workspace {
   ZoneSlot *zone_slots;       /* only with zones */
   Lanes *rows;
   float substep, inverse_substep;
-  float warm_start_share; /* of the forces that the last step left: see r2i_solve */
+  float warm_start_share; /* of the forces that the last step left: see warm_start_share in solver.c */
   int substep_index;
   bool has_rewound;     /* in this substep */
   double contact_hertz; /* between dynamic bodies; twice that against others */

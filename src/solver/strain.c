@@ -19,8 +19,7 @@ ExpectedLoad r2i_expected_load(const r2_world *world, const StrainScale *scale, 
   ExpectedLoad load = {.is_blow = !is_same_velocity(a, pair[0]->velocity) || !is_same_velocity(b, pair[1]->velocity)};
   bool meets = meets_within(closing, scale->dt);
   float rate = scale->stopping_rate;
-  load.is_impact = meets && closing.speed > scale->bounce_threshold;
-  if (load.is_impact && (tag_at(world, contact)->flags & CONTACT_BOUNCY)) {
+  if (meets && closing.speed > scale->bounce_threshold && (tag_at(world, contact)->flags & CONTACT_BOUNCY)) {
     float restitution = (float)contact_restitution(world, contact);
     rate += restitution * restitution * BOUNCE_STRAIN / (scale->per_acceleration * closing.speed);
   }

@@ -108,8 +108,8 @@ static inline double joint_extent(const r2_world *world, const Joint *joint) {
 }
 
 /* A kinematic body that runs into something during a step only carries it along; their contact makes the impact in the
-   next step. The body may have slowed by then, as it does after move_to, so that impact goes by its last velocity too.
- */
+   next step. The body may have slowed by then, as it does after move_to, so that impact goes by its last
+   velocity too. */
 static inline Velocity striking_velocity(const r2_world *world, int contact, int side) {
   const Body *body = body_at(world, link_at(world, contact)->bodies[side]);
   if (body->type != R2_KINEMATIC || (body->flags & BODY_CHARACTER) || (tag_at(world, contact)->flags & CONTACT_BEGUN))
@@ -135,7 +135,6 @@ static inline bool may_expect_strain(const StrainScale *scale, const Body *a, co
 /* The force that a contact is about to put on each of its bodies: the other's weight, and what stops their approach. */
 typedef struct ExpectedLoad {
   float forces[2];
-  bool is_impact;
   bool is_blow; /* it comes from a kinematic body that has slowed since: see striking_velocity */
 } ExpectedLoad;
 

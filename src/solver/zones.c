@@ -31,7 +31,7 @@ static bool feels_field(const r2_world *world, const Body *body, const Collider 
 }
 
 /* How far a body's centre can get in a step, as seen from something with that velocity. */
-static double travel_of(const r2_world *world, const Body *body, Velocity other, double dt) {
+static double max_distance_in_step(const r2_world *world, const Body *body, Velocity other, double dt) {
   return 2 * dt * (fabsf(body->velocity.x - other.x) + fabsf(body->velocity.y - other.y)) +
          world->settings.tolerances.margin;
 }
@@ -57,7 +57,7 @@ static bool visit_zone(void *context, int proxy) {
   if (!aabbs_overlap(search->around, placed->bounds))
     return true; /* boxes depend on their history, and this does not */
   Vec local = to_local(placed->frame, body->center);
-  double reach = body->extent + travel_of(world, body, placed->velocity, search->solver->dt);
+  double reach = body->extent + max_distance_in_step(world, body, placed->velocity, search->solver->dt);
   search->lacks_memory |= !array_reserve_more(&world->memory, zones->visits, 1);
   if (search->lacks_memory) return false;
   DepthSearch depth = {collider->shape, local, reach};
@@ -95,7 +95,7 @@ r2_status r2i_prepare_zones(r2_world *world, Solver *solver) {
     const Body *body = search.body = body_at(world, world->awake.items[i]);
     search.first_visit = zones->visits.count;
     search.around = aabb_grown((r2_aabb){body->center, body->center},
-                               body->extent + travel_of(world, body, (Velocity){0}, solver->dt));
+                               body->extent + max_distance_in_step(world, body, (Velocity){0}, solver->dt));
     if (is_dynamic(body) && !(body->flags & BODY_CHARACTER))
       r2i_proxies_in_box(world, 1U << TREE_SENSORS, box_around(search.around), visit_zone, &search);
     array_push(zones->visit_ends, zones->visits.count);

@@ -24,8 +24,8 @@ enum JointTrait {
   JOINT_COMMON_PARTS = R2_JOINT_BREAK_FORCE | R2_JOINT_BREAK_TORQUE /* every type has these too */
 };
 
-/* ROW(its r2_joint_type, its name in Lua and in solver/joints/NAME_kernel.c, its traits), in the enumeration's order.
- */
+/* ROW(its r2_joint_type, its name in Lua and in solver/joints/NAME_kernel.c, its traits), in the
+   enumeration's order. */
 #define FOR_EACH_JOINT_TYPE(ROW) \
   ROW(R2_REVOLUTE, revolute, JOINT_PINNED | JOINT_REFERENCE_ANGLE | JOINT_ANGLE | JOINT_DRIVES) \
   ROW(R2_PRISMATIC, prismatic, JOINT_PINNED | JOINT_REFERENCE_ANGLE | JOINT_AXIS | JOINT_TRANSLATION | JOINT_DRIVES) \

@@ -40,10 +40,9 @@ static void finish_flight(r2_world *world, double dt) {
     mass += body->mass;
   }
   Vec shift = vec_scale(impulse, dt * (substeps - 1) / (2 * substeps * mass));
-  Vec farthest = vec(R2_MAX_COORDINATE, R2_MAX_COORDINATE);
   for (int i = 0; i < island->count; i++) {
     const Body *body = body_at(world, island->items[i]);
-    Vec origin = vec_max(vec_neg(farthest), vec_min(vec_add(body->origin, shift), farthest));
+    Vec origin = within_world(vec_add(body->origin, shift));
     if (body->colors != 0) r2i_place_body(world, island->items[i], (r2_pose){origin, body->angle});
   }
 }

@@ -6,7 +6,7 @@ static bool is_sleep_candidate(const Body *body) { return body->sleep_time >= SL
 
 /* Whether a conveyor moves it, however slowly. One that is held back by something does not count. */
 static bool is_conveyed(const r2_world *world, const Body *body) {
-  double speed = vec_length(vec(body->velocity.x, body->velocity.y)) + fabsf(body->velocity.angular) * body->extent;
+  double speed = vec_length(linear_velocity(body)) + fabsf(body->velocity.angular) * body->extent;
   FOR_EACH_CONTACT(world, body, edge) {
     int contact = edge_owner(edge);
     if (!(tag_at(world, contact)->flags & CONTACT_RICH) || rows_at(world, contact)->impulse == 0) continue;
@@ -21,7 +21,7 @@ static bool is_conveyed(const r2_world *world, const Body *body) {
 
 /* Whether the island is slow only for now, as at the top of a throw or the start of a gentle slope. A steady
    acceleration a can keep a body within the sleep speed v for no longer than 2 v / a. So an island that has been slow
-   for longer than that only trembles. */
+   for twice that long only trembles. */
 static bool is_out_of_balance(const r2_world *world, double dt) {
   double change = 0, slow_time = DBL_MAX, sleep_speed = world->settings.tolerances.sleep_speed;
   for (int i = 0; i < world->traversal.count; i++) {
@@ -44,16 +44,16 @@ static bool is_island_driven(const r2_world *world) {
   return r2i_island_has_running_motor(world);
 }
 
-static void stir_moving_zones(r2_world *world) {
+static void wake_visitors_of_moving_zones(r2_world *world) {
   for (int i = 0; i < world->rules.zones.count; i++) {
     int collider = world->rules.zones.items[i].collider, slot = collider_at(world, collider)->body;
     const Body *body = body_at(world, slot);
-    if (is_awake(body) && body->sleep_time == 0 && has_moved(body)) r2i_stir_zones(world, slot, collider);
+    if (is_awake(body) && body->sleep_time == 0 && has_moved(body)) r2i_wake_zone_visitors(world, slot, collider);
   }
 }
 
 void r2i_sleep_islands(r2_world *world, Solver *solver) {
-  stir_moving_zones(world);
+  wake_visitors_of_moving_zones(world);
   for (int i = 0; i < solver->plan.kinematic.count; i++) {
     int slot = solver->plan.kinematic.items[i];
     if (has_moved(body_at(world, slot))) r2i_wake_with_neighbours(world, slot);

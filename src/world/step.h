@@ -1,4 +1,4 @@
-/* The step, and the scratch that it holds for its phases between steps. No phase sees any but its own. */
+/* The step, and the scratch that it holds for its phases between steps. Each also borrows the solver's arena. */
 #pragma once
 
 #include "contact/broad_phase.h"

@@ -6,7 +6,7 @@
 enum { MAX_DUE_STEPS = 8 };
 
 /* In seconds. A shorter step counts as none: dividing by it would overflow the solver's floats. */
-#define SHORTEST_DT 1e-9
+#define MIN_DT 1e-9
 /* As a share of a step. Frames that add up to a step, but for rounding, make it due. */
 #define TIME_ROUNDING 1e-9
 
@@ -15,7 +15,7 @@ r2_status r2_world_step(r2_world *world, double dt) {
   REQUIRE_WORLD(world);
   TRY(check_range(&world->error, "dt", dt, 0, R2_MAX_DT));
   r2i_clear_events(world);
-  if (dt < SHORTEST_DT) return R2_OK;
+  if (dt < MIN_DT) return R2_OK;
   TRY(r2i_step(world, dt, 0));
   world->blend = 1;
   return R2_OK;

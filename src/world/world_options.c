@@ -2,7 +2,7 @@
 
 /* Its square must fit a float. */
 #define HIGHEST_MAX_SPEED 1e12
-#define SHORTEST_FIXED_DT 1e-6
+#define MIN_FIXED_DT 1e-6
 
 r2_vec r2_world_gravity(const r2_world *world) {
   if (!world) return (r2_vec){0};
@@ -62,7 +62,7 @@ static void set_speed_limit(r2_world *world, double *limit, double speed) {
   for (int slot = 0; is_lower && slot < world->bodies.count; slot++) {
     Body *body = body_at(world, slot);
     if (!body->identity.key || !is_moving(body)) continue;
-    body->velocity = limited_velocity(world, vec(body->velocity.x, body->velocity.y), body->velocity.angular);
+    body->velocity = limited_velocity(world, linear_velocity(body), body->velocity.angular);
   }
 }
 
@@ -118,7 +118,7 @@ r2_status r2_world_set_push_speed(r2_world *world, double speed) {
 r2_status r2_world_set_fixed_dt(r2_world *world, double dt) {
   IN_STANDARD_MODE(r2_world_set_fixed_dt(world, dt));
   REQUIRE_WORLD(world);
-  TRY(check_range(&world->error, "fixed_dt", dt, SHORTEST_FIXED_DT, R2_MAX_DT));
+  TRY(check_range(&world->error, "fixed_dt", dt, MIN_FIXED_DT, R2_MAX_DT));
   world->settings.fixed_dt = dt;
   return R2_OK;
 }

@@ -4,8 +4,8 @@
 #include "model/joint_geometry.h"
 #include "solver/direct/direct.h"
 
-/* A cluster may have so many loops, and so many bodies, plus each budget divided by its island's crowding. A denser or
-   larger one would take milliseconds, so its least strained bodies are left out until it fits. */
+/* A cluster may have MIN_LOOPS + LOOP_BUDGET / (1 + crowding) loops, and MIN_BODIES + BODY_BUDGET / crowding bodies. A
+   denser or larger one would take milliseconds, so its least strained bodies are left out until it fits. */
 enum { MIN_LOOPS = 12, LOOP_BUDGET = 600, MIN_BODIES = 24, BODY_BUDGET = 3000 };
 
 typedef struct Builder {
@@ -83,7 +83,7 @@ static bool is_affordable(const Component *component, int bodies) {
 }
 
 /* Unlists the component, and leaves out the bodies whose need is within twice the least. Returns false, with nothing
- * done, if all are essential. */
+   done, if all are essential. */
 static bool thin_out(Builder *builder, const Component *component) {
   Clusters *clusters = builder->clusters;
   float least = FLT_MAX;

@@ -10,21 +10,17 @@
 
 #include <string.h>
 
-/* As shares of the tolerated strain. A direct constraint starts a search from the first, so that it does not go to and
-   fro. A load is followed down to the second. */
+/* As shares of the tolerated strain. A direct constraint starts a search from KEEPING_SHARE, so that it does not go
+   to and fro. A load is followed down to FOLLOWED_SHARE. */
 #define KEEPING_SHARE 0.4F
 #define FOLLOWED_SHARE 0.125F
 /* The cosine within which one contact is behind another. */
 #define BEHIND 0.3F
 /* In strains: the most that a motor's strength counts for. */
 #define MAX_MOTOR_STRAIN 64.0F
-/* In m/s^2: what a heavy body is expected to pull at its joints with, where gravity is less. */
-#define TYPICAL_GRAVITY 10
 
 /* A load that reaches a body with more contacts is spread too thin to follow. */
 enum { MAX_FOLLOWED_CONTACTS = 32 };
-/* The budget for a storm of impacts: each so many in a step add one tolerance, so that only the hardest are helped. */
-enum { IMPACTS_PER_DEMAND = 1 };
 
 /* How a constraint takes a load. */
 typedef struct Bearing {
@@ -208,16 +204,17 @@ static bool open_search(LoadSearch *search, Solver *solver) {
   return true;
 }
 
-/* Returns whether the expected forces alone are more than is tolerated. */
-static bool start_from(LoadSearch *search, Solver *solver, int constraint, const float expected[2], bool is_enough) {
+/* Returns whether the expected forces alone are more than is tolerated. `must_choose` takes both bodies, whatever the
+   strain. */
+static bool start_from(LoadSearch *search, Solver *solver, int constraint, const float expected[2], bool must_choose) {
   Bearing bearing = bearing_of(search, constraint);
   const Joint *joint = joint_of(search->world, constraint);
   bool was_direct = joint ? joint->was_direct : tag_at(search->world, constraint)->flags & CONTACT_WAS_DIRECT;
   float threshold = bearing.tolerated * (was_direct ? KEEPING_SHARE : search->demand);
   float expected_strain = max_f(expected[0], expected[1]) * bearing.strain_per_force;
   bool is_expected = expected_strain > bearing.tolerated, is_loaded = bearing.strain > threshold;
-  if (!(expected_strain > threshold || is_loaded || is_enough) || !open_search(search, solver)) return is_expected;
-  if (is_enough || (is_loaded && joint)) choose_ends(search, constraint, 1);
+  if (!(expected_strain > threshold || is_loaded || must_choose) || !open_search(search, solver)) return is_expected;
+  if (must_choose || (is_loaded && joint)) choose_ends(search, constraint, 1);
   for (int side = 0; side < 2; side++) start_load(search, 2 * constraint + side, expected[side], is_loaded);
   return is_expected;
 }
@@ -239,7 +236,7 @@ static bool start_from_joint(LoadSearch *search, Solver *solver, int constraint)
   const r2_world *world = search->world;
   const Joint *joint = joint_of(world, constraint);
   const Body *ends[2] = {end_of(world, constraint, 0), end_of(world, constraint, 1)};
-  double gravity = max_d(vec_length(world->settings.gravity), TYPICAL_GRAVITY * world->settings.units_per_meter);
+  double gravity = nominal_gravity(world);
   double unit_force = 1 / ((ends[0]->inverse_mass + ends[1]->inverse_mass) * search->scale.per_acceleration);
   double drive = joint->type == R2_GEAR                ? DBL_MAX
                  : joint_has(joint->type, JOINT_ANGLE) ? joint->motor.max_effort / joint_extent(world, joint)
@@ -288,8 +285,8 @@ r2_status r2i_choose_bodies(r2_world *world, Solver *solver, Choice *choice) {
   clusters->chosen.count = clusters->queue.count = clusters->spent_marks.count = 0;
   FOR_EACH_UNUSUAL_CONTACT(world, contact, CONTACT_STRAINED, 0) {
     spend_mark(&search, contact);
-    if (!(tag_at(world, contact)->flags & CONTACT_WAS_DIRECT) && is_closing_fast(&search, contact))
-      search.demand += 1.0F / IMPACTS_PER_DEMAND;
+    /* Each new impact raises the threshold by one tolerance, so among many only the hardest are helped. */
+    if (!(tag_at(world, contact)->flags & CONTACT_WAS_DIRECT) && is_closing_fast(&search, contact)) search.demand += 1;
   }
   for (int i = 0, count = clusters->spent_marks.count; i < count; i++) {
     int contact = clusters->spent_marks.items[i];

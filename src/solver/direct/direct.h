@@ -54,7 +54,7 @@ void r2i_prepare_joint_rows(const Workspace *workspace, Cluster *cluster, int jo
 void r2i_update_contact_rows(const Workspace *workspace, Cluster *cluster);
 void r2i_update_joint_rows(const Workspace *workspace, Cluster *cluster);
 /* From the rows' loads, or their impulses in the last solve: the damping that stands for geometric stiffness. Returns
- * whether any has more than doubled, so that the solve must be repeated. */
+   whether any has more than doubled, so that the solve must be repeated. */
 bool r2i_stiffen_joints(const Workspace *workspace, Cluster *cluster, bool for_last_solve);
 /* For the cluster's velocities plus its changes. */
 void r2i_find_joint_curls(const Workspace *workspace, Cluster *cluster);

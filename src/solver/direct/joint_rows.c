@@ -1,5 +1,5 @@
-/* Joints as rows of the direct solver: locks, limits, motors and springs along their axes, as the table of kinds says.
- */
+/* Joints as rows of the direct solver: locks, limits, motors and springs along their axes, as the table of
+   kinds says. */
 #include "base/trig.h"
 #include "solver/direct/joint_axes.h"
 #include "solver/motors.h"

@@ -5,9 +5,9 @@
 
 #include <string.h>
 
-/* Friction's bounds follow the normal impulses for the first number of solves, and are then held, which leaves a convex
-   problem. Pivoting every row at once can cycle even so. After the second number only the first wrong row pivots
-   (Murty's rule), which is surer but slow. It is given up after the third. */
+/* Friction's bounds follow the normal impulses for MAX_FRICTION_SOLVES, and are then held, which leaves a convex
+   problem. Pivoting every row at once can cycle even so. After MAX_BLOCK_SOLVES only the first wrong row pivots
+   (Murty's rule), which is surer but slow. It is given up after MAX_SOLVES. */
 enum { MAX_FRICTION_SOLVES = 4, MAX_BLOCK_SOLVES = 8, MAX_SOLVES = 24 };
 /* Further solves are taken from the cluster's budget. */
 enum { FREE_SOLVES = 3, FALLBACK_PASSES = 4 };

@@ -34,7 +34,7 @@
 #define CORRECTION_RATE 0.25
 
 /* The budget of a step for rounds of impacts and for slow pivoting, in rows and blocks solved: about half a
- * millisecond. */
+   millisecond. */
 #define SPARE_WORK 16384.0
 /* A crowded island keeps asking, so its budget is less: half at this crowding. */
 #define HALVING_CROWDING 16
@@ -137,7 +137,7 @@ static void begin_substep(const Workspace *workspace, Cluster *cluster) {
   }
 }
 
-/* Across a gap, a stop allows just the speed that closes it. */
+/* At a positive separation, a stop allows just the speed that closes it. */
 static double closing_target(const Workspace *workspace, const DirectRow *row) {
   return row->kind == ROW_STOP && row->position > 0 ? -row->position * workspace->inverse_substep : 0;
 }

@@ -14,7 +14,7 @@ typedef struct Rows {
 KERNEL_PART void prepare_lane(Rows *rows, const Source *source) {
   const Joint *joint = source->joint;
   set_lane(&rows->length, source->lane, joint->length);
-  set_lane(&rows->rigid, source->lane, !(joint->parts & ANY_DRIVE));
+  set_lane(&rows->rigid, source->lane, !(joint->parts & JOINT_DRIVES));
   prepare_limit(&rows->drive.limit, source, joint->length);
   prepare_motor(&rows->drive.motor, source);
   prepare_spring(&rows->drive.spring, source, summed_inverse_mass(source), joint->length, joint->length);

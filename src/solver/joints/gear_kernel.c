@@ -1,5 +1,5 @@
 /* A gear: b turns `ratio` times as far as a. One that ties two joints has up to four bodies, and is always left to the
- * direct solver. */
+   direct solver. */
 #include "solver/joints/prepare.h"
 
 #define JOINT_KERNEL r2i_gear

@@ -33,9 +33,9 @@ typedef struct CurrentPose {
 /* What all joints share in a pass. */
 typedef struct StepContext {
   Wide substep, inverse_substep;
-  Wide bias_rate, mass_scale, impulse_scale; /* of the joints' Softness */
-  Wide push_speed;                           /* the fastest that an error is undone */
-  bool biased;                               /* errors are corrected softly; otherwise velocities are held rigidly */
+  Wide bias_rate, mass_scale; /* of the joints' Softness */
+  Wide push_speed;            /* the fastest that an error is undone */
+  bool biased;                /* errors are corrected softly; otherwise velocities are held rigidly */
 } StepContext;
 
 KERNEL_PART Pair at_rest(Pair pair) {

@@ -6,10 +6,10 @@
      DRIVE_PARTS                       the parts of the Drive that it has whatever its options are
      Rows                              with the members `common` and `drive`
      prepare_lane(rows, source)        fills one lane of what is its own
-     aim(rows, pair, pose)           finds its rows for the current pose
+     aim(rows, pair, pose)             finds its rows for the current pose
      given(rows)                       its whole Push in this substep, along those rows
-     solve(rows, context, pair)
-     settle(rows, reach)  ends the step, and returns its error as a distance */
+     solve(rows, context, pair)        one visit, biased or relaxing
+     settle(rows, reach)               ends the step, and returns its error as a distance */
 #pragma once
 
 typedef struct Block {
@@ -36,7 +36,7 @@ KERNEL_PART StepContext step_context_of(const Workspace *work, bool biased) {
                        w_all(work->inverse_substep),
                        w_all(softness.bias_rate),
                        w_all(softness.mass_scale),
-                       w_all(softness.impulse_scale),
+
                        w_all(work->world->settings.tolerances.push_speed),
                        biased};
 }
@@ -108,7 +108,7 @@ ALWAYS_INLINE void prepare_common(Common *common, const Source *source) {
 KERNEL_PART void prepare_lanes(const Workspace *work, const Bundle *bundle, Rows *rows) {
   const Joint *joints = work->world->joints.items;
   unsigned parts = DRIVE_PARTS;
-  for (int lane = 0; lane < LANES; lane++) parts |= joints[bundle->members[lane]].parts & ANY_DRIVE;
+  for (int lane = 0; lane < LANES; lane++) parts |= joints[bundle->members[lane]].parts & JOINT_DRIVES;
   rows->common.parts = parts;
   for (int lane = 0; lane < LANES; lane++) {
     const Joint *joint = &joints[bundle->members[lane]];

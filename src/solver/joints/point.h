@@ -70,8 +70,8 @@ KERNEL_PART void change_point_impulse(Pair *pair, const Point *point, Wide locks
   locks[1] = wanted.y;
 }
 
-/* As soft_impulse in row.h, for two directions. `wanted` leaves the point a velocity, which is held to the push speed.
- */
+/* As soft_impulse in row.h, for two directions. `wanted` leaves the point a velocity, which is held to the
+   push speed. */
 KERNEL_PART WideVec held_to_push_speed(const StepContext *context, const Pair *pair, const Point *point, WideVec halt,
                                        WideVec wanted) {
   Pair tested = at_rest(*pair);
