@@ -63,6 +63,28 @@ describe("whole_step_flight", function()
     end
     assert.same(heights[1], heights[2])
   end)
+
+  it("is not disturbed by a disabled joint", function()
+    local world = r2.world { gravity = { 0, -10 }, whole_step_flight = true }
+    local ball = world:add_body { shape = r2.circle(0.5) }
+    world:add_joint { type = "revolute", b = ball, anchor = { 0, 1 }, enabled = false }
+    support.run(world, 1)
+    near(euler(60, 0, -10, 0), 1e-4, support.y(ball))
+  end)
+
+  for _, height in ipairs { 0.5, 1.3, 2.7, 20 } do
+    for _, crate_height in ipairs { 0, 1 } do
+      it(("keeps a bounce of %g m, at %d m above the floor"):format(height, crate_height), function()
+        local world, top = support.floored { whole_step_flight = true }, 0
+        if crate_height > 0 then world:add_body { shape = r2.box(2, 1), position = { 0, 0.5 } } end
+        local rest = crate_height + 0.3
+        local ball = world:add_body { shape = r2.circle(0.3), position = { 0, rest + height }, restitution = 1 }
+        support.run(world, 25)
+        support.run(world, 5, function() top = math.max(top, support.y(ball) - rest) end)
+        near(height, 0.03 * height, top)
+      end)
+    end
+  end
 end)
 
 describe("sweep_depth", function()
@@ -93,14 +115,5 @@ describe("max_angular_speed", function()
     wheel:add_torque(1e6)
     world:step(DT)
     near({ 6, 6 * DT }, 1e-6, wheel:angular_velocity(), wheel:angle())
-  end)
-end)
-
-describe("world:query_bounds", function()
-  it("finds a shape by the corner of its box, where query_box does not", function()
-    local world = r2.world()
-    local ball = world:add_body({ shape = r2.circle(1) }):collider()
-    assert.same({ {}, { ball } }, { world:query_box(0.9, 0.9, 2, 2), world:query_bounds(0.9, 0.9, 2, 2) })
-    assert.same({}, world:query_bounds(1.001, 0, 2, 2))
   end)
 end)

@@ -43,7 +43,7 @@ Backing r2i_backing_of(const r2_world *world, const Body *body, Vec direction) {
   Backing backing = {0};
   for (int length = 0, point_contacts = 0; length < MAX_ROW && point_contacts < MAX_POINT_CONTACTS; length++) {
     backing.mass += body->mass;
-    backing.is_jointed |= body->first_joint != NONE;
+    backing.is_jointed |= has_enabled_joint(world, body);
     int edge = next_in_row(world, body, direction, &backing.is_walled);
     if (edge == NONE || backing.is_walled) break;
     point_contacts += point_count(*tag_at(world, edge_owner(edge))) == 1;

@@ -61,7 +61,8 @@ static void remember(r2_world *world, Character *record, const Mover *mover, con
     has_work |= kind != SURFACE_GROUND && is_dynamic(obstacle_body(mover, &hit->obstacle));
     if (is_dynamic(body)) r2i_absorb_move(world, record, hit, motion);
   }
-  has_work |= is_dynamic(body) && body->first_joint != NONE && !vec_equal(level_part(mover, motion), vec(0, 0));
+  has_work |=
+      is_dynamic(body) && has_enabled_joint(mover->world, body) && !vec_equal(level_part(mover, motion), vec(0, 0));
   if (has_work) r2i_wake(world, record->body);
   record->crusher = around->crusher;
   if (is_awake(body)) record->intent = vec_add(record->intent, motion);

@@ -69,7 +69,7 @@ static void try_pressing(void *context, const Obstacle *obstacle) {
 static bool may_push(const r2_world *world, const Character *record) {
   bool is_blocked = record->surfaces[SURFACE_WALL].key || record->surfaces[SURFACE_CEILING].key;
   const Body *body = body_at(world, record->body);
-  return (is_blocked || record->push > 0 || (is_dynamic(body) && body->first_joint != NONE)) &&
+  return (is_blocked || record->push > 0 || (is_dynamic(body) && has_enabled_joint(world, body))) &&
          record->push_force > 0 && !vec_equal(record->intent, vec(0, 0));
 }
 

@@ -31,7 +31,7 @@ static void take_back_forces(const Sweep *sweep, Body *body, double lost_share) 
   Vec gain = vec(now.x - before.x, now.y - before.y);
   Vec fall = vec_scale(world->settings.gravity, body->gravity_scale * sweep->solver->dt);
   /* What joints did to it stays, so it gives back only as much of the fall as they allowed. */
-  bool is_jointed = body->first_joint != NONE;
+  bool is_jointed = has_enabled_joint(sweep->world, body);
   if (has_bounced)
     gain = fall;
   else if (is_jointed)
@@ -131,7 +131,7 @@ static Vec stop_at_hit(const Sweep *sweep, Body *body, PathSegment *segment, con
   stay_with_obstacle(sweep->world, segment, hit, touch.fraction);
   if (earlier_stops == 0) take_back_forces(sweep, body, 1 - segment->start);
   /* What a moving obstacle carries along has lost no time. */
-  if (earlier_stops == 0 && body->first_joint != NONE && !path_moves(&hit->pair.other_path))
+  if (earlier_stops == 0 && has_enabled_joint(sweep->world, body) && !path_moves(&hit->pair.other_path))
     array_push(sweep->sweeper->jointed_stops, (TimedBody){(float)segment->start, body_slot(body)});
   if (earlier_stops + 1 == MAX_STOPS_FOR_DYNAMIC) segment->meets_dynamic = false;
   if (is_dynamic(struck_body(sweep->world, hit))) return vec(0, 0);

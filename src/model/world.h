@@ -231,6 +231,23 @@ static inline int across_joint(const r2_world *world, int edge) {
   return joint_at(world, edge_owner(edge))->bodies[!edge_side(edge)];
 }
 
+static inline bool has_enabled_joint(const r2_world *world, const Body *body) {
+  FOR_EACH_JOINT(world, body, edge) {
+    if (!joint_at(world, edge_owner(edge))->is_disabled) return true;
+  }
+  return false;
+}
+
+/* Whether `whole_step_flight` moves it: it has no enabled joint, and no contact that bears a load. */
+static inline bool is_in_flight(const r2_world *world, const Body *body) {
+  if (!world->settings.whole_step_flight || has_enabled_joint(world, body)) return false;
+  FOR_EACH_CONTACT(world, body, edge) {
+    const float *forces = rows_at(world, edge_owner(edge))->normal_forces;
+    if (forces[0] + forces[1] > 0 && !(tag_at(world, edge_owner(edge))->flags & CONTACT_UNSOLVED)) return false;
+  }
+  return true;
+}
+
 /* The collider at the far end of an edge. */
 static inline int across_overlap(const r2_world *world, int edge) {
   return overlap_at(world, edge_owner(edge))->colliders[!edge_side(edge)];

@@ -181,10 +181,13 @@ static void start_move(Body *body, Velocity velocity, double angle) {
   body->angle = clamp_d(angle, -R2_MAX_COORDINATE, R2_MAX_COORDINATE);
 }
 
-/* For a body that no constraint holds. Jointed ones fly together: see world/flight.c. */
-static Quad whole_step_delta(const Workspace *workspace, Quad velocity) {
-  float dt = (float)workspace->solver->dt;
-  return (Quad){velocity.x * dt, velocity.y * dt, velocity.angular * dt, 0};
+/* Adds what one whole step would move it beyond the substeps. See world/flight.c, which does so for jointed bodies. */
+static void add_flight(const Workspace *workspace, int slot, Quad *delta_position) {
+  Quad gain = workspace->velocity_deltas[slot];
+  float time = 0.5F * (float)(workspace->group->substeps - 1) * (float)workspace->solver->dt;
+  delta_position->x += gain.x * time;
+  delta_position->y += gain.y * time;
+  delta_position->angular += gain.angular * time;
 }
 
 /* A refit reads a body's proxy, and then that one's piece. Each is fetched a batch before the next is needed. */
@@ -217,8 +220,7 @@ void KERNEL(r2i_store_bodies)(void *context, int begin, int end, int worker) {
       Body *body = body_at(world, workspace->slot_bodies[first + i]);
       prefetch_ahead(workspace, first + i);
       prefetch_for_refit(workspace, first + i);
-      if (world->settings.whole_step_flight && body->colors == 0)
-        delta_positions[i] = whole_step_delta(workspace, velocities[i]);
+      if (is_in_flight(world, body)) add_flight(workspace, first + i, &delta_positions[i]);
       start_move(body, limited_velocity(world, vec(velocities[i].x, velocities[i].y), velocities[i].angular),
                  body->angle + clamp_d(delta_positions[i].angular, -widest, widest));
       angles[i] = body->angle;

@@ -124,7 +124,7 @@ static void set_extra_substeps(r2_world *world, Body *body, int wanted) {
 /* A rigid cluster amid yielding neighbours would never come to rest. So it is kept for loads far beyond what the extra
    substeps bear, and for joints, which those do not stiffen. */
 static float crowding_of_substeps(const r2_world *world, const IslandNode *island, const Body *body) {
-  if (body->extra_substeps == 0 || body->first_joint != NONE) return 0;
+  if (body->extra_substeps == 0 || has_enabled_joint(world, body)) return 0;
   float factor = 1 + (float)body->extra_substeps / (float)world->settings.substeps;
   return CROWDING_PER_STIFFNESS * density_of(island) * (factor * factor - 1);
 }

@@ -81,7 +81,7 @@ static ImpactRow normal_row(const Workspace *workspace, int contact, int point) 
 
 typedef struct PairImpact {
   ImpactRow rows[2];
-  int count;
+  int contact, count;
   float time; /* from the start of the substep; negative where the overlap has begun already */
 } PairImpact;
 
@@ -103,11 +103,25 @@ static bool open_impact(const Workspace *workspace, int contact, PairImpact *imp
   /* Overlap under a load is not the trace of an impact that has been missed. */
   const float *forces = rows_at(world, contact)->normal_forces;
   impact->time = max_f(impact->time, forces[0] + forces[1] > 0 ? 0 : -(float)workspace->solver->dt);
+  impact->contact = contact;
   impact->count = 0;
   for (int point = 0; point < count; point++)
     if (impact->rows[point].separation - approach[point] * impact->time < world->settings.tolerances.slop)
       impact->rows[impact->count++] = impact->rows[point];
   return impact->count > 0;
+}
+
+float r2i_flight_lag(const Workspace *workspace, int contact) {
+  const r2_world *world = workspace->world;
+  const ContactRows *rows = rows_at(world, contact);
+  float gain = 0;
+  for (int side = 0; side < 2 && world->settings.whole_step_flight; side++) {
+    int body = link_at(world, contact)->bodies[side], slot = workspace->solver->plan.slots.items[body];
+    if (slot < 0 || !is_in_flight(world, body_at(world, body))) continue;
+    Quad delta = workspace->velocity_deltas[slot];
+    gain += (side ? 1.0F : -1.0F) * (delta.x * rows->normal_x + delta.y * rows->normal_y);
+  }
+  return 0.5F * (float)(workspace->group->substeps - 1) * gain;
 }
 
 /* The impulses that just stop the approach: both points push, or else the one that does more by itself. */
@@ -116,7 +130,8 @@ static void stop_approach(const Workspace *workspace, const PairImpact *impact, 
   for (int i = 0; i < impact->count; i++) {
     const ImpactRow *row = &impact->rows[i];
     /* The integrator's velocities lag half a substep behind its positions. */
-    float lag = along(row, workspace->velocity_deltas) * (0.5F + impact->time * workspace->inverse_substep);
+    float lag = along(row, workspace->velocity_deltas) * (0.5F + impact->time * workspace->inverse_substep) +
+                r2i_flight_lag(workspace, impact->contact);
     approach[i] = -(speed_of(workspace, row) + lag);
     own[i] = coupling(workspace, row, row);
   }

@@ -61,6 +61,10 @@ typedef struct Bounces {
   int count;
 } Bounces;
 
+/* Under `whole_step_flight`, the velocity of a body that flies to this contact lags half a step behind its position,
+   and not half a substep. This is the difference, as a speed along the normal. A bounce without it would lose height.
+ */
+float r2i_flight_lag(const Workspace *workspace, int contact);
 /* After PASS_PREPARE. */
 void r2i_find_bounces(const Workspace *workspace, Bounces *bounces);
 /* Before a substep: bounces what would meet during it. Returns whether anything did. */

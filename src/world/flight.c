@@ -4,16 +4,16 @@
 #include "world/flight.h"
 
 #include "model/body.h"
-#include "model/colors.h"
 
 /* Whether a contact or a joint ties it to something that is not dynamic. */
 static bool is_held(const r2_world *world, const Body *body) {
   FOR_EACH_CONTACT(world, body, edge) {
-    bool is_solved = tag_at(world, edge_owner(edge))->color != NO_COLOR;
+    bool is_solved = !(tag_at(world, edge_owner(edge))->flags & CONTACT_UNSOLVED);
     if (is_solved && !is_dynamic(body_at(world, across_contact(world, edge)))) return true;
   }
   FOR_EACH_JOINT(world, body, edge) {
     int other = across_joint(world, edge);
+    if (joint_at(world, edge_owner(edge))->is_disabled) continue;
     if (other == NONE || !is_dynamic(body_at(world, other))) return true;
   }
   return false;
@@ -43,7 +43,7 @@ static void finish_flight(r2_world *world, double dt) {
   for (int i = 0; i < island->count; i++) {
     const Body *body = body_at(world, island->items[i]);
     Vec origin = within_world(vec_add(body->origin, shift));
-    if (body->colors != 0) r2i_place_body(world, island->items[i], (r2_pose){origin, body->angle});
+    if (!is_in_flight(world, body)) r2i_place_body(world, island->items[i], (r2_pose){origin, body->angle});
   }
 }
 

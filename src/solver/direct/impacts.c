@@ -7,6 +7,7 @@
    the energy by the sum of impulse * (e - 1) * u / 2, which is never positive. That needs rows that are parting to be
    left out. Friction follows in the substep's own solve, bounded by these impulses too. */
 #include "solver/direct/direct.h"
+#include "solver/passes.h"
 
 /* Further rounds in a substep are taken from the cluster's budget. What is left then is stopped without a bounce. */
 enum { FREE_ROUNDS = 1, MAX_ROUNDS = 256 };
@@ -85,7 +86,8 @@ static bool find_time(Round *round) {
   return round->time < horizon;
 }
 
-static void pose_stop(const Round *round, DirectRow *row) {
+/* `contact` is NONE for a joint's limit. */
+static void pose_stop(const Round *round, DirectRow *row, int contact) {
   const Workspace *workspace = round->workspace;
   double gain = speed_gain(round, row), tolerance = 100 * round->cluster->speed_tolerance / row->unit;
   double position = row->position + (row->speed + gain) * round->time;
@@ -98,19 +100,22 @@ static void pose_stop(const Round *round, DirectRow *row) {
   if (-row->speed * row->unit <= workspace->solver->strain_scale.bounce_threshold) return;
   /* The integrator's velocities lag half a substep behind its positions. */
   double lag = round->keeps_time ? gain * (0.5 + round->time * workspace->inverse_substep) : 0;
+  if (round->keeps_time && row->restitution > 0) lag += r2i_flight_lag(workspace, contact);
   row->target = min_d(-row->restitution * (row->speed + lag) - lag, 2 * workspace->world->settings.max_speed);
 }
 
 static void pose_round(const Round *round) {
   Cluster *cluster = round->cluster;
+  const Member *contact = cluster->contacts, *end = contact + cluster->contact_count;
   for (DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++) {
+    if (contact < end && row == cluster->rows + contact->first_row + contact->row_count) contact++;
     r2i_bound_row(cluster, row);
     row->state = ROW_ACTIVE;
     row->target = row->kind == ROW_MOTOR ? row->wanted_speed : 0;
     row->preload = 0;
     if (row->kind == ROW_STOP) {
       row->weight = cluster->rigid_weight * row->unit * row->unit;
-      pose_stop(round, row);
+      pose_stop(round, row, contact < end ? contact->index : NONE);
     }
     if (row->kind == ROW_FRICTION || row->kind == ROW_SPRING || row->stiffness > 0) row->low = row->high = 0;
   }
