@@ -37,8 +37,11 @@ typedef r2_status Combination(const r2_shape *shape, const r2_shape *other, cons
 
 static int combine(lua_State *L, Combination *combination) {
   const Shape *self = check_self(L), *other = r2i_lua_test(L, 2, TYPE_SHAPE);
+  bool is_list = lua_istable(L, 2) && lua_rawlen(L, 2) > 0;
   /* With '.' for ':', the other shape passes for self. */
-  if (!other) r2i_lua_fail_value(L, 2, named("other"), "a shape, and the call must be made with ':'");
+  if (!other)
+    r2i_lua_fail_value(L, 2, named("other"),
+                       is_list ? "a shape, not a list of them" : "a shape, and the call must be made with ':'");
   no_more_arguments(L, 3);
   r2_transform transform = r2i_lua_read_transform(L, 3, "transform");
   r2_shape_list **parts = new_list_owner(L);

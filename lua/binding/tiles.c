@@ -170,6 +170,14 @@ static int tile(lua_State *L) {
   return r2i_lua_push_cell(L, &(Legend){.map = map}, value);
 }
 
+/* A value that fills a cell, for a map whose `solid` does not name `true`. */
+static double whole_cell(lua_State *L, const r2_tile_map *map) {
+  int kind = 0;
+  while (kind < map->kind_count && map->kinds[kind].shape) kind++;
+  if (kind == map->kind_count) r2i_lua_fail(L, "value is true, but the map's solid names no whole cell");
+  return map->kinds[kind].value;
+}
+
 static int set_tile(lua_State *L) {
   const Handle *self = check_self(L);
   fix_arguments(L, 4);
@@ -180,6 +188,7 @@ static int set_tile(lua_State *L) {
   Legend legend = type == LUA_TSTRING ? r2i_lua_legend_of(map) : (Legend){.map = map};
   lua_pushvalue(L, 4);
   double value = r2i_lua_pop_cell(L, &legend, (Place){.name = named("value")});
+  if (value == 0 && type == LUA_TBOOLEAN && lua_toboolean(L, 4)) value = whole_cell(L, &map);
   check_handle(L, self, r2_collider_set_tile(as_collider(L, self), row, column, value));
   return 0;
 }

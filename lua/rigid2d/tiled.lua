@@ -46,10 +46,15 @@ local tiled = {}
 local Level = {}
 Level.__index = Level
 
+local function check_self(level, method)
+  if getmetatable(level) ~= Level then error(("level:%s: self must be a level; call it with ':'"):format(method), 3) end
+end
+
 ---The first object of that name.
 ---@param name string
 ---@return rigid2d.tiled.Object?
 function Level:find(name)
+  check_self(self, "find")
   if type(name) ~= "string" then error("level:find: name must be a string, got " .. check.describe(name), 2) end
   for _, object in ipairs(self.objects) do
     if object.name == name then return object end
@@ -58,6 +63,7 @@ end
 
 ---Destroys its bodies. It is harmless twice.
 function Level:destroy()
+  check_self(self, "destroy")
   for _, body in ipairs(self.bodies) do
     body:destroy()
   end

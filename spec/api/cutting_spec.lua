@@ -391,6 +391,11 @@ describe("cutting", function()
     end
     fails(function() r2.outlines { across, down } end, "r2.outlines: there are over 2000000 edges")
   end)
+
+  it("says so when it is given a list of parts", function()
+    local box = r2.box(2, 2)
+    fails(function() box:subtract(box:subtract(r2.circle(0.5))) end, "a shape, not a list of them")
+  end)
 end)
 
 describe("shape:pieces and shape:holes", function()

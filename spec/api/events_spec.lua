@@ -108,6 +108,18 @@ describe("a begin", function()
     end)
     near(1, 1e-4, support.y(box))
   end)
+
+  it("gives no speed to a pair that begins as it parts, whatever else moves", function()
+    for _, has_lift in ipairs { false, true } do
+      local world = support.floored { gravity = { 0, 0 } }
+      world:add_body { shape = r2.box(1, 1), position = { 0, 0.3 }, velocity = { 0, 1 } }
+      if has_lift then
+        world:add_body { type = "kinematic", shape = r2.box(1, 1), position = { 9, 9 }, velocity = { 1, 0 } }
+      end
+      world:step(DT)
+      assert.equal(0, rows(world:events "begin")[1][7])
+    end
+  end)
 end)
 
 describe("an end", function()

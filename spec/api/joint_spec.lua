@@ -527,4 +527,24 @@ describe("joints in hard places", function()
       end
     end
   end)
+
+  it("takes a pulley's present length when it is enabled again", function()
+    local world = r2.world()
+    local a, b =
+      world:add_body { shape = r2.circle(0.5) }, world:add_body { shape = r2.circle(0.5), position = { 4, 0 } }
+    local pulley = world:add_joint {
+      type = "pulley",
+      a = a,
+      b = b,
+      anchor_a = { 0, 0 },
+      anchor_b = { 4, 0 },
+      ground_a = { 0, 5 },
+      ground_b = { 4, 5 },
+    }
+    pulley:set_enabled(false)
+    a:set_position(0, -3)
+    pulley:set_enabled(true)
+    run(world, 1)
+    near({ -3, 0 }, 1e-6, support.y(a), support.y(b))
+  end)
 end)

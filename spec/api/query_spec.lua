@@ -218,6 +218,29 @@ describe("a region query", function()
     fails(function() world:query_box(0, 0, 1, math.huge) end, "query_box", "opposite_corner")
     fails(function() world:query_shape(r2.circle(1), { angle = 0 / 0 }) end, "query_shape", "angle")
   end)
+
+  it("finds the bounds of a tile map's pieces, turned or not", function()
+    for _, angle in ipairs { 0, math.pi / 2 } do
+      local world = r2.world()
+      local map = world:add_body { type = "static", shape = r2.tiles({ "# #", "   ", "# #" }, 1, 1), angle = angle }
+      local left, bottom, right, top = map:collider():aabb()
+      for _, x in ipairs { left + 0.5, left + 1.5, right - 0.5 } do
+        for _, y in ipairs { bottom + 0.5, bottom + 1.5, top - 0.5 } do
+          local is_corner = x ~= left + 1.5 and y ~= bottom + 1.5
+          assert.equal(is_corner and 1 or 0, #world:query_bounds(x - 0.4, y - 0.4, x + 0.4, y + 0.4))
+        end
+      end
+    end
+  end)
+end)
+
+describe("world:query_bounds", function()
+  it("finds a shape by the corner of its box, where query_box does not", function()
+    local world = r2.world()
+    local ball = world:add_body({ shape = r2.circle(1) }):collider()
+    assert.same({ {}, { ball } }, { world:query_box(0.9, 0.9, 2, 2), world:query_bounds(0.9, 0.9, 2, 2) })
+    assert.same({}, world:query_bounds(1.001, 0, 2, 2))
+  end)
 end)
 
 describe("world:nearest", function()

@@ -385,6 +385,16 @@ describe("collider:set_tile", function()
       end
     end
   end)
+
+  it("fills a cell with true, whatever `solid` names", function()
+    local world = r2.world()
+    local ground = world:add_body({ type = "static", shape = r2.tiles({ "#~#" }, 1, 1, "#") }):collider()
+    ground:set_tile(1, 1, ground:tile(1, 1))
+    ground:set_tile(1, 2, true)
+    assert.equal(3, ground:shape():area())
+    ground:set_shape(tiles { rows = { "/" }, solid = "", shapes = { ["/"] = UP } })
+    fails(function() ground:set_tile(1, 1, true) end, "solid names no whole cell")
+  end)
 end)
 
 describe("a version 1 save of large tile maps", function()

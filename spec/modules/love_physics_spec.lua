@@ -203,4 +203,15 @@ describe("rigid2d.love.physics", function()
       fails(function() fixture:getBody() end, "Fixture:getBody", "destroyed")
     end)
   end)
+
+  it("keeps what was set through unwrap", function()
+    local body, fixture = add(0, 0)
+    fixture:setSensor(true)
+    physics.unwrap(fixture):set_fluid { density = 2 }
+    physics.unwrap(fixture):set_surface_speed(3)
+    body:setActive(false)
+    body:setActive(true)
+    body:setType "static"
+    assert.same({ 2, 3 }, { physics.unwrap(fixture):fluid().density, physics.unwrap(fixture):surface_speed() })
+  end)
 end)

@@ -215,4 +215,26 @@ describe("a character with a mass", function()
     near({ 0, 3 ^ 2 / (2 * 0.6 * 10) }, 0.03, hero:position())
     assert.is_false(hero:body():awake())
   end)
+
+  it(
+    "pushes with ten times its own weight, unless told",
+    function() near(7000, 1e-9, support.floored():add_character({ shape = r2.box(0.6, 1.8), mass = 70 }):push_force()) end
+  )
+
+  it("cannot be a sensor", function()
+    local hero = support.floored():add_character { shape = r2.box(0.6, 1.8), mass = 70 }
+    support.fails(function() hero:body():collider():set_sensor(true) end, "remove the mass first")
+    hero:set_mass(nil)
+    hero:body():collider():set_sensor(true)
+    support.fails(function() hero:set_mass(70) end, "shape is a sensor")
+  end)
+
+  it("stays upright when what it is tied to teleports", function()
+    local world = r2.world()
+    local hero = world:add_character { shape = r2.box(0.6, 1.8), mass = 70, position = { 3, 0 } }
+    local crate = world:add_body { shape = r2.box(1, 1) }
+    world:add_joint { type = "rope", a = crate, b = hero:body(), anchor_a = { 0, 0 }, anchor_b = { 3, 0 } }
+    crate:teleport(10, 0, math.pi / 2)
+    near({ 10, 3, 0 }, 1e-9, hero:body():pose())
+  end)
 end)

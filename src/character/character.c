@@ -4,8 +4,8 @@
 
 /* In metres. */
 #define DEFAULT_SNAP 0.1
-/* The default push_force is this many times the character's weight at a density of 1. So it moves a crate of its own
-   size with ease, in any units, and stalls on twenty. */
+/* The default push_force is this many times the character's weight, by its mass or at a density of 1, whichever is
+   more. So it moves a crate of its own size with ease, in any units, and stalls on twenty. */
 #define DEFAULT_STRENGTH 10
 
 /* ---- Handles ---- */
@@ -78,15 +78,16 @@ static r2_status check_options(r2_world *world, const r2_character_def *def) {
   return r2i_check_group(world, def->group);
 }
 
-static double default_push_force(const r2_world *world, const r2_shape *shape) {
-  return min_d(DEFAULT_STRENGTH * shape->area * nominal_gravity(world), R2_MAX_MAGNITUDE);
+static double default_push_force(const r2_world *world, const r2_character_def *def) {
+  return min_d(DEFAULT_STRENGTH * max_d(def->has_mass ? def->mass : 0, def->shape->area) * nominal_gravity(world),
+               R2_MAX_MAGNITUDE);
 }
 
 static void take_options(const r2_world *world, Character *record, const r2_character_def *def) {
   record->max_slope = def->max_slope;
   record->step_height = def->step_height;
   record->snap = def->has_snap ? def->snap : DEFAULT_SNAP * world->settings.units_per_meter;
-  record->push_force = def->has_push_force ? def->push_force : default_push_force(world, def->shape);
+  record->push_force = def->has_push_force ? def->push_force : default_push_force(world, def);
   record->has_up = def->has_up;
   record->up = def->has_up ? def->up : vec(0, 0);
 }
@@ -178,6 +179,9 @@ r2_status r2_character_set_options(r2_character character, const r2_character_de
   r2_character_def old = options_of(world, record);
   r2_body body = body_handle(world, record->body);
   r2_collider collider = collider_handle(world, body_at(world, record->body)->first_collider);
+  if (options->has_mass && (collider_at(world, slot_of_key(collider.key))->flags & COLLIDER_SENSOR))
+    return FAIL(&world->error, R2_INVALID,
+                "mass is given, but the character's shape is a sensor, which cannot bear one");
   TRY(set_type_and_shape(world, record, &old, options));
   if (options->has_mass != old.has_mass || (options->has_mass && options->mass != old.mass))
     TRY(r2_body_set_mass(body, options->has_mass ? &options->mass : NULL));

@@ -26,6 +26,8 @@ static float arrival_of(const r2_world *world, int contact, double dt) {
 
 static float blow_of(const r2_world *world, int contact) {
   if (world->proxies.trees[TREE_KINEMATIC].population == 0) return 0;
+  const int *bodies = link_at(world, contact)->bodies;
+  if (body_at(world, bodies[0])->type != R2_KINEMATIC && body_at(world, bodies[1])->type != R2_KINEMATIC) return 0;
   const ContactRows *rows = rows_at(world, contact);
   int point = rows->separations[1] < rows->separations[0];
   return closing_at(rows, point, striking_velocity(world, contact, 0), striking_velocity(world, contact, 1)).speed;
@@ -227,7 +229,7 @@ static Event describe(const r2_world *world, const ContactEvents *work, r2_event
   event.point = r2i_contact_point(world, candidate.contact, true);
   event.normal_x = rows->normal_x;
   event.normal_y = rows->normal_y;
-  event.value = max_f(speed, candidate.blow);
+  event.value = max_f(max_f(speed, candidate.blow), 0);
   return event;
 }
 

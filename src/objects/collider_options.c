@@ -74,6 +74,7 @@ r2_status r2_collider_set_density(r2_collider collider, double density) {
   IN_STANDARD_MODE(r2_collider_set_density(collider, density));
   EDIT_COLLIDER(record, collider);
   TRY(r2i_check_density(collider.world, density));
+  if (density == record->density) return R2_OK;
   record->density = density;
   r2i_update_mass(collider.world, record->body);
   r2i_wake(collider.world, record->body);
@@ -149,6 +150,14 @@ r2_status r2_collider_set_surface_speed(r2_collider collider, double speed) {
   return set_material(collider.world, record, &record->surface_speed, speed);
 }
 
+static r2_status set_hit_option(r2_world *world, Collider *collider, unsigned flag, double *field,
+                                const double *value) {
+  if (collider->flags & flag ? value && *value == *field : !value) return R2_OK;
+  *field = value ? *value : 0;
+  SET_FLAG(collider->flags, flag, value);
+  return remix(world, collider);
+}
+
 r2_status r2_collider_hit_threshold(r2_collider collider, bool *is_set, double *threshold) {
   WITH_COLLIDER(record, collider);
   REQUIRE(&collider.world->error, is_set);
@@ -162,9 +171,7 @@ r2_status r2_collider_set_hit_threshold(r2_collider collider, const double *thre
   IN_STANDARD_MODE(r2_collider_set_hit_threshold(collider, threshold));
   EDIT_COLLIDER(record, collider);
   if (threshold) TRY(check_not_negative(&collider.world->error, "hit_threshold", *threshold));
-  record->hit_threshold = threshold ? *threshold : 0;
-  SET_FLAG(record->flags, COLLIDER_HIT_THRESHOLD, threshold);
-  return remix(collider.world, record);
+  return set_hit_option(collider.world, record, COLLIDER_HIT_THRESHOLD, &record->hit_threshold, threshold);
 }
 
 r2_status r2_collider_hit_speed(r2_collider collider, bool *is_set, double *speed) {
@@ -180,9 +187,7 @@ r2_status r2_collider_set_hit_speed(r2_collider collider, const double *speed) {
   IN_STANDARD_MODE(r2_collider_set_hit_speed(collider, speed));
   EDIT_COLLIDER(record, collider);
   if (speed) TRY(check_not_negative(&collider.world->error, "hit_speed", *speed));
-  record->hit_speed = speed ? *speed : 0;
-  SET_FLAG(record->flags, COLLIDER_HIT_SPEED, speed);
-  return remix(collider.world, record);
+  return set_hit_option(collider.world, record, COLLIDER_HIT_SPEED, &record->hit_speed, speed);
 }
 
 r2_status r2_collider_review(r2_collider collider, bool *review) {
@@ -242,7 +247,11 @@ r2_status r2_collider_set_sensor(r2_collider collider, bool sensor) {
   if (record->flags & COLLIDER_ZONE)
     return FAIL(&world->error, R2_INVALID,
                 "sensor is false, but only a sensor may have a fluid or a field: remove that first");
-  TRY(r2i_reserve_proxies(world, r2i_proxies_needed(record->shape, body_at(world, record->body)->type, sensor)));
+  const Body *body = body_at(world, record->body);
+  if (sensor && (body->flags & BODY_CHARACTER) && is_dynamic(body) && body->first_collider == collider_slot(record))
+    return FAIL(&world->error, R2_INVALID,
+                "sensor is true, but the collider is the shape of a character with a mass: remove the mass first");
+  TRY(r2i_reserve_proxies(world, r2i_proxies_needed(record->shape, body->type, sensor)));
   r2i_withdraw(world, record->body, collider_slot(record));
   SET_FLAG(record->flags, COLLIDER_SENSOR, sensor);
   r2i_enter(world, record->body, collider_slot(record));

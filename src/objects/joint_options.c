@@ -163,7 +163,8 @@ static void write_gear(const r2_world *world, Joint *joint, const r2_joint_def *
 }
 
 static void write_pulley(Joint *joint, const r2_joint_def *def, const r2_joint_def *old) {
-  if (!(IS_NEW(anchor_a) || IS_NEW(anchor_b) || IS_NEW(ground_a) || IS_NEW(ground_b) || def->ratio != old->ratio))
+  if (!(IS_NEW(anchor_a) || IS_NEW(anchor_b) || IS_NEW(ground_a) || IS_NEW(ground_b) || def->ratio != old->ratio ||
+        def->disabled != old->disabled))
     return;
   joint->ratio = def->ratio;
   joint->grounds[0] = def->ground_a;

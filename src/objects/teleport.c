@@ -52,7 +52,7 @@ r2_status r2_body_teleport(r2_body body, r2_vec position, const double *angle) {
   for (int i = 0; i < count; i++) {
     Body *member = body_at(world, bodies[i]);
     r2_pose pose = {vec_add(position, rotate(rotation, vec_sub(member->origin, origin))),
-                    i == 0 && angle ? *angle : member->angle + turn};
+                    i == 0 && angle ? *angle : member->angle + (member->flags & BODY_CHARACTER ? 0 : turn)};
     pose = (r2_pose){within_world(pose.position), clamp_d(pose.angle, -R2_MAX_COORDINATE, R2_MAX_COORDINATE)};
     r2i_reset_character(world, member);
     r2i_jump_to(world, member, pose);

@@ -85,12 +85,24 @@ r2_status r2_world_query_box(r2_world *world, r2_aabb box, const r2_filter *filt
   return find_in_box(world, LIST_IN_BOX, box, r2i_shapes_overlap, filter, colliders, count);
 }
 
+typedef struct BoundsTest {
+  r2_aabb region;
+  Solid solid;
+} BoundsTest;
+
+static bool piece_bounds_miss(void *context, int piece) {
+  const BoundsTest *test = context;
+  r2_aabb a = test->region, b = piece_bounds(shape_piece(test->solid.shape, piece), test->solid.frame);
+  return !(a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y);
+}
+
+/* A turned piece has a larger box in the world than in its shape's tree, so then the tree cannot choose the pieces. */
 static bool bounds_meet(Solid region, Solid solid) {
-  r2_aabb a = r2i_shape_bounds(region.shape, region.frame);
-  for (int i = 0; i < solid.shape->piece_count; i++) {
-    r2_aabb b = piece_bounds(shape_piece(solid.shape, i), solid.frame);
-    if (a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y) return true;
-  }
+  BoundsTest test = {r2i_shape_bounds(region.shape, region.frame), solid};
+  if (solid.frame.rotation.sin == 0)
+    return !r2i_shape_visit_pieces(solid.shape, solid.frame, test.region, piece_bounds_miss, &test);
+  for (int i = 0; i < solid.shape->piece_count; i++)
+    if (!piece_bounds_miss(&test, i)) return true;
   return false;
 }
 

@@ -10,8 +10,8 @@ extern "C" {
 
 /* A character is a body whose first collider is its shape. It goes where its moves take it, rides its ground, is shoved
    by kinematic bodies, and stops a millimetre short of what it meets. A move stops at a dynamic body, and the next step
-   pushes that with at most push_force: by default ten times the character's weight at a density of 1, with gravity at
-   least 10 m/s².
+   pushes that with at most push_force: by default ten times the character's weight (by its mass, or at a density of 1
+   if that is more), with gravity at least 10 m/s².
 
    Without a mass its body is kinematic, and no dynamic body can move it. With one its body is dynamic: it weighs on its
    ground, is shoved by what hits it, and its rope and distance joints limit its moves. Either way the program applies

@@ -6,6 +6,7 @@ local Joint = require "rigid2d.love.physics.joint"
 local Shape = require "rigid2d.love.physics.shape"
 local World = require "rigid2d.love.physics.world"
 local check = require "rigid2d.love.physics.check"
+local lists = require "rigid2d.love.physics.lists"
 local meter = require "rigid2d.love.physics.meter"
 local nearby = require "rigid2d.love.physics.nearby"
 
@@ -72,7 +73,7 @@ function physics.unwrap(object)
   for i, child in ipairs(fixture.children) do
     colliders[i] = child.native
   end
-  return (rawget(table, "unpack") or rawget(_G, "unpack"))(colliders)
+  return lists.unpack(colliders)
 end
 
 check.publish("love.physics.", physics)

@@ -8,7 +8,7 @@ local placing = require "rigid2d.love.physics.placing"
 local touches = require "rigid2d.love.physics.touches"
 
 local number, coordinate, boolean = check.number, check.coordinate, check.boolean
-local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
+local unpack = lists.unpack
 
 ---@class rigid2d.love.Body: rigid2d.love.Record
 ---@field world rigid2d.love.World
@@ -264,7 +264,7 @@ function Body.release_held_forces(world)
     local body = held[1]
     if not body.is_destroyed then body.native[held[2]](body.native, unpack(held, 3)) end
   end
-  lists.truncate(world.held_forces)
+  lists.clear(world.held_forces)
 end
 
 -- Each of these four may end with `false`, which leaves a sleeping body alone.

@@ -1,9 +1,10 @@
 -- A contact between two children. touches.lua says when one begins and ends.
 local Object = require "rigid2d.love.physics.class"
 local check = require "rigid2d.love.physics.check"
+local lists = require "rigid2d.love.physics.lists"
 local nearby = require "rigid2d.love.physics.nearby"
 
-local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
+local unpack = lists.unpack
 
 ---@class rigid2d.love.Contact: rigid2d.love.Record
 ---@field world rigid2d.love.World
@@ -84,6 +85,7 @@ end
 local function live_native(contact) return contact.native and contact.native:valid() and contact.native end
 
 local function is_sensing(contact) return contact.a.fixture.is_sensor or contact.b.fixture.is_sensor end
+Contact.is_sensing = is_sensing
 
 class:make_destructible()
 class:add_getter("isTouching", "is_touching")

@@ -8,7 +8,7 @@ local mass = require "rigid2d.love.physics.mass"
 local meter = require "rigid2d.love.physics.meter"
 local touches = require "rigid2d.love.physics.touches"
 
-local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
+local unpack = lists.unpack
 
 local CATEGORIES, ALL_CATEGORIES = 16, 65535
 local MAX_FRICTION, MAX_RESTITUTION = 1e6, 10
@@ -40,8 +40,7 @@ local methods, record_of = class.methods, class.check
 -- The core rests shapes exactly together, and LÖVE rests them one slop deep, so each solid gives up half of that. A
 -- sensor takes it back, so that it overlaps a solid just when LÖVE says so.
 local function solid_of(fixture, index)
-  local solid = Shape.solid(fixture.shape, index, (fixture.is_sensor and meter.SLOP or -meter.SLOP) / 2)
-  return solid
+  return (Shape.solid(fixture.shape, index, (fixture.is_sensor and meter.SLOP or -meter.SLOP) / 2))
 end
 
 local function within(value, most) return math.max(0, math.min(value, most)) end
@@ -59,13 +58,28 @@ local function add_collider(fixture, child)
   fixture.world.children[child.native] = child
 end
 
+-- What a game can set only through `unwrap`.
+local NATIVE_OPTIONS = { "one_way", "surface_speed", "rolling_resistance", "hit_threshold", "hit_speed" }
+local SENSOR_OPTIONS = { "fluid", "field" }
+
+local function copy_options(names, old, new)
+  for _, name in ipairs(names) do
+    local value = old[name](old)
+    if value ~= nil then new["set_" .. name](new, value) end
+  end
+end
+
 ---Gives it new colliders, for which the core reports afresh whatever they touch.
 ---@param fixture rigid2d.love.Fixture
 function Fixture.renew(fixture)
   for _, child in ipairs(fixture.children) do
-    fixture.world.children[child.native] = nil
-    child.native:destroy()
+    local old = child.native
+    fixture.world.children[old] = nil
     add_collider(fixture, child)
+    copy_options(NATIVE_OPTIONS, old, child.native)
+    if fixture.is_sensor then copy_options(SENSOR_OPTIONS, old, child.native) end
+    if old:data() ~= old:body():data() then child.native:set_data(old:data()) end
+    old:destroy()
   end
   touches.doubt(fixture)
 end

@@ -64,11 +64,12 @@ function lists.remove(array, item)
 end
 
 ---@param array any[]
----@param count? integer how many to keep
-function lists.truncate(array, count)
-  for i = #array, (count or 0) + 1, -1 do
+function lists.clear(array)
+  for i = #array, 1, -1 do
     array[i] = nil
   end
 end
+
+lists.unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 
 return lists

@@ -30,10 +30,18 @@ end
 
 local TRANSFORMS = { { position = {} }, { position = {} } }
 
-local function placed(child, side)
+---Its pose, in one of two tables that are reused.
+---@param body rigid2d.love.Body
+---@param side 1|2
+---@return table
+function nearby.transform_of(body, side)
   local transform = TRANSFORMS[side]
-  transform.position[1], transform.position[2], transform.angle = child.fixture.body.native:pose()
-  return Shape.solid(child.fixture.shape, child.index, 0), transform
+  transform.position[1], transform.position[2], transform.angle = body.native:pose()
+  return transform
+end
+
+local function placed(child, side)
+  return Shape.solid(child.fixture.shape, child.index, 0), nearby.transform_of(child.fixture.body, side)
 end
 
 ---Between their skins, then the nearest point of each.

@@ -16,13 +16,7 @@ function placing.note(body)
   body.is_placed, body.world.placed[#body.world.placed + 1] = true, body
 end
 
-local TRANSFORMS = { { position = {} }, { position = {} } }
-
-local function transform_of(body, side)
-  local transform = TRANSFORMS[side]
-  transform.position[1], transform.position[2], transform.angle = body.native:pose()
-  return transform
-end
+local transform_of = nearby.transform_of
 
 local function pushes(child, other)
   local contact = child.contacts[other]

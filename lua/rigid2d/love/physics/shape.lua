@@ -1,11 +1,12 @@
 -- What all shapes share. Each file of shapes/ adds a geometry, which works in the shape's own frame and units.
 local Object = require "rigid2d.love.physics.class"
 local check = require "rigid2d.love.physics.check"
+local lists = require "rigid2d.love.physics.lists"
 local meter = require "rigid2d.love.physics.meter"
 local r2 = require "rigid2d"
 
 local coordinate, min, max = check.coordinate, math.min, math.max
-local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
+local unpack = lists.unpack
 
 ---A shape is one convex *child*, except a chain, which has one for each edge.
 ---@class rigid2d.love.Geometry

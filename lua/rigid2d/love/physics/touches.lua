@@ -14,7 +14,7 @@ local function notify(callback, contact, ...)
   callback(contact.a.fixture.proxy, contact.b.fixture.proxy, Contact.proxy(contact), ...)
 end
 
-local function is_sensing(contact) return contact.a.fixture.is_sensor or contact.b.fixture.is_sensor end
+local is_sensing = Contact.is_sensing
 
 local function is_refused(world, contact)
   if contact.is_refused == nil then
