@@ -44,8 +44,9 @@ local NO_ROW = {
     "bodies colliders joints characters accumulators layer_names settings.ignored_layers contacts overlaps.all",
     "overlaps.waiting events data rules.materials rules.exceptions rules.zones rules.reviews",
     -- Derived.
-    "settings.tolerances overlaps.live overlaps.free_plus_one overlaps.edited proxies broad_pairs broad_pairs_void",
-    "awake awake_joints movable_count last_visit_stamp graph_changed level_edited directories rules.reviewed",
+    "settings.tolerances overlaps.live overlaps.free_plus_one overlaps.edited proxies broad_pairs",
+    "are_broad_pairs_incomplete awake awake_joints movable_count last_visit_stamp graph_changed",
+    "level_edited directories rules.reviewed",
   },
 }
 

@@ -8,7 +8,10 @@
 
 #include "contact/manifolds.h"
 
+#include <string.h>
+
 enum { CHANGED = PROXY_DIRTY | PROXY_REFITTED };
+enum { AGING_GRAIN = 1024, MEETING_GRAIN = 256 };
 
 typedef struct BroadPhaseSearch {
   r2_world *world;
@@ -18,6 +21,7 @@ typedef struct BroadPhaseSearch {
   int *proxies;
   Box *boxes, *known_boxes;
   void *scratch;
+  int first_box_pair;       /* of those being sifted */
   int awake_proxy, terrain; /* the proxies that a visitor is pairing */
 } BroadPhaseSearch;
 
@@ -46,23 +50,53 @@ void r2i_keep_broad_pair(r2_world *world, PairKey key) {
   if (still_overlaps(world, key)) array_push(world->broad_pairs, (BroadPair){key, 0});
 }
 
+/* The last pairs of the list, while threads decide which of them stay. */
+typedef struct Sifting {
+  const r2_world *world;
+  const struct BroadPhaseSearch *search;
+  BroadPair *pairs;
+  bool *is_kept;
+} Sifting;
+
+/* The list has no order, so its last pair fills each hole. */
+static void drop_sifted(r2_world *world, const Sifting *sifting, int count) {
+  int first = (int)(sifting->pairs - world->broad_pairs.items);
+  for (bool *hole = sifting->is_kept; (hole = memchr(hole, false, (size_t)(sifting->is_kept + count - hole)));) {
+    sifting->pairs[hole - sifting->is_kept] = sifting->pairs[--count];
+    *hole = sifting->is_kept[count];
+  }
+  world->broad_pairs.count = first + count;
+}
+
 /* Takes the last step's relative motion off each pair's slack, and drops pairs with a dirty proxy or whose boxes have
    parted. */
-static void age_pairs(r2_world *world) {
-  BroadPair *pairs = world->broad_pairs.items;
-  int kept = 0, count = world->broad_pairs.count;
-  int prefetching = is_worth_prefetching(&world->proxies) ? count - 2 * PAIRS_AHEAD : 0;
-  for (int i = 0; i < count; i++) {
+static void age_range(void *context, int begin, int end, int worker) {
+  (void)worker;
+  const Sifting sifting = *(const Sifting *)context;
+  const r2_world *world = sifting.world;
+  const Proxy *proxies = world->proxies.all.items;
+  int prefetching = is_worth_prefetching(&world->proxies) ? end - 2 * PAIRS_AHEAD : 0;
+  for (int i = begin; i < end; i++) {
     for (int side = 0; side < 2 && i < prefetching; side++)
-      prefetch_proxy(&world->proxies, pairs[i + 2 * PAIRS_AHEAD].key.proxies[side]);
-    BroadPair pair = pairs[i];
-    const Proxy *a = proxy_at(world, pair.key.proxies[0]), *b = proxy_at(world, pair.key.proxies[1]);
-    if ((a->flags | b->flags) & PROXY_DIRTY) continue;
-    pairs[kept] = pair; /* whole, and then its slack: the other way round stalls on the store */
-    pairs[kept].slack -= (fabsf(a->delta_x - b->delta_x) + fabsf(a->delta_y - b->delta_y)) + (a->turn + b->turn);
-    kept += still_overlaps(world, pair.key);
+      PREFETCH(&proxies[sifting.pairs[i + 2 * PAIRS_AHEAD].key.proxies[side]].delta_x);
+    BroadPair *pair = &sifting.pairs[i];
+    const Proxy *a = &proxies[pair->key.proxies[0]], *b = &proxies[pair->key.proxies[1]];
+    unsigned flags = a->flags | b->flags;
+    pair->slack -= (fabsf(a->delta_x - b->delta_x) + fabsf(a->delta_y - b->delta_y)) + (a->turn + b->turn);
+    sifting.is_kept[i] = flags & (PROXY_DIRTY | PROXY_WHOLE)
+                             ? !(flags & PROXY_DIRTY) && still_overlaps(world, pair->key)
+                             : boxes_overlap(a->box, b->box);
   }
-  world->broad_pairs.count = kept;
+}
+
+static r2_status age_pairs(r2_world *world, Solver *solver) {
+  int count = world->broad_pairs.count;
+  if (count == 0) return R2_OK;
+  Sifting sifting = {world, NULL, world->broad_pairs.items, r2i_arena(world, solver, (size_t)count)};
+  if (!sifting.is_kept) return out_of_memory(&world->error);
+  r2i_thread_pool_share(world->thread_pool, count, AGING_GRAIN, age_range, &sifting);
+  drop_sifted(world, &sifting, count);
+  return R2_OK;
 }
 
 static bool are_opponents(const r2_world *world, const Proxy *a, const Proxy *b) {
@@ -71,18 +105,18 @@ static bool are_opponents(const r2_world *world, const Proxy *a, const Proxy *b)
   return has_dynamic && may_collide(world, collider_at(world, a->collider), collider_at(world, b->collider));
 }
 
-/* Whether a pair that looks new may have a contact already. It may if a proxy is dirty, which forgets its known box.
+/* Whether a pair that looks new has a contact already. It may if a proxy is dirty, which forgets its known box.
    Otherwise a contact ends before its boxes part, unless a piece is so large that floats cannot resolve the margin
    beside it. */
-static bool may_have_contact(const r2_world *world, PairKey key) {
-  return ((proxy_at(world, key.proxies[0])->flags | proxy_at(world, key.proxies[1])->flags) & PROXY_DIRTY) ||
-         is_coarse(world, manifold_noise(world, key));
+static bool has_contact(const r2_world *world, PairKey key) {
+  bool is_dirty = (proxy_at(world, key.proxies[0])->flags | proxy_at(world, key.proxies[1])->flags) & PROXY_DIRTY;
+  return (is_dirty || is_coarse(world, manifold_noise(world, key))) && r2i_find_contact(world, key) != NONE;
 }
 
 static bool add_pair(BroadPhaseSearch *search, int first, int second, int piece) {
   r2_world *world = search->world;
   PairKey key = ordered_key(world, first, second, piece);
-  if (may_have_contact(world, key) && r2i_find_contact(world, key) != NONE) return true;
+  if (has_contact(world, key)) return true;
   if (world->broad_pairs.count >= R2_MAX_CONTACTS)
     search->status = too_many_pairs(world);
   else if (!array_reserve_more(&world->memory, world->broad_pairs, 1))
@@ -124,12 +158,6 @@ static bool visit_resting(void *context, int other) {
   return meet(search, search->awake_proxy, other);
 }
 
-static bool meet_listed(BroadPhaseSearch *search, int first, int second) {
-  int a = search->proxies[first], b = search->proxies[second];
-  if (proxy_is_awake(proxy_at(search->world, a))) return meet(search, a, b);
-  return !proxy_is_awake(proxy_at(search->world, b)) || meet(search, b, a);
-}
-
 static void prefetch_meetings(const BroadPhaseSearch *search, BoxPair soon, BoxPair later) {
   const r2_world *world = search->world;
   for (int side = 0; side < 2; side++) {
@@ -140,21 +168,57 @@ static void prefetch_meetings(const BroadPhaseSearch *search, BoxPair soon, BoxP
   }
 }
 
-static void meet_all(BroadPhaseSearch *search) {
+/* Turns pairs of boxes into broad-phase pairs. One with a whole shape may give any number, so it is left to
+   meet_whole_shapes. */
+static void meet_range(void *context, int begin, int end, int worker) {
+  (void)worker;
+  const Sifting *sifting = context;
+  const BroadPhaseSearch *search = sifting->search;
+  const r2_world *world = sifting->world;
+  const BoxPair *pairs = search->box_pairs->items + search->first_box_pair;
+  int prefetching = is_worth_prefetching(&world->proxies) ? end - 2 * PAIRS_AHEAD : 0;
+  for (int i = begin; i < end; i++) {
+    if (i < prefetching) prefetch_meetings(search, pairs[i + PAIRS_AHEAD], pairs[i + 2 * PAIRS_AHEAD]);
+    int first = search->proxies[pairs[i].a], second = search->proxies[pairs[i].b];
+    const Proxy *a = proxy_at(world, first), *b = proxy_at(world, second);
+    sifting->is_kept[i] = !((a->flags | b->flags) & PROXY_WHOLE) && (proxy_is_awake(a) || proxy_is_awake(b)) &&
+                          are_opponents(world, a, b);
+    if (!sifting->is_kept[i]) continue;
+    sifting->pairs[i] = (BroadPair){ordered_key(world, first, second, 0), 0};
+    sifting->is_kept[i] = !has_contact(world, sifting->pairs[i].key);
+  }
+}
+
+/* Only a static proxy is whole, and only one that has changed is among the boxes. */
+static void meet_whole_shapes(BroadPhaseSearch *search) {
+  for (int i = 0; i < search->box_pairs->count && search->status == R2_OK; i++) {
+    int ends[2] = {search->proxies[search->box_pairs->items[i].a], search->proxies[search->box_pairs->items[i].b]};
+    for (int side = 0; side < 2; side++)
+      if ((proxy_at(search->world, ends[side])->flags & PROXY_WHOLE) &&
+          proxy_is_awake(proxy_at(search->world, ends[!side])))
+        meet(search, ends[!side], ends[side]);
+  }
+}
+
+static r2_status meet_all(BroadPhaseSearch *search) {
   r2_world *world = search->world;
   BoxPairArray *pairs = search->box_pairs;
   PairSearch boxes = {search->boxes,   search->known_boxes, search->count,      R2_MAX_CONTACTS,
                       search->scratch, world->backend,      world->thread_pool, search->count - search->changed_count};
   r2_status status = r2i_find_pairs(&world->memory, &boxes, pairs);
-  if (status != R2_OK)
-    search->status = status == R2_LIMIT ? too_many_pairs(world) : out_of_memory(&world->error);
-  else if (!array_reserve_more(&world->memory, world->broad_pairs, pairs->count))
-    search->status = out_of_memory(&world->error);
-  int prefetching = is_worth_prefetching(&world->proxies) ? pairs->count - 2 * PAIRS_AHEAD : 0;
-  for (int i = 0; i < pairs->count && search->status == R2_OK; i++) {
-    if (i < prefetching) prefetch_meetings(search, pairs->items[i + PAIRS_AHEAD], pairs->items[i + 2 * PAIRS_AHEAD]);
-    meet_listed(search, pairs->items[i].a, pairs->items[i].b);
+  if (status != R2_OK) return status == R2_LIMIT ? too_many_pairs(world) : out_of_memory(&world->error);
+  if (!array_reserve_more(&world->memory, world->broad_pairs, pairs->count)) return out_of_memory(&world->error);
+  /* The pair finder's scratch is free now, and holds the flags of so many pairs at a time. */
+  int room = (int)min_d((double)r2i_pair_scratch_size(search->count), R2_MAX_CONTACTS);
+  for (; search->first_box_pair < pairs->count; search->first_box_pair += room) {
+    int count = min_i(pairs->count - search->first_box_pair, room);
+    Sifting sifting = {world, search, world->broad_pairs.items + world->broad_pairs.count, search->scratch};
+    r2i_thread_pool_share(world->thread_pool, count, MEETING_GRAIN, meet_range, &sifting);
+    drop_sifted(world, &sifting, count);
   }
+  if (world->broad_pairs.count > R2_MAX_CONTACTS) return too_many_pairs(world);
+  if (world->proxies.moved.count > 0) meet_whole_shapes(search);
+  return search->status;
 }
 
 static void lay_out_search(BroadPhaseSearch *search, int room, BumpAllocator *bump) {
@@ -242,8 +306,7 @@ static r2_status search_changes(r2_world *world, Solver *solver, BoxPairArray *b
     search.awake_proxy = search.proxies[i];
     if (!r2i_proxies_in_box(world, RESTING_TREES, search.boxes[i], visit_resting, &search)) return search.status;
   }
-  if (search.changed_count > 0) meet_all(&search);
-  TRY(search.status);
+  if (search.changed_count > 0) TRY(meet_all(&search));
   for (int i = 0; i < search.changed_count; i++) mark_known(proxy_at(world, search.proxies[i]));
   world->proxies.moved.count = 0;
   world->proxies.any_changed = false;
@@ -255,8 +318,8 @@ r2_status r2i_find_broad_pairs(r2_world *world, Solver *solver, BoxPairArray *bo
      then it is quicker to search the trees for each awake proxy. */
   if (world->are_broad_pairs_incomplete || world->proxies.moved.count > world->awake.count) restart_search(world);
   r2i_update_trees(world, RESTING_TREES);
-  age_pairs(world);
-  r2_status status = world->proxies.any_changed ? search_changes(world, solver, box_pairs) : R2_OK;
+  r2_status status = age_pairs(world, solver);
+  if (status == R2_OK && world->proxies.any_changed) status = search_changes(world, solver, box_pairs);
   world->are_broad_pairs_incomplete = status != R2_OK;
   return status;
 }

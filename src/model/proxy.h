@@ -65,7 +65,7 @@ static inline bool proxy_is_awake(const Proxy *proxy) {
 
 /* A loop over pairs reads proxies in an order that the processor cannot predict. Where they outgrow the cache, it
    prefetches the proxies of the pair 2 * PAIRS_AHEAD ahead, and the colliders of the pair PAIRS_AHEAD ahead. */
-enum { PAIRS_AHEAD = 8, MAX_PROXIES_IN_CACHE = 2048 };
+enum { PAIRS_AHEAD = 8, MAX_PROXIES_IN_CACHE = 512 };
 
 static inline bool is_worth_prefetching(const Proxies *proxies) { return proxies->live > MAX_PROXIES_IN_CACHE; }
 

@@ -33,8 +33,8 @@ typedef struct ContactLanes {
 DECLARE_KERNEL(Bundle *, r2i_pass_over_contacts,
                (const Workspace *workspace, Pass pass, Bundle *first, const Bundle *end));
 
-/* In Lanes. For joints, `parts` has the r2_joint_part bits of all the members. */
-int r2i_bundle_size(int kind, unsigned parts);
+/* In Lanes. `has_drive`: one of its joints has limits, a motor or a spring. */
+int r2i_bundle_size(int kind, bool has_drive);
 
 /* ---- body_kernel.c: the context is the Workspace, and the items are slots ---- */
 

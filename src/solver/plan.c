@@ -8,6 +8,8 @@
 /* With fewer constraints, a stage is over before threads can agree on who does what. */
 enum { MIN_WORTH_SHARING = 2000 };
 
+enum BundleNeed { NEEDS_PRIVATE_SLOTS = 1, NEEDS_DRIVE = 2, NEEDS_BOUNCES = 4 };
+
 /* One group's part of the draft. */
 typedef struct Packing {
   r2_world *world;
@@ -92,6 +94,7 @@ static int open_lanes(Packing *packing, int kind, int count, bool may_top_up) {
   for (; count > 0; count -= LANES) {
     Bundle *bundle = &plan->bundles.items[plan->bundles.count++];
     bundle->kind = (uint8_t)kind;
+    bundle->needs = 0;
     bundle->count = (uint8_t)min_i(count, LANES);
     group->bundle_count++;
   }
@@ -127,13 +130,13 @@ static int add_private_slot(Packing *packing, int body) {
 
 /* A bundle's static bodies share one private slot, and each kinematic one has its own. Whether the next body is static
    cannot be predicted, so that takes no branch. */
-static void place_bodies(Packing *packing, Bundle *bundle) {
+static bool add_private_slots(Packing *packing, Bundle *bundle) {
+  if (!array_reserve_more(&packing->world->memory, packing->plan->slot_bodies, LANES + 1)) return false;
   int static_slot = packing->group->slot_count;
-  bool is_joint = bundle->kind >= BUNDLE_JOINTS, any_static = false, any_kinematic = false;
+  bool any_static = false, any_kinematic = false;
   for (int lane = 0; lane < bundle->count; lane++) {
-    const int *bodies = bodies_of(packing->world, bundle->members[lane], is_joint);
     for (int side = 0; side < 2; side++) {
-      int slot = slot_of(packing->plan, bodies[side]);
+      int slot = bundle->slots[side][lane];
       any_static |= slot == NONE;
       any_kinematic |= slot == KINEMATIC_SLOT;
       bundle->slots[side][lane] = slot + (-(slot == NONE) & (static_slot - NONE));
@@ -141,32 +144,49 @@ static void place_bodies(Packing *packing, Bundle *bundle) {
   }
   if (any_static) add_private_slot(packing, NONE);
   for (int lane = 0; any_kinematic && lane < bundle->count; lane++) {
-    const int *bodies = bodies_of(packing->world, bundle->members[lane], is_joint);
+    const int *bodies = bodies_of(packing->world, bundle->members[lane], bundle->kind >= BUNDLE_JOINTS);
     for (int side = 0; side < 2; side++)
       if (bundle->slots[side][lane] == KINEMATIC_SLOT)
         bundle->slots[side][lane] = add_private_slot(packing, bodies[side]);
   }
+  return true;
 }
 
-static bool fill_slots(Packing *packing, Bundle *bundle) {
-  const r2_world *world = packing->world;
-  if (!array_reserve_more(&packing->world->memory, packing->plan->slot_bodies, LANES + 1)) return false;
-  place_bodies(packing, bundle);
-  bool is_joint = bundle->kind >= BUNDLE_JOINTS;
-  unsigned flags = 0, parts = 0;
-  for (int lane = 0; is_joint && lane < bundle->count; lane++) parts |= joint_at(world, bundle->members[lane])->parts;
-  for (int lane = 0; !is_joint && lane < bundle->count; lane++) flags |= tag_at(world, bundle->members[lane])->flags;
+static bool close_bundle(Packing *packing, Bundle *bundle) {
+  if ((bundle->needs & NEEDS_PRIVATE_SLOTS) && !add_private_slots(packing, bundle)) return false;
   for (int lane = bundle->count; lane < LANES; lane++) {
     bundle->members[lane] = bundle->members[0];
     bundle->slots[0][lane] = bundle->slots[0][0];
     bundle->slots[1][lane] = bundle->slots[1][0];
   }
+  bool is_joint = bundle->kind >= BUNDLE_JOINTS;
   bundle->rows = (uint32_t)packing->group->row_count;
-  packing->group->row_count += r2i_bundle_size(bundle->kind, parts);
+  packing->group->row_count += r2i_bundle_size(bundle->kind, bundle->needs & NEEDS_DRIVE);
   packing->group->has_joints |= is_joint;
-  packing->group->has_bouncy |= (flags & CONTACT_BOUNCY) != 0;
+  packing->group->has_bouncy |= (bundle->needs & NEEDS_BOUNCES) != 0;
   packing->group->contact_count += is_joint ? 0 : bundle->count;
   return true;
+}
+
+/* The assignments are in the order of the records, so those are read here, and not bundle by bundle. */
+static void fill_lanes(const Packing *packing, Bundle *bundles) {
+  const r2_world *world = packing->world;
+  int *cursors = packing->draft->cursors;
+  for (int i = 0, count = packing->count; i < count; i++) {
+    Assignment assignment = packing->assignments[i];
+    int member = assignment.member;
+    unsigned place = (unsigned)cursors[assignment.place]++, lane = place % LANES;
+    Bundle *bundle = &bundles[place / LANES];
+    bool is_joint = bundle->kind >= BUNDLE_JOINTS;
+    const int *bodies = bodies_of(world, member, is_joint);
+    int a = slot_of(packing->plan, bodies[0]), b = slot_of(packing->plan, bodies[1]);
+    unsigned needs = is_joint ? (joint_at(world, member)->parts & JOINT_DRIVES ? NEEDS_DRIVE : 0)
+                              : (tag_at(world, member)->flags & CONTACT_BOUNCY ? NEEDS_BOUNCES : 0);
+    bundle->members[lane] = member;
+    bundle->slots[0][lane] = a;
+    bundle->slots[1][lane] = b;
+    bundle->needs |= needs | ((a | b) < 0 ? NEEDS_PRIVATE_SLOTS : 0);
+  }
 }
 
 static bool pack_constraints(Packing *packing) {
@@ -177,16 +197,9 @@ static bool pack_constraints(Packing *packing) {
   for (int i = 0; i < packing->count; i++) cursors[packing->assignments[i].place]++;
   if (!open_stages(packing, stage_count)) return false;
   Bundle *bundles = packing->plan->bundles.items + packing->group->first_bundle;
-  for (int i = 0; i < packing->count; i++) {
-    unsigned lane = (unsigned)cursors[packing->assignments[i].place]++;
-    bundles[lane / LANES].members[lane % LANES] = packing->assignments[i].member;
-  }
-  for (int i = 0, count = packing->group->bundle_count; i < count; i++) {
-    if (packing->level_count > 0 && i + 2 < count && bundles[i + 2].kind < BUNDLE_JOINTS)
-      for (int lane = 0; lane < bundles[i + 2].count; lane++)
-        prefetch_contact(packing->world, bundles[i + 2].members[lane]);
-    if (!fill_slots(packing, &bundles[i])) return false;
-  }
+  fill_lanes(packing, bundles);
+  for (int i = 0; i < packing->group->bundle_count; i++)
+    if (!close_bundle(packing, &bundles[i])) return false;
   return true;
 }
 

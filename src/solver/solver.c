@@ -10,10 +10,10 @@
 /* The least that is worth handing to another thread. */
 enum { SLOT_GRAIN = 256, BUNDLE_GRAIN = 16, CLUSTER_GRAIN = 4 };
 
-int r2i_bundle_size(int kind, unsigned parts) {
+int r2i_bundle_size(int kind, bool has_drive) {
   if (kind >= BUNDLE_JOINTS) {
     JointKernel kernel = r2i_joint_kernel(BACKEND_SCALAR, (r2_joint_type)(kind - BUNDLE_JOINTS));
-    return parts & JOINT_DRIVES ? kernel.row_count : kernel.undriven_row_count;
+    return has_drive ? kernel.row_count : kernel.undriven_row_count;
   }
   size_t bytes = kind == BUNDLE_RICH         ? sizeof(ContactLanes)
                  : kind == BUNDLE_TWO_POINTS ? offsetof(ContactLanes, surface_speed)

@@ -26,6 +26,7 @@ typedef struct Bundle {
   int members[LANES]; /* contacts or joints */
   uint32_t rows;      /* where its rows start in the workspace, counted in Lanes */
   uint8_t kind, count;
+  uint8_t needs;       /* while it is planned: the BundleNeed bits of its members */
   uint8_t approaching; /* in this step, the lanes that may close fast enough to bounce */
 } Bundle;
 
