@@ -212,6 +212,33 @@ local function bytes_per_box(engine, settings, stack)
   return most / 1000
 end
 
+-- What threads cannot share, as a part of one thread's step. It caps what any number of cores can gain.
+local function serial_share(r2, settings, report)
+  local function totals(scene, threads)
+    local world = r2.world { gravity = scene.gravity, can_sleep = scene.can_sleep, threads = threads }
+    local ms, shared = 0, 0
+    scene.build(r2, world)
+    for _ = 1, scene.steps do
+      ms = ms + time(settings, function() world:step(DT) end)
+      shared = shared + world:stats().shared_ms
+    end
+    world:destroy()
+    return ms, ms - shared
+  end
+  for _, scene in ipairs(require "scenes.standard") do
+    if ({ drum = true, mixer = true, balls = true, swarm = true })[scene.name] then
+      local alone, paired, serial = math.huge, math.huge, math.huge
+      for _ = 1, settings.repeats do
+        alone = math.min(alone, (totals(scene, 1)))
+        local ms, own = totals(scene, 2)
+        paired, serial = math.min(paired, ms), math.min(serial, own)
+      end
+      report(scene.name .. ", outside shared loops", 100 * serial / alone, "%", 15)
+      report("  two threads are", alone / paired, "times as fast")
+    end
+  end
+end
+
 local function memory(r2, settings, report)
   for _, case in ipairs { { "pyramid", stack_as_pyramid }, { "columns", stack_in_columns } } do
     report(case[1], bytes_per_box(r2, settings, case[2]), "bytes a body", 1000)
@@ -472,6 +499,7 @@ return {
   { name = "results", about = "calls that make or return objects", run = heavier_calls },
   { name = "garbage", about = "what is left to Lua's collector", run = garbage },
   { name = "memory", about = "1,000 stacked boxes", run = memory },
+  { name = "threads", about = "the serial share of a step", run = serial_share },
   { name = "scaling", about = "from 10,000 to 100,000 bodies", run = scaling },
   { name = "terrain", about = "building and stepping on large shapes", run = terrain },
   { name = "compound", about = "adding colliders to one dynamic body", run = compound },

@@ -220,7 +220,8 @@ static void set_count_field(lua_State *L, const char *key, int64_t count) {
 
 static int stats(lua_State *L) {
   r2_stats result = r2_world_stats(live_world(L, check_only_self(L)));
-  lua_createtable(L, 0, 7);
+  lua_createtable(L, 0, 8);
+  set_number_field(L, "shared_ms", result.shared_ms);
   set_count_field(L, "bodies", result.bodies);
   set_count_field(L, "awake", result.awake);
   set_count_field(L, "colliders", result.colliders);

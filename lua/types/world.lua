@@ -59,6 +59,7 @@
 ---@field joints integer
 ---@field bytes integer
 ---@field ms table<string,number> the last step's time by phase
+---@field shared_ms number the part of that time in which threads shared the work
 
 ---@class rigid2d.SaveOptions
 ---@field drop_data? boolean leave out `data` that cannot be saved

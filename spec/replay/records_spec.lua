@@ -45,7 +45,7 @@ local NO_ROW = {
     "overlaps.waiting events data rules.materials rules.exceptions rules.zones rules.reviews",
     -- Derived.
     "settings.tolerances overlaps.live overlaps.free_plus_one overlaps.edited proxies broad_pairs",
-    "are_broad_pairs_incomplete awake awake_joints movable_count last_visit_stamp graph_changed",
+    "are_broad_pairs_incomplete awake awake_joints movable_count last_visit_stamp graph_changed bodies_changed",
     "level_edited directories rules.reviewed",
   },
 }

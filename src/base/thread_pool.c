@@ -7,6 +7,7 @@
 
 #include "base/compiler.h"
 #include "base/float_mode.h"
+#include "base/platform.h"
 #include "base/thread.h"
 #include "base/vec.h"
 
@@ -44,6 +45,7 @@ struct ThreadPool { // NOLINT(clang-analyzer-optin.performance.Padding)
 
   alignas(CACHE_LINE) unsigned grains_left_to_helpers; /* the running total that grains_helped must reach */
   bool in_step, pool_started;
+  double shared_ms;
   int thread_count;
   long process; /* that started the threads */
   r2_scheduler scheduler;
@@ -191,8 +193,12 @@ void r2i_thread_pool_destroy(Memory *memory, ThreadPool *pool) {
 int r2i_thread_pool_size(const ThreadPool *pool) { return pool ? pool->size : 1; }
 
 void r2i_thread_pool_begin(ThreadPool *pool) {
-  if (pool) pool->in_step = true;
+  if (!pool) return;
+  pool->in_step = true;
+  pool->shared_ms = 0;
 }
+
+double r2i_thread_pool_shared_ms(const ThreadPool *pool) { return pool ? pool->shared_ms : 0; }
 
 void r2i_thread_pool_end(ThreadPool *pool) {
   if (!pool) return;
@@ -222,6 +228,7 @@ void r2i_thread_pool_share(ThreadPool *pool, int count, int grain, RangeTask *ta
     return;
   }
   int grains = (count - 1) / grain + 1;
+  double start = r2i_milliseconds();
   deal(pool, (Loop){task, context, count, grain}, grains);
   if (!atomic_load_explicit(&pool->helpers_wanted, memory_order_relaxed)) call_helpers(pool);
   unsigned expected = pool->grains_left_to_helpers + (unsigned)grains;
@@ -229,4 +236,5 @@ void r2i_thread_pool_share(ThreadPool *pool, int count, int grain, RangeTask *ta
   pool->grains_left_to_helpers = expected;
   for (int spins = 0; atomic_load_explicit(&pool->grains_helped, memory_order_acquire) != expected;)
     wait_a_moment(&spins);
+  pool->shared_ms += r2i_milliseconds() - start;
 }

@@ -18,6 +18,8 @@ int r2i_thread_pool_size(const ThreadPool *pool);
    them, the caller does every loop alone. */
 void r2i_thread_pool_begin(ThreadPool *pool);
 void r2i_thread_pool_end(ThreadPool *pool);
+/* The time since r2i_thread_pool_begin that went on loops which threads shared. */
+double r2i_thread_pool_shared_ms(const ThreadPool *pool);
 
 /* Returns when all `count` items are done. Ranges start at multiples of `grain`. Worker n starts on the nth share, so
    data stays in one core's cache from loop to loop, then helps the others; the caller can finish alone. */

@@ -161,7 +161,9 @@ static bool visit_resting(void *context, int other) {
 static void prefetch_meetings(const BroadPhaseSearch *search, BoxPair soon, BoxPair later) {
   const r2_world *world = search->world;
   for (int side = 0; side < 2; side++) {
-    const Collider *collider = collider_at(world, proxy_at(world, search->proxies[side ? soon.b : soon.a])->collider);
+    const Proxy *proxy = proxy_at(world, search->proxies[side ? soon.b : soon.a]);
+    const Collider *collider = collider_at(world, proxy->collider);
+    if (world->joints.live > 0) PREFETCH(&body_at(world, proxy->body)->first_joint);
     PREFETCH(&collider->identity);
     PREFETCH(&collider->layer);
     prefetch_proxy(&world->proxies, search->proxies[side ? later.b : later.a]);

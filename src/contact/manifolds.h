@@ -75,13 +75,15 @@ ALWAYS_INLINE void prefetch_pairs(const r2_world *world, PairKey soon, PairKey l
 }
 
 /* Gives `take` the manifold of each item, in no particular order. `keys` is the key of item 0, in records of `stride`
-   bytes. */
+   bytes. `rows` is NULL unless the items are contacts. */
 ALWAYS_INLINE void make_manifolds(r2_world *world, const int *items, int count, const PairKey *keys, size_t stride,
-                                  ManifoldTaker *take, void *context) {
+                                  const ContactData *rows, ManifoldTaker *take, void *context) {
   ManifoldQueue queue;
   for (PairKind kind = 0; kind < PAIR_KINDS; kind++) queue.counts[kind] = 0;
   int prefetching = is_worth_prefetching(&world->proxies) ? count - 2 * PAIRS_AHEAD : 0;
   for (int i = 0; i < count; i++) {
+    if (i + 2 * PAIRS_AHEAD < prefetching) PREFETCH((const char *)keys + stride * (size_t)items[i + 4 * PAIRS_AHEAD]);
+    if (rows && i < prefetching) PREFETCH(&rows[items[i]]);
     if (i < prefetching)
       prefetch_pairs(world, key_at(keys, stride, items[i + PAIRS_AHEAD]),
                      key_at(keys, stride, items[i + 2 * PAIRS_AHEAD]));

@@ -142,7 +142,7 @@ static void refresh_contacts(void *context, int begin, int end, int worker) {
   (void)worker;
   Work *work = context;
   make_manifolds(work->world, work->items + begin, end - begin, &link_at(work->world, 0)->key, sizeof(ContactLink),
-                 take_for_contact, work);
+                 work->world->contacts.data.items, take_for_contact, work);
 }
 
 /* Boxes and slack nominate pairs by their true separations. So where a manifold is coarse, it alone must not make a
@@ -169,7 +169,7 @@ static void test_broad_pairs(void *context, int begin, int end, int worker) {
   (void)worker;
   Work *work = context;
   make_manifolds(work->world, work->items + begin, end - begin, &work->world->broad_pairs.items->key, sizeof(BroadPair),
-                 take_for_broad_pair, work);
+                 NULL, take_for_broad_pair, work);
 }
 
 typedef struct Foresight {
@@ -191,7 +191,7 @@ bool r2i_foresee_contact(r2_world *world, PairKey key, int contact, ContactRows 
     return true;
   }
   Foresight foresight = {key, contact, rows, false};
-  make_manifolds(world, &(int){0}, 1, &key, sizeof key, take_for_foresight, &foresight);
+  make_manifolds(world, &(int){0}, 1, &key, sizeof key, NULL, take_for_foresight, &foresight);
   return foresight.meets;
 }
 

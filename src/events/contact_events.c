@@ -48,8 +48,8 @@ static float landing_of(const r2_world *world, int contact, double dt) {
 
 static float fastest_landing(const r2_world *world, int contact, double dt) {
   PairKey key = link_at(world, contact)->key;
+  if (!may_have_siblings(world, key)) return landing_of(world, contact, dt);
   const Collider *a = pair_collider(world, key, 0), *b = pair_collider(world, key, 1);
-  if (a->shape->piece_count == 1 && b->shape->piece_count == 1) return landing_of(world, contact, dt);
   float fastest = 0;
   FOR_EACH_CONTACT(world, less_touched_of(world, a->body, b->body), edge) {
     int sibling = edge_owner(edge);
@@ -233,17 +233,12 @@ static Event describe(const r2_world *world, const ContactEvents *work, r2_event
   return event;
 }
 
-static bool has_siblings(const r2_world *world, int contact) {
-  PairKey key = link_at(world, contact)->key;
-  return pair_collider(world, key, 0)->shape->piece_count > 1 || pair_collider(world, key, 1)->shape->piece_count > 1;
-}
-
 /* Whether this contact supplies its colliders' event: of the siblings that touch, it has the greatest impulse, with
    ties broken by id. If so, `impulse` is the total of them all. It is summed in fixed point, so the order of the list
    cannot change it. */
 static bool leads_siblings(const r2_world *world, int contact, const uint64_t keys[2], float *impulse) {
   float own = *impulse = rows_at(world, contact)->impulse;
-  if (!has_siblings(world, contact)) return true;
+  if (!may_have_siblings(world, link_at(world, contact)->key)) return true;
   const double whole = 0x1p40;
   int64_t shares = 0;
   FOR_EACH_CONTACT(world, less_touched_body(world, keys), edge) {
@@ -265,7 +260,7 @@ static void report_begin(r2_world *world, const ContactEvents *work, EventCandid
     int side = side_of(world, sibling, event.keys[0]);
     begin_all(world, event.keys,
               (uint8_t[]){tag_at(world, sibling)->layers[side], tag_at(world, sibling)->layers[!side]});
-  } else if (!has_siblings(world, contact)) {
+  } else if (!may_have_siblings(world, link_at(world, contact)->key)) {
     ContactTag *tag = tag_at(world, contact);
     *tag = (ContactTag){tag->flags | CONTACT_BEGUN, tag->color, {event.layers[0], event.layers[1]}};
     r2i_add_event(world, event);

@@ -17,8 +17,8 @@ int r2i_find_contact(const r2_world *world, PairKey key) {
 
 int r2i_begun_sibling(const r2_world *world, int contact) {
   PairKey key = link_at(world, contact)->key;
+  if (!may_have_siblings(world, key)) return NONE;
   const Collider *a = pair_collider(world, key, 0), *b = pair_collider(world, key, 1);
-  if (a->shape->piece_count == 1 && b->shape->piece_count == 1) return NONE;
   FOR_EACH_CONTACT(world, less_touched(world, key), edge) {
     int other = edge_owner(edge);
     if (other == contact || !(tag_at(world, other)->flags & CONTACT_BEGUN)) continue;

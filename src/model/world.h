@@ -109,7 +109,8 @@ struct r2_world {
   /* The rest is no part of the simulation's state. */
   uint64_t last_stamp;
   uint32_t last_visit_stamp, round_visit_stamp; /* of traversals */
-  bool graph_changed; /* the awake bodies or their constraints have changed, so the solver must plan again */
+  bool graph_changed;  /* the awake bodies or their constraints have changed, so the solver must plan again */
+  bool bodies_changed; /* and among those changes is one to the awake bodies, so it must also group them again */
   atomic_bool may_have_strained_joints; /* while this and graph_changed are false, no step looks for one */
   bool are_broad_pairs_incomplete; /* a failure left `broad_pairs` incomplete, so the next step finds them all again */
   bool has_had_breakable_joints;   /* never rewound; while false, no step looks for joints to break */
@@ -174,6 +175,12 @@ static inline void mark_joint_strained(r2_world *world, Joint *joint) {
 
 static inline Collider *pair_collider(const r2_world *world, PairKey key, int side) {
   return collider_at(world, proxy_at(world, key.proxies[side])->collider);
+}
+
+/* Whether its colliders have more than one pair of pieces. The proxies' flags mostly spare a look at the shapes. */
+static inline bool may_have_siblings(const r2_world *world, PairKey key) {
+  return ((proxy_at(world, key.proxies[0])->flags | proxy_at(world, key.proxies[1])->flags) & PROXY_NEEDS_FILTER) &&
+         (pair_collider(world, key, 0)->shape->piece_count > 1 || pair_collider(world, key, 1)->shape->piece_count > 1);
 }
 
 /* In either order. */

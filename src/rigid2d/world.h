@@ -52,6 +52,7 @@ typedef struct r2_stats {
   int phase_count; /* the phases may change between versions */
   const char *phase_names[R2_MAX_PHASES];
   double phase_ms[R2_MAX_PHASES];
+  double shared_ms; /* of all that time, what went on loops that threads shared; 0 with one thread */
 } r2_stats;
 
 /* No gravity, metres, 4 substeps, updates in steps of 1/60 s, and one thread. */

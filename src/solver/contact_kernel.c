@@ -194,7 +194,7 @@ KERNEL_PART void solve(const Workspace *workspace, const Bundle *bundle, Pass pa
   ContactLanes *lanes = lanes_of(workspace, bundle);
   Wide separations[2] = {w_zero(), w_zero()};
   UNROLL for (int i = 0; i < points_in(kind); i++) separations[i] = w_get(&lanes->points[i].separation);
-  /* The biased pass reuses the separations that the relax pass found, unless an impact has moved bodies since. */
+  /* The biased pass reuses the separations that the relax pass found, unless bodies have been rewound since. */
   if (pass == PASS_RELAX || (pass == PASS_BIASED && workspace->has_rewound)) {
     BodyQuads substep_deltas = gather_pair(pass == PASS_RELAX ? workspace->substep_deltas : workspace->rewinds, bundle);
     UNROLL for (int i = 0; i < points_in(kind); i++) {

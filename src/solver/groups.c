@@ -1,14 +1,16 @@
-/* Splitting the awake bodies into groups. */
+/* Splitting the awake bodies into groups. That reads every body, so the groups are kept for as long as the bodies stay
+   the same, and no constraint joins two groups. */
 #include "model/colors.h"
 #include "solver/plan.h"
 
 /* A group of this weight fits the second-level cache several times over, and is still worth a task of its own. */
-enum { GROUP_WEIGHT = 1024, PLANS_BETWEEN_VAIN_SPLITS = 24 };
+enum { GROUP_WEIGHT = 1024, PLANS_BETWEEN_REGROUPINGS = 24 };
 enum { BODIES_AHEAD = 48 };
 
 /* Numbers the awake dynamic bodies, in plan->slots. */
 static void list_nodes(const r2_world *world, Plan *plan, PlanDraft *draft) {
   draft->node_count = plan->kinematic.count = 0;
+  plan->has_extra_substeps = false;
   for (int i = 0; i < world->awake.count; i++) {
     if (i + BODIES_AHEAD < world->awake.count) PREFETCH(&body_at(world, world->awake.items[i + BODIES_AHEAD])->type);
     int index = world->awake.items[i];
@@ -21,7 +23,7 @@ static void list_nodes(const r2_world *world, Plan *plan, PlanDraft *draft) {
     int node = plan->slots.items[index] = draft->node_count++;
     draft->node_bodies[node] = index;
     draft->extra_substeps[node] = body->extra_substeps;
-    draft->has_extra_substeps |= body->extra_substeps > 0;
+    plan->has_extra_substeps |= body->extra_substeps > 0;
   }
 }
 
@@ -64,12 +66,11 @@ static int find_islands(const r2_world *world, const Plan *plan, PlanDraft *draf
 
 /* Whether to look for islands at all: not in a small world, nor often where one island has been most of it. */
 static bool split_into_islands(const r2_world *world, Plan *plan, PlanDraft *draft) {
-  if (draft->has_extra_substeps) return find_islands(world, plan, draft) > 0;
+  if (plan->has_extra_substeps) return find_islands(world, plan, draft) > 0;
   int weight = draft->node_count + world->contacts.awake + world->awake_joints.count;
-  if (weight < 2 * GROUP_WEIGHT || plan->plans_until_regrouping-- > 0) return false;
-  bool in_vain = find_islands(world, plan, draft) > weight / 4 * 3;
-  plan->plans_until_regrouping = in_vain ? PLANS_BETWEEN_VAIN_SPLITS : 0;
-  return !in_vain;
+  if (plan->groups.count == 1 && plan->plans_until_regrouping > 0) return false;
+  plan->plans_until_regrouping = PLANS_BETWEEN_REGROUPINGS;
+  return weight >= 2 * GROUP_WEIGHT && find_islands(world, plan, draft) <= weight / 4 * 3;
 }
 
 static void choose_groups(const r2_world *world, PlanDraft *draft, bool by_island) {
@@ -94,43 +95,98 @@ static void choose_groups(const r2_world *world, PlanDraft *draft, bool by_islan
   }
 }
 
-static GroupDraft *group_of(const Plan *plan, const PlanDraft *draft, const int bodies[2]) {
-  if (draft->group_count == 1) return draft->groups;
-  return &draft->groups[draft->node_groups[max_i(node_of(plan, bodies[0]), node_of(plan, bodies[1]))]];
+/* NONE for a body that is not dynamic. */
+static int group_of_body(const Plan *plan, int body) {
+  return body == NONE || plan->slots.items[body] < 0 ? NONE : plan->body_groups.items[body];
 }
 
-/* Moves each group's assignment_end past its constraints, and unless `counting` writes them on the way. */
-ALWAYS_INLINE void assign_constraints(const r2_world *world, const Plan *plan, PlanDraft *draft, bool counting) {
+/* NULL if its bodies are in two groups. */
+ALWAYS_INLINE GroupDraft *group_of(const Plan *plan, const PlanDraft *draft, const int bodies[2]) {
+  if (draft->group_count == 1) return draft->groups;
+  int a = group_of_body(plan, bodies[0]), b = group_of_body(plan, bodies[1]);
+  return a != b && min_i(a, b) != NONE ? NULL : &draft->groups[max_i(a, b)];
+}
+
+/* Moves each group's assignment_end past its constraints, and unless `counting` writes them on the way. Returns false
+   if a constraint joins two groups. */
+ALWAYS_INLINE bool assign_constraints(const r2_world *world, const Plan *plan, PlanDraft *draft, bool counting) {
   for (int i = 0; i < world->awake_joints.count; i++) {
     int member = world->awake_joints.items[i];
     const Joint *joint = joint_at(world, member);
+    GroupDraft *group = group_of(plan, draft, joint->bodies);
+    if (!group) return false;
     if (joint->is_direct) continue;
     R2_ASSERT(!is_over_joints(joint));
-    int at = group_of(plan, draft, joint->bodies)->assignment_end++;
+    int at = group->assignment_end++;
     if (!counting)
       draft->assignments[at] = (Assignment){member, joint->color * BUNDLE_KINDS + BUNDLE_JOINTS + joint->type};
   }
   for (int member = 0; member < world->contacts.awake; member++) {
     ContactTag tag = *tag_at(world, member);
-    if (tag.color == NO_COLOR || (tag.flags & (CONTACT_DIRECT | CONTACT_DISABLED))) continue;
-    int at = group_of(plan, draft, link_at(world, member)->bodies)->assignment_end++;
+    if (tag.color == NO_COLOR) continue;
+    GroupDraft *group = group_of(plan, draft, link_at(world, member)->bodies);
+    if (!group) return false;
+    if (tag.flags & (CONTACT_DIRECT | CONTACT_DISABLED)) continue;
+    int at = group->assignment_end++;
     if (!counting) draft->assignments[at] = (Assignment){member, tag.color * BUNDLE_KINDS + contact_kind(tag.flags)};
+  }
+  return true;
+}
+
+static bool count_constraints(const r2_world *world, const Plan *plan, PlanDraft *draft) {
+  return draft->group_count <= 1 || assign_constraints(world, plan, draft, true);
+}
+
+/* Drafts the last plan's groups again, if they still serve. Now and then they are given up, since they may have come
+   apart into smaller ones. */
+static bool keep_groups(const r2_world *world, const Plan *plan, PlanDraft *draft) {
+  if (world->bodies_changed || plan->has_extra_substeps || plan->plans_until_regrouping <= 0) return false;
+  draft->group_count = plan->groups.count;
+  for (int i = 0, end = 0; i < plan->groups.count; i++) {
+    const Group *group = &plan->groups.items[i];
+    memcpy(draft->bodies + end, plan->slot_bodies.items + group->first_slot, (size_t)group->body_count * sizeof(int));
+    end += group->body_count;
+    draft->groups[i] = (GroupDraft){.body_end = end};
+  }
+  return count_constraints(world, plan, draft);
+}
+
+/* Sets every body's slot to NONE, without a visit to those that have it already. */
+static void clear_slots(Plan *plan) {
+  for (int i = 0; i < plan->slot_bodies.count; i++)
+    if (plan->slot_bodies.items[i] != NONE) plan->slots.items[plan->slot_bodies.items[i]] = NONE;
+  for (int i = 0; i < plan->kinematic.count; i++) plan->slots.items[plan->kinematic.items[i]] = NONE;
+}
+
+/* Each group's body_end comes as its number of bodies. */
+static void give_slots(Plan *plan, PlanDraft *draft) {
+  for (int i = 0, end = 0; i < draft->group_count; i++) {
+    GroupDraft *group = &draft->groups[i];
+    group->next_body = end;
+    end = group->body_end += end;
+  }
+  for (int node = 0; node < draft->node_count; node++) {
+    int body = draft->node_bodies[node], index = draft->node_groups[node], at = draft->groups[index].next_body++;
+    draft->bodies[at] = body;
+    plan->slots.items[body] = at - (index > 0 ? draft->groups[index - 1].body_end : 0);
+    plan->body_groups.items[body] = index;
   }
 }
 
 void r2i_draft_groups(r2_world *world, Plan *plan, PlanDraft *draft) {
-  list_nodes(world, plan, draft);
-  choose_groups(world, draft, split_into_islands(world, plan, draft));
-  if (draft->group_count > 1) assign_constraints(world, plan, draft, true);
+  plan->plans_until_regrouping = max_i(plan->plans_until_regrouping - 1, 0);
+  if (!keep_groups(world, plan, draft)) {
+    clear_slots(plan);
+    list_nodes(world, plan, draft);
+    choose_groups(world, draft, split_into_islands(world, plan, draft));
+    give_slots(plan, draft);
+    count_constraints(world, plan, draft);
+  }
   /* Counts become starts, which the filling turns into ends. */
-  for (int i = 0, bodies = 0, assignments = 0; i < draft->group_count; i++) {
-    GroupDraft counted = draft->groups[i];
-    draft->groups[i].body_end = bodies;
-    draft->groups[i].assignment_end = assignments;
-    bodies += counted.body_end;
-    assignments += counted.assignment_end;
+  for (int i = 0, start = 0; i < draft->group_count; i++) {
+    int count = draft->groups[i].assignment_end;
+    draft->groups[i].assignment_end = start;
+    start += count;
   }
   assign_constraints(world, plan, draft, false);
-  for (int node = 0; node < draft->node_count; node++)
-    draft->bodies[draft->groups[draft->node_groups[node]].body_end++] = draft->node_bodies[node];
 }

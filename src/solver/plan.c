@@ -214,11 +214,9 @@ static bool pack_group(r2_world *world, Plan *plan, PlanDraft *draft, int index)
                                    .first_stage = plan->stage_ends.count,
                                    .substeps = world->settings.substeps + own.extra_substeps,
                                    .is_shared = count >= MIN_WORTH_SHARING});
-  for (int slot = 0; slot < body_count; slot++) {
-    int body = draft->bodies[before.body_end + slot];
-    array_push(plan->slot_bodies, body);
-    plan->slots.items[body] = slot;
-  }
+  memcpy(plan->slot_bodies.items + plan->slot_bodies.count, draft->bodies + before.body_end,
+         (size_t)body_count * sizeof(int));
+  plan->slot_bodies.count += body_count;
   Packing packing = {world, plan, draft, &plan->groups.items[index], draft->assignments + before.assignment_end,
                      count, 0};
   return pack_constraints(&packing);
@@ -248,15 +246,12 @@ static void lay_out_draft(const r2_world *world, PlanDraft *draft, BumpAllocator
   draft->cursors = BUMP_ALLOCATE(bump, int, (size_t)(draft->overflow_count + COLOR_COUNT) * BUNDLE_KINDS);
 }
 
-/* Sets every body's slot to NONE, without a visit to those that have it already. */
-static bool clear_plan(r2_world *world, Plan *plan) {
-  for (int i = 0; i < plan->slot_bodies.count; i++)
-    if (plan->slot_bodies.items[i] != NONE) plan->slots.items[plan->slot_bodies.items[i]] = NONE;
-  for (int i = 0; i < plan->kinematic.count; i++) plan->slots.items[plan->kinematic.items[i]] = NONE;
-  plan->groups.count = plan->bundles.count = plan->stage_ends.count = plan->slot_bodies.count = plan->kinematic.count =
-      0;
-  if (!array_reserve(&world->memory, plan->slots, world->bodies.count)) return false;
+static bool reserve_by_body(r2_world *world, Plan *plan) {
+  if (!array_reserve(&world->memory, plan->slots, world->bodies.count) ||
+      !array_reserve(&world->memory, plan->body_groups, world->bodies.count))
+    return false;
   while (plan->slots.count < world->bodies.count) array_push(plan->slots, NONE);
+  plan->body_groups.count = plan->slots.count;
   return array_reserve(&world->memory, plan->kinematic, world->awake.count);
 }
 
@@ -266,12 +261,14 @@ r2_status r2i_make_plan(r2_world *world, Solver *solver) {
   BumpAllocator bump = {0};
   lay_out_draft(world, &draft, &bump);
   bump = (BumpAllocator){r2i_arena(world, solver, bump.size), 0};
-  if (!bump.block || !clear_plan(world, plan)) return out_of_memory(&world->error);
+  if (!bump.block || !reserve_by_body(world, plan)) return out_of_memory(&world->error);
   lay_out_draft(world, &draft, &bump);
   r2i_draft_groups(world, plan, &draft);
+  plan->groups.count = plan->bundles.count = plan->stage_ends.count = plan->slot_bodies.count = 0;
   bool packed = array_reserve(&world->memory, plan->groups, draft.group_count);
   for (int i = 0; packed && i < draft.group_count; i++) packed = pack_group(world, plan, &draft, i);
   if (packed) return R2_OK;
   plan->slots.count = 0; /* some are set that no list has */
+  world->bodies_changed = true;
   return out_of_memory(&world->error);
 }

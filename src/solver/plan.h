@@ -13,6 +13,7 @@ typedef struct GroupDraft {
   int body_end, assignment_end; /* in the draft's lists, where the next group starts */
   int weight;                   /* bodies plus constraints */
   int extra_substeps;
+  int next_body; /* while the list of bodies is filled */
 } GroupDraft;
 
 /* It lives in the arena. A node is a place in the list of awake dynamic bodies. */
@@ -20,7 +21,6 @@ typedef struct PlanDraft {
   int node_count, group_count, overflow_count;
   int *node_bodies, *parents, *weights, *node_groups;
   uint8_t *extra_substeps; /* by node */
-  bool has_extra_substeps;
   GroupDraft *groups;
   int *bodies;                        /* by group */
   Assignment *assignments;            /* by group */
@@ -38,10 +38,11 @@ static inline int contact_kind(unsigned flags) {
 enum { SUBSTEP_BUDGET = 20480 };
 
 static inline int affordable_extra_substeps(const r2_world *world, int wanted, int weight) {
+  if (wanted == 0) return 0;
   return max_i(min_i(wanted, SUBSTEP_BUDGET / weight - world->settings.substeps), 0);
 }
 
-/* Fills the draft's groups, bodies and assignments, and the plan's kinematic list. */
+/* Fills the draft's groups, bodies and assignments, and the plan's slots and kinematic list. */
 void r2i_draft_groups(r2_world *world, Plan *plan, PlanDraft *draft);
 r2_status r2i_make_plan(r2_world *world, Solver *solver);
 

@@ -75,11 +75,12 @@ r2_status r2i_prepare_solver(r2_world *world, Solver *solver) {
   }
   size_t size = solver->workspace_size * (size_t)r2i_thread_pool_size(world->thread_pool);
   if (shared_size > size) size = shared_size;
-  size += r2i_crowding_size(world); /* which is also room for later phases to list bodies */
+  /* Crowding is measured after the solve. Its room also serves later phases, to list bodies. */
+  if (r2i_crowding_size(world) > size) size = r2i_crowding_size(world);
   if (!array_reserve(&world->memory, solver->notes, world->awake.count) || !r2i_arena(world, solver, size))
     return out_of_memory(&world->error);
   solver->notes.count = world->awake.count;
-  world->graph_changed = false;
+  world->graph_changed = world->bodies_changed = false;
   return R2_OK;
 }
 
@@ -103,14 +104,6 @@ static void run_clusters(Workspace *workspace, RangeTask *task) {
     r2i_thread_pool_share(workspace->thread_pool, workspace->group->cluster_count, CLUSTER_GRAIN, task, workspace);
 }
 
-/* Returns whether any has moved a body. */
-static bool resolve_impacts(Workspace *workspace, const Bounces *bounces) {
-  bool any = r2i_resolve_bounces(workspace, bounces);
-  run_clusters(workspace, r2i_begin_cluster_substeps);
-  for (int i = 0; i < workspace->group->cluster_count; i++) any |= cluster_of(workspace, i)->has_rewound;
-  return any;
-}
-
 static void take_substeps(Workspace *workspace, Bounces *bounces) {
   const Group *group = workspace->group;
   Backend backend = workspace->world->backend;
@@ -124,7 +117,8 @@ static void take_substeps(Workspace *workspace, Bounces *bounces) {
     workspace->substep_index = substep;
     if (workspace->zone_slots)
       r2i_thread_pool_share(thread_pool, group->body_count, SLOT_GRAIN, r2i_apply_zones, workspace);
-    workspace->has_rewound = resolve_impacts(workspace, bounces);
+    workspace->has_rewound = r2i_resolve_bounces(workspace, bounces) || group->cluster_count > 0;
+    run_clusters(workspace, r2i_begin_cluster_substeps);
     r2i_thread_pool_share(thread_pool, slots, SLOT_GRAIN, CALL_KERNEL(backend, r2i_integrate_velocities), workspace);
     if (substep == 0 || group->has_joints) run_pass(workspace, PASS_WARM);
     run_clusters(workspace, r2i_solve_clusters);
@@ -215,6 +209,7 @@ void r2i_free_solver(Memory *memory, Solver *solver) {
   array_free(memory, solver->plan.stage_ends);
   array_free(memory, solver->plan.slot_bodies);
   array_free(memory, solver->plan.slots);
+  array_free(memory, solver->plan.body_groups);
   array_free(memory, solver->plan.kinematic);
   array_free(memory, solver->zones.placed);
   array_free(memory, solver->zones.visits);

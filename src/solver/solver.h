@@ -41,7 +41,7 @@ typedef struct Group {
   bool is_shared; /* so large that the whole thread pool works on it together */
 } Group;
 
-/* It lasts until world->graph_changed. */
+/* It lasts until world->graph_changed. Its groups may last until world->bodies_changed. */
 typedef struct Plan {
   ARRAY(Group) groups;
   ARRAY(Bundle) bundles;
@@ -49,7 +49,9 @@ typedef struct Plan {
   IntArray slot_bodies; /* NONE for a static slot */
   IntArray slots;       /* by body: its slot, if it is awake and dynamic; NONE if static; KINEMATIC_SLOT */
   IntArray kinematic;   /* the awake kinematic bodies */
+  IntArray body_groups; /* by body, for one that has a slot */
   int plans_until_regrouping;
+  bool has_extra_substeps; /* which depend on the islands, so those are found for every plan */
 } Plan;
 
 enum { KINEMATIC_SLOT = -2 };
@@ -136,7 +138,7 @@ typedef struct Workspace {
   float substep, inverse_substep;
   float warm_start_share; /* of the forces that the last step left: see warm_start_share in solver.c */
   int substep_index;
-  bool has_rewound;     /* in this substep */
+  bool has_rewound;     /* false only if all rewinds are zero in this substep, or results would depend on the groups */
   double contact_hertz; /* between dynamic bodies; twice that against others */
   Softness contact_softness, fixed_softness, joint_softness;
 } Workspace;

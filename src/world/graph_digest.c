@@ -7,10 +7,17 @@ static uint64_t mix_constraint(uint64_t digest, const int bodies[2], int color, 
   return mix(mix(mix(mix(digest, bodies[0]), bodies[1]), color), kind);
 }
 
-uint64_t r2i_graph_digest(const r2_world *world) {
+uint64_t r2i_bodies_digest(const r2_world *world) {
   uint64_t digest = mix(1, world->settings.substeps);
-  for (int i = 0; i < world->awake.count; i++)
-    digest = mix(mix(digest, world->awake.items[i]), body_at(world, world->awake.items[i])->type);
+  for (int i = 0; i < world->awake.count; i++) {
+    const Body *body = body_at(world, world->awake.items[i]);
+    digest = mix(mix(mix(digest, world->awake.items[i]), body->type), body->extra_substeps);
+  }
+  return digest;
+}
+
+uint64_t r2i_graph_digest(const r2_world *world) {
+  uint64_t digest = r2i_bodies_digest(world);
   for (int contact = 0; contact < world->contacts.awake; contact++) {
     const ContactTag *tag = tag_at(world, contact);
     digest = mix_constraint(digest, link_at(world, contact)->bodies, tag->color,

@@ -57,6 +57,9 @@ static void assert_graph_changes_noted(const r2_world *world) {
   uint64_t digest = r2i_graph_digest(world);
   R2_ASSERT(world->graph_changed || digest == world->work->graph_digest);
   world->work->graph_digest = digest;
+  digest = r2i_bodies_digest(world);
+  R2_ASSERT(world->bodies_changed || digest == world->work->bodies_digest);
+  world->work->bodies_digest = digest;
 #endif
   (void)world;
 }
@@ -112,6 +115,7 @@ r2_status r2i_step(r2_world *world, double dt, double bank_rate) {
   ThreadPool *thread_pool = world->awake.count >= MIN_BODIES_FOR_THREADS ? world->thread_pool : NULL;
   r2i_thread_pool_begin(thread_pool);
   r2_status status = run_phases(world, solver);
+  world->work->shared_ms = r2i_thread_pool_shared_ms(thread_pool);
   r2i_thread_pool_end(thread_pool);
   r2i_forget_rides(world);
   return status;

@@ -22,8 +22,8 @@ typedef struct StepWork {
   BoxPairArray box_pairs;
   ContactEvents contact_events;
   int max_box_pairs, max_candidates, max_events; /* the most used since the scratch was last trimmed */
-  uint64_t graph_digest;                         /* at the last step's plan; only with R2_ASSERTS */
-  double phase_ms[PHASE_COUNT];
+  uint64_t graph_digest, bodies_digest;          /* at the last step's plan; only with R2_ASSERTS */
+  double phase_ms[PHASE_COUNT], shared_ms;
 } StepWork;
 
 /* Adds its events to those that the world has. Banked forces act at `bank_rate`; see Solver. */

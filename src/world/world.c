@@ -129,6 +129,7 @@ r2_stats r2_world_stats(const r2_world *world) {
                     .contacts = world->contacts.live,
                     .joints = world->joints.live,
                     .bytes = world->memory.bytes,
+                    .shared_ms = world->work->shared_ms,
                     .phase_count = PHASE_COUNT,
                     .phase_names = {"pairs", "manifolds", "plan", "solver", "sweeps", "rest"}};
   for (int phase = 0; phase < PHASE_COUNT; phase++) stats.phase_ms[phase] = world->work->phase_ms[phase];
