@@ -23,3 +23,11 @@ ALWAYS_INLINE Rotation rotation_of(double angle) {
   double quadrant_cos = 1 - fabs(quadrant), quadrant_sin = quadrant * (2 - fabs(quadrant));
   return (Rotation){quadrant_cos * cosine - quadrant_sin * sine, quadrant_sin * cosine + quadrant_cos * sine};
 }
+
+/* The same within 1e-16, and quicker for a turn as slight as most bodies make in a step. */
+ALWAYS_INLINE Rotation slight_rotation_of(double angle) {
+  if (fabs(angle) > 0.01) return rotation_of(angle);
+  double x2 = angle * angle;
+  return (Rotation){1 + x2 * (-0.5 + x2 * (1 / 24.0 + x2 * (-1 / 720.0))),
+                    angle + angle * x2 * (-1 / 6.0 + x2 * (1 / 120.0))};
+}

@@ -238,9 +238,8 @@ static bool start_from_joint(LoadSearch *search, Solver *solver, int constraint)
   const Body *ends[2] = {end_of(world, constraint, 0), end_of(world, constraint, 1)};
   double gravity = nominal_gravity(world);
   double unit_force = 1 / ((ends[0]->inverse_mass + ends[1]->inverse_mass) * search->scale.per_acceleration);
-  double drive = joint->type == R2_GEAR                ? DBL_MAX
-                 : joint_has(joint->type, JOINT_ANGLE) ? joint->motor.max_effort / joint_extent(world, joint)
-                                                       : joint->motor.max_effort;
+  double drive = joint->type == R2_GEAR ? DBL_MAX : joint->motor.max_effort;
+  if (drive > 0 && joint->type != R2_GEAR && joint_has(joint->type, JOINT_ANGLE)) drive /= joint_extent(world, joint);
   if (is_over_joints(joint)) insist_on_gear(search, solver, constraint);
   if (joint->type == R2_MOTOR) drive = max_d(drive, joint->max_force);
   drive = min_d(drive, MAX_MOTOR_STRAIN * unit_force);

@@ -60,7 +60,7 @@ typedef struct DirectRow {
 
 typedef struct Node {
   int body, slot;
-  double mass, inertia;
+  double mass, inertia, inverse_mass, inverse_inertia;
   double stiffening; /* a damping of its spin that stands for geometric stiffness, as an inertia */
   double tension;    /* scratch: its joints' impulses times their arms */
   Twist moved;       /* since the step began */
@@ -164,8 +164,8 @@ static inline double inverse_mass_between(const Cluster *cluster, const int node
   double sum = 0;
   for (int side = 0; side < 2; side++) {
     const Node *node = &cluster->nodes[nodes[side]];
-    sum += (p[side].x * q[side].x + p[side].y * q[side].y) / node->mass +
-           p[side].angular * q[side].angular / node->inertia;
+    sum += (p[side].x * q[side].x + p[side].y * q[side].y) * node->inverse_mass +
+           p[side].angular * q[side].angular * node->inverse_inertia;
   }
   return sum;
 }

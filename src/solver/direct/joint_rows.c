@@ -14,7 +14,7 @@ typedef struct RowMaker {
   Member *member;
   JointFrame *frame;
   Axis axes[MAX_AXES];
-  double extent; /* of the larger dynamic body */
+  double extent; /* see joint_extent; 0 until a row needs it */
 } RowMaker;
 
 /* Its position is sign * (the axis's - zero). `force` is the last one along the axis. */
@@ -23,6 +23,7 @@ static DirectRow *add_row(RowMaker *maker, RowKind kind, int role, int axis, int
   maker->frame->axes[place] = (uint8_t)axis;
   maker->frame->roles[place] = (uint8_t)role;
   maker->frame->signs[place] = (int8_t)sign;
+  if (axis == ANGLE && maker->extent == 0) maker->extent = joint_extent(maker->workspace->world, maker->frame->joint);
   const Twist *jacobian = maker->axes[axis].jacobian;
   double inverse_mass = inverse_mass_between(maker->cluster, maker->member->nodes, jacobian, jacobian);
   double load = sign * force * maker->workspace->substep;
@@ -123,8 +124,7 @@ void r2i_prepare_joint_rows(const Workspace *workspace, Cluster *cluster, int jo
   const r2_world *world = workspace->world;
   const Joint *record = joint_at(world, cluster->joints[joint].index);
   const JointKind *kind = &r2i_joint_kinds[record->type];
-  RowMaker maker = {workspace, cluster, &cluster->joints[joint], &cluster->frames[joint],
-                    .extent = joint_extent(world, record)};
+  RowMaker maker = {workspace, cluster, &cluster->joints[joint], &cluster->frames[joint], .extent = 0};
   *maker.frame = r2i_joint_frame(world, record, workspace->solver->dt);
   if (is_over_joints(record)) {
     add_gear_over_joints(&maker, joint);
@@ -267,7 +267,7 @@ void r2i_find_joint_curls(const Workspace *workspace, Cluster *cluster) {
     Node *node = &cluster->nodes[i];
     node->moved =
         twist_add_scaled(twist_add_scaled(node->moved, cluster->velocities[i], substep), cluster->changes[i], substep);
-    node->turned = rotation_of(node->moved.angular);
+    node->turned = slight_rotation_of(node->moved.angular);
   }
   for (int joint = 0; joint < cluster->joint_count; joint++) {
     const JointFrame *frame = &cluster->frames[joint];

@@ -154,16 +154,16 @@ static bool bound_friction(const Cluster *cluster, DirectRow *row) {
 /* Returns whether its state has changed. A row goes from one bound to the other only by way of being active. */
 static bool pivot_row(const Cluster *cluster, DirectRow *row) {
   double wanted = unbounded_impulse(row, row->speed + row_along(row, cluster->changes));
-  double tolerance = cluster->speed_tolerance / row->unit;
+  double tolerance = cluster->speed_tolerance;
   if (row->state != ROW_ACTIVE) {
     row->impulse = bound_of(row);
     double violation = row->state == ROW_AT_LOW ? wanted - row->low : row->high - wanted;
-    if (violation <= tolerance * row->weight || row->low == row->high) return false;
+    if (violation * row->unit <= tolerance * row->weight || row->low == row->high) return false;
     row->state = ROW_ACTIVE;
     return true;
   }
   row->impulse = clamp_d(wanted, row->low, row->high);
-  if (fabs(wanted - row->impulse) <= tolerance * row->mass) return false;
+  if (fabs(wanted - row->impulse) * row->unit <= tolerance * row->mass) return false;
   row->state = wanted < row->low ? ROW_AT_LOW : ROW_AT_HIGH;
   return true;
 }
@@ -185,9 +185,9 @@ static void apply_impulse(const Cluster *cluster, const DirectRow *row, double i
     int index = row[i / 2].nodes[i % 2];
     const Node *node = &cluster->nodes[index];
     Twist *change = &cluster->changes[index], j = row[i / 2].jacobian[i % 2];
-    double linear = impulse / node->mass;
+    double linear = impulse * node->inverse_mass;
     *change = (Twist){change->x + j.x * linear, change->y + j.y * linear,
-                      change->angular + j.angular * impulse / node->inertia};
+                      change->angular + j.angular * impulse * node->inverse_inertia};
   }
 }
 

@@ -58,10 +58,13 @@ static void prepare_nodes(const Workspace *workspace, Cluster *cluster) {
                    .mass = body->mass,
                    .inertia = body->inverse_inertia > 0 ? 1.0 / body->inverse_inertia : UNYIELDING,
                    .turned = {1, 0}};
+    node->inverse_mass = 1 / node->mass;
+    node->inverse_inertia = body->inverse_inertia > 0 ? body->inverse_inertia : 1 / UNYIELDING;
     mass += node->mass;
   }
   int spare = cluster->node_count;
-  cluster->nodes[spare] = (Node){.mass = UNYIELDING, .inertia = UNYIELDING};
+  cluster->nodes[spare] = (Node){
+      .mass = UNYIELDING, .inertia = UNYIELDING, .inverse_mass = 1 / UNYIELDING, .inverse_inertia = 1 / UNYIELDING};
   cluster->velocities[spare] = cluster->changes[spare] = cluster->curls[spare] = (Twist){0};
   double slop = workspace->world->settings.tolerances.slop;
   cluster->mass = mass;
@@ -94,7 +97,7 @@ static void read_poses(const Workspace *workspace, Cluster *cluster) {
   for (Node *node = cluster->nodes; node < cluster->nodes + cluster->node_count; node++) {
     node->moved =
         twist_add_scaled(twist_of(workspace->delta_positions[node->slot]), twist_of(workspace->rewinds[node->slot]), 1);
-    if (cluster->joint_count > 0) node->turned = rotation_of(node->moved.angular);
+    if (cluster->joint_count > 0) node->turned = slight_rotation_of(node->moved.angular);
   }
 }
 
@@ -113,7 +116,7 @@ static void write_velocity(const Workspace *workspace, int slot, Twist velocity)
 }
 
 static void store(const Workspace *workspace, Cluster *cluster) {
-  read_poses(workspace, cluster);
+  if (cluster->contact_count > 0) read_poses(workspace, cluster);
   for (int i = 0; i < cluster->contact_count; i++) r2i_store_contact_rows(workspace, cluster, &cluster->contacts[i]);
   for (int i = 0; i < cluster->joint_count; i++) r2i_store_joint_rows(workspace, cluster, i);
 }
