@@ -208,8 +208,9 @@ local function bytes_per_box(engine, settings, stack)
     world:step(DT)
     most = math.max(most, world:stats().bytes)
   end
+  local last = world:stats().bytes
   world:destroy()
-  return most / 1000
+  return most / 1000, last / 1000
 end
 
 -- What threads cannot share, as a part of one thread's step. It caps what any number of cores can gain.
@@ -241,7 +242,9 @@ end
 
 local function memory(r2, settings, report)
   for _, case in ipairs { { "pyramid", stack_as_pyramid }, { "columns", stack_in_columns } } do
-    report(case[1], bytes_per_box(r2, settings, case[2]), "bytes a body", 1000)
+    local most, last = bytes_per_box(r2, settings, case[2])
+    report(case[1], most, "bytes a body", 1000)
+    report("  once settled", last, "bytes a body")
     if settings.peer then
       report(case[1] .. ", Box2D", bytes_per_box(settings.peer, settings, case[2]), "bytes a body")
     end

@@ -14,6 +14,7 @@ enum {
   NODE_COUNT,             /* of the children, or of the records in a leaf */
   MAX_DEPTH = 11,         /* ids have 53 bits, and the field takes one more */
   SPARES = 2 * MAX_DEPTH, /* new roots, then a path down */
+  STACKED_LEVELS = 4,
   STACK_ROOM = SPARES + 16,
 };
 
@@ -76,11 +77,18 @@ int r2i_lua_get_record(lua_State *L, int world_index, uint64_t id, RecordField f
   const World *world = lua_touserdata(L, world_index);
   uint64_t place = place_of(id, field);
   if (!within(world, place)) return lua_pushnil(L), LUA_TNIL;
-  int type = get_slot(L, world_index, WORLD_RECORDS);
+  int type = get_slot(L, world_index, WORLD_RECORDS), nodes = 0;
+  /* The last few nodes are popped together, which saves calls, and takes little of the stack. */
   for (int level = world->version.depth - 1; level >= 0 && type != LUA_TNIL; level--) {
     type = get_item(L, -1, branch(place, level));
-    lua_replace(L, -2);
+    if (level < STACKED_LEVELS)
+      nodes++;
+    else
+      lua_replace(L, -2);
   }
+  if (nodes == 0) return type;
+  lua_replace(L, -1 - nodes);
+  lua_pop(L, nodes - 1);
   return type;
 }
 

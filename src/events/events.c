@@ -50,10 +50,50 @@ static int event_precedes(const void *context, const void *first, const void *se
   return a->serial < b->serial;
 }
 
+/* As much of that order as 64 bits hold: the step, the time, and the top 24 bits of the first id. */
+static uint64_t rough_order(const Event *event, int id_shift) {
+  float time = event->time + 0.0F; /* which turns -0 into +0 */
+  uint32_t bits;
+  memcpy(&bits, &time, sizeof bits);
+  bits = bits >> 31 ? ~bits : bits | 1U << 31; /* so that floats sort as integers */
+  return (uint64_t)event->step << 56 | (uint64_t)bits << 24 | event->ids[0] >> id_shift;
+}
+
+/* Moves each event to where its entry is, a cycle at a time. */
+static void permute(Event *events, SortEntry *entries, int count) {
+  for (int start = 0; start < count; start++) {
+    if (entries[start].index == start) continue;
+    Event first = events[start];
+    int place = start;
+    for (int from; (from = entries[place].index) != start; place = from) {
+      events[place] = events[from];
+      entries[place].index = place;
+    }
+    events[place] = first;
+    entries[place].index = place;
+  }
+}
+
+/* A radix sort does most of the work. Without memory for it, the whole list is one run of ties. */
 void r2i_sort_events(r2_world *world) {
-  Events *events = &world->events;
-  if (events->is_unsorted) r2i_sort(events->all.items, events->all.count, sizeof(Event), event_precedes, NULL);
-  events->is_unsorted = false;
+  if (!world->events.is_unsorted) return;
+  world->events.is_unsorted = false;
+  Event *events = world->events.all.items;
+  int count = world->events.all.count, id_shift = 0;
+  SortEntry *entries = NULL;
+  world->results.count = 0;
+  if (array_reserve(&world->memory, world->results, 2 * (int64_t)count * (int64_t)sizeof *entries))
+    entries = (SortEntry *)(void *)world->results.items;
+  if (entries) {
+    while (world->last_id >> id_shift >> 24) id_shift++;
+    for (int i = 0; i < count; i++) entries[i] = (SortEntry){rough_order(&events[i], id_shift), i};
+    r2i_sort_entries(entries, entries + count, count);
+    permute(events, entries, count);
+  }
+  for (int start = 0, end = 1; start < count; start = end++) {
+    while (end < count && (!entries || entries[end].key == entries[start].key)) end++;
+    if (end - start > 1) r2i_sort(events + start, end - start, sizeof *events, event_precedes, NULL);
+  }
 }
 
 int r2_world_event_count(const r2_world *world) {
