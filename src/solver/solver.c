@@ -143,6 +143,9 @@ static void solve_group(r2_world *world, Solver *solver, const Group *group, Thr
   double substep = solver->dt / group->substeps, hertz = contact_hertz_for(group->substeps, solver->dt);
   /* Extra substeps never stiffen a joint: it is barely damped, so a loaded one would throw its load. */
   double joint_hertz = 2 * contact_hertz_for(world->settings.substeps, solver->dt);
+  /* They stiffen contacts between dynamic bodies, and damp them as much more, so overlap is undone no faster. In a pile
+     the relax pass cannot take back all of that speed, and a quicker push would lift the pile. */
+  double damping_ratio = CONTACT_DAMPING_RATIO * (double)group->substeps / world->settings.substeps;
   Workspace workspace = {.world = world,
                          .solver = solver,
                          .group = group,
@@ -154,7 +157,7 @@ static void solve_group(r2_world *world, Solver *solver, const Group *group, Thr
                          .inverse_substep = (float)(1 / substep),
                          .warm_start_share = warm_start_share(world, solver->dt),
                          .contact_hertz = hertz,
-                         .contact_softness = softness_of(hertz, CONTACT_DAMPING_RATIO, substep),
+                         .contact_softness = softness_of(hertz, damping_ratio, substep),
                          .joint_softness = softness_of(joint_hertz, JOINT_DAMPING_RATIO, substep),
                          .fixed_softness = softness_of(2 * hertz, CONTACT_DAMPING_RATIO, substep)};
   Bounces bounces = {0};
