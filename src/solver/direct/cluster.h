@@ -175,6 +175,13 @@ static inline bool may_solve_again(Cluster *cluster) { return cluster->extra_sol
 /* Stands for the mass or inertia of what does not yield. */
 #define UNYIELDING 1e80
 
+/* The most that a stop may push with in one solve. What a kinematic body gives in a substep has one bound in all,
+   or a jam would take it again in every round. */
+static inline double stop_bound(const Cluster *cluster, const DirectRow *row) {
+  if (row->offset == 0 || cluster->moving_bound == 0 || row->kind != ROW_STOP) return UNYIELDING;
+  return max_d(cluster->moving_bound * row->unit - row->impacts, 0);
+}
+
 /* Without a negative zero, a NaN, or anything near the ends of a float's range. */
 static inline float storable(double value) { return fabs(value) > 1e-24 && fabs(value) < 1e32 ? (float)value : 0; }
 

@@ -15,6 +15,9 @@ enum { FREE_ROUNDS = 1, MAX_ROUNDS = 256 };
 /* The share of a body's weight from which a row counts as loaded. */
 #define LOADED_SHARE 0.1
 
+/* What rounding may leave of a bound that is spent. */
+#define SPENT_SHARE 1e-9
+
 /* In radians. */
 #define MAX_REWOUND_TURN 0.05
 
@@ -73,6 +76,7 @@ static bool find_time(Round *round) {
   double threshold = workspace->solver->strain_scale.bounce_threshold;
   for (const Member *contact = cluster->contacts; contact < cluster->contacts + cluster->contact_count; contact++) {
     for (const DirectRow *row = cluster->rows + contact->first_row; row->kind == ROW_STOP; row++) {
+      if (row->impacts > 0 && stop_bound(cluster, row) <= SPENT_SHARE * row->impacts) continue; /* a jam */
       bool is_blow =
           round->takes_blows && row->speed < 0 && row->speed < row_along(row, cluster->velocities) + row->offset;
       if (is_blow) round->time = min_d(round->time, 0);

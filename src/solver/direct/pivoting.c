@@ -40,9 +40,7 @@ void r2i_bound_cluster(Cluster *cluster) {
 }
 
 void r2i_bound_row(const Cluster *cluster, DirectRow *row) {
-  double bound = row->offset != 0 && cluster->moving_bound > 0 && row->kind == ROW_STOP
-                     ? cluster->moving_bound * row->unit
-                     : UNYIELDING;
+  double bound = stop_bound(cluster, row);
   if (row->kind == ROW_MOTOR) bound = min_d(row->max_impulse, cluster->max_motor_impulse * row->unit);
   double spent = row->kind == ROW_MOTOR ? row->impacts : 0;
   row->high = (row->only_pulls ? 0 : bound) - spent;
