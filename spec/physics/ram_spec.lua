@@ -41,3 +41,23 @@ describe("a heavy body", function()
     near({ 4.5, 0 }, 0.05, heavy:velocity())
   end)
 end)
+
+describe("a crate that a kinematic pusher jams against a wall", function()
+  for _, speed in ipairs { 1.5, 3, 6 } do
+    it(("takes a bounded impulse in the step that they meet, at %g m/s"):format(speed), function()
+      for gap = 0.001, 0.1, 0.007 do
+        local world = r2.world()
+        world:add_body { type = "static", shape = r2.box(1, 4), position = { -0.5, 0 } }
+        local crate = world:add_body { shape = r2.box(1, 1), position = { 0.5, 0 }, hit_threshold = 0 }
+        world:add_body { shape = r2.box(1, 1), position = { 1.5 + gap, 0 }, velocity = { -speed, 0 } }
+        world:add_body { type = "kinematic", shape = r2.box(1, 1), position = { 2.5 + gap, 0 }, velocity = { -speed, 0 } }
+        for _ = 1, 6 do
+          world:step(support.DT)
+          for _, _, _, _, _, _, impulse in world:events "hit" do
+            assert.is_true(impulse < 200 * speed * crate:mass(), tostring(impulse))
+          end
+        end
+      end
+    end)
+  end
+end)

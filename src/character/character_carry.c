@@ -50,6 +50,8 @@ static void ride_ground(Mover *mover, Ride *ride, double dt) {
     path.delta_position = vec_scale(r2i_character_of(mover->world, ground_body)->carry, dt);
   }
   Vec motion = carried(&path, ride->point);
+  if (is_dynamic(ground_body) && !(ground_body->flags & BODY_CHARACTER))
+    motion = explained_motion(mover->world, ground_body, vec_sub(ride->point, path.center), motion, dt);
   /* Nothing can stop a kinematic body in the solver, so it would drive a falling crate into the floor. */
   if (is_dynamic(ground_body) && !is_dynamic(mover_body(mover)) && is_forecast(mover))
     motion = vec_add_scaled(motion, mover->up, -min_d(vec_dot(motion, mover->up), 0));

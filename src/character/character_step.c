@@ -252,7 +252,8 @@ static void read_solver(r2_world *world, Character *record, double dt) {
   Body *body = body_at(world, record->body);
   Ride *ride = &record->ride;
   Vec expected = vec_add(vec_scale(record->carry, dt), ride->is_ploughing ? record->ploughed : vec(0, 0));
-  if (is_dynamic(body)) ride->drift = vec_sub(vec_sub(body->center, body->previous_center), expected);
+  Vec moved = vec_sub(body->center, body->previous_center);
+  if (is_dynamic(body)) ride->drift = vec_sub(explained_motion(world, body, vec(0, 0), moved, dt), expected);
   r2i_finish_push(world, record, dt);
   /* The solver cannot step up or be crushed, so all that counts of it in a shove is what speeds the character on. */
   if (is_dynamic(body) && ride->is_shoved) {

@@ -34,6 +34,15 @@ static inline Vec character_up(const r2_world *world, const Character *character
   return character->has_up ? character->up : vec_sub(vec(0, 0), world->settings.gravity);
 }
 
+/* The motion of a dynamic body's point in the last step, but no more than its velocities and the push speed explain.
+   A body that a jam lets go may jump farther, which must not throw a character. */
+static inline Vec explained_motion(const r2_world *world, const Body *body, Vec arm, Vec motion, double dt) {
+  double speed = max_d(vec_length(velocity_at_arm(body->previous_velocity, arm)),
+                       vec_length(velocity_at_arm(body->velocity, arm)));
+  double longest = (speed + world->settings.tolerances.push_speed) * dt;
+  return vec_length(motion) > longest ? vec_scale(vec_unit(motion), longest) : motion;
+}
+
 /* What pins it, if that still exists; otherwise NULL. */
 static inline const Collider *crusher_of(const r2_world *world, const Character *record) {
   uint64_t key = record->crusher.key;
