@@ -8,8 +8,6 @@
 
 #include "contact/manifolds.h"
 
-#include <string.h>
-
 enum { CHANGED = PROXY_DIRTY | PROXY_REFITTED };
 enum { AGING_GRAIN = 1024, MEETING_GRAIN = 256 };
 
@@ -58,14 +56,13 @@ typedef struct Sifting {
   bool *is_kept;
 } Sifting;
 
-/* The list has no order, so its last pair fills each hole. */
 static void drop_sifted(r2_world *world, const Sifting *sifting, int count) {
-  int first = (int)(sifting->pairs - world->broad_pairs.items);
-  for (bool *hole = sifting->is_kept; (hole = memchr(hole, false, (size_t)(sifting->is_kept + count - hole)));) {
-    sifting->pairs[hole - sifting->is_kept] = sifting->pairs[--count];
-    *hole = sifting->is_kept[count];
+  BroadPair *kept = sifting->pairs;
+  for (int i = 0; i < count; i++) {
+    *kept = sifting->pairs[i];
+    kept += sifting->is_kept[i];
   }
-  world->broad_pairs.count = first + count;
+  world->broad_pairs.count = (int)(kept - world->broad_pairs.items);
 }
 
 /* Takes the last step's relative motion off each pair's slack, and drops pairs with a dirty proxy or whose boxes have
@@ -102,7 +99,8 @@ static r2_status age_pairs(r2_world *world, Solver *solver) {
 static bool are_opponents(const r2_world *world, const Proxy *a, const Proxy *b) {
   bool has_dynamic = a->tree == TREE_DYNAMIC || b->tree == TREE_DYNAMIC || is_dynamic(body_at(world, a->body)) ||
                      is_dynamic(body_at(world, b->body));
-  return has_dynamic && may_collide(world, collider_at(world, a->collider), collider_at(world, b->collider));
+  return has_dynamic && filters_allow(world, collider_at(world, a->collider), collider_at(world, b->collider)) &&
+         !(a->flags & b->flags & PROXY_MAY_BE_JOINTED && r2i_joint_forbids_contact(world, a->body, b->body));
 }
 
 /* Whether a pair that looks new has a contact already. It may if a proxy is dirty, which forgets its known box.
@@ -163,7 +161,7 @@ static void prefetch_meetings(const BroadPhaseSearch *search, BoxPair soon, BoxP
   for (int side = 0; side < 2; side++) {
     const Proxy *proxy = proxy_at(world, search->proxies[side ? soon.b : soon.a]);
     const Collider *collider = collider_at(world, proxy->collider);
-    if (world->joints.live > 0) PREFETCH(&body_at(world, proxy->body)->first_joint);
+    if (proxy->flags & PROXY_MAY_BE_JOINTED) PREFETCH(&body_at(world, proxy->body)->first_joint);
     PREFETCH(&collider->identity);
     PREFETCH(&collider->layer);
     prefetch_proxy(&world->proxies, search->proxies[side ? later.b : later.a]);

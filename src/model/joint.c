@@ -9,6 +9,8 @@ void r2i_link_joint(r2_world *world, int joint) {
     record->previous[side] = record->next[side] = NONE;
     if (record->bodies[side] == NONE) continue;
     Body *body = body_at(world, record->bodies[side]);
+    if (body->first_joint == NONE && body->type != R2_STATIC)
+      FOR_EACH_PROXY(world, body, proxy) proxy_at(world, proxy)->flags |= PROXY_MAY_BE_JOINTED;
     int next = record->next[side] = body->first_joint;
     body->first_joint = 2 * joint + side;
     if (next != NONE) joint_at(world, edge_owner(next))->previous[edge_side(next)] = body->first_joint;

@@ -120,6 +120,7 @@ void r2i_add_proxies(r2_world *world, int collider) {
   bool needs_filter =
       body->type == R2_STATIC || shape->piece_count > 1 || shape->area == 0 || (record->flags & COLLIDER_ONE_WAY);
   unsigned flags = (count < shape->piece_count ? PROXY_WHOLE : 0) | (needs_filter ? PROXY_NEEDS_FILTER : 0);
+  if (body->type == R2_STATIC || body->first_joint != NONE) flags |= PROXY_MAY_BE_JOINTED;
   if (count == 0) r2i_end_overlaps(world, collider);
   for (int i = 0; i < count; i++) add_proxy(world, collider, shape_piece(shape, i), flags);
 }

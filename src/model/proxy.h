@@ -23,8 +23,10 @@ enum ProxyFlag {
   PROXY_REFITTED = 1 << 3, /* `box` has changed since the last broad phase */
   PROXY_DIRTY = 1 << 4,    /* made, destroyed, edited, woken or put to sleep: its pairs must be found again */
   PROXY_MOVED = 1 << 5,    /* listed in `moved` */
-  PROXY_NEEDS_FILTER =
-      1 << 6 /* its contacts may need more than the manifold: it is static, one-way, a segment or one of several */
+  /* Its contacts may need more than the manifold: it is static, one-way, a segment or one of several. */
+  PROXY_NEEDS_FILTER = 1 << 6,
+  /* Its body has had a joint, or is static: a joint must not edit the level. */
+  PROXY_MAY_BE_JOINTED = 1 << 7
 };
 
 typedef struct Proxy {
