@@ -64,12 +64,13 @@ ALWAYS_INLINE PairKey key_at(const PairKey *keys, size_t stride, int item) {
   return *(const PairKey *)((const char *)keys + stride * (size_t)item);
 }
 
-ALWAYS_INLINE void prefetch_pairs(const r2_world *world, PairKey soon, PairKey later) {
+ALWAYS_INLINE void prefetch_pairs(const r2_world *world, PairKey soon, PairKey later, bool reads_motion) {
   for (int side = 0; side < 2; side++) {
     const Body *body = body_at(world, proxy_at(world, soon.proxies[side])->body);
     PREFETCH(&body->origin);
     PREFETCH(&body->rotation.sin);
-    PREFETCH(&body->inverse_mass);
+    if (reads_motion) PREFETCH(&body->velocity);
+    if (reads_motion) PREFETCH(&body->crowding);
     prefetch_proxy(&world->proxies, later.proxies[side]);
   }
 }
@@ -86,7 +87,7 @@ ALWAYS_INLINE void make_manifolds(r2_world *world, const int *items, int count, 
     if (rows && i < prefetching) PREFETCH(&rows[items[i]]);
     if (i < prefetching)
       prefetch_pairs(world, key_at(keys, stride, items[i + PAIRS_AHEAD]),
-                     key_at(keys, stride, items[i + 2 * PAIRS_AHEAD]));
+                     key_at(keys, stride, items[i + 2 * PAIRS_AHEAD]), rows != NULL);
     PairKind kind = queue_pair(world, &queue, key_at(keys, stride, items[i]), items[i]);
     if (queue.counts[kind] == MANIFOLD_BATCH) collide_queued(world, &queue, kind, take, context);
   }

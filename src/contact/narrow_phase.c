@@ -57,7 +57,8 @@ static unsigned judge(const r2_world *world, const QueuedPair *pair, PairKey key
 static bool runs_forward(const ContactRows *rows) { return rows->normal_levers[0][1] < rows->normal_levers[1][1]; }
 
 /* Points are matched by their place along the surface, not by feature. */
-static void carry_forces(const ContactRows *old, int old_count, ContactRows *rows, int count) {
+ALWAYS_INLINE void carry_forces(const ContactRows *old, int old_count, ContactRows *rows, int count) {
+  rows->normal_forces[0] = rows->normal_forces[1] = rows->friction_force = 0;
   if (old->normal_x * rows->normal_x + old->normal_y * rows->normal_y < WARM_START_COSINE) return;
   rows->friction_force = old->friction_force;
   if (count == old_count) {
@@ -116,16 +117,16 @@ ALWAYS_INLINE unsigned look_ahead(r2_world *world, const StrainScale *scale, con
 ALWAYS_INLINE void take_for_contact(r2_world *world, void *context, const QueuedPair *pair, Manifold *manifold) {
   const Tolerances *tolerances = &world->settings.tolerances;
   int contact = pair->item;
-  ContactRows *old = rows_at(world, contact);
+  ContactRows *rows = rows_at(world, contact);
   ContactTag *tag = tag_at(world, contact);
   bool is_new = (tag->flags & (CONTACT_NEW | CONTACT_PASSING)) == CONTACT_NEW;
   float normal_x = manifold->normal_x, normal_y = manifold->normal_y;
   unsigned outcome = judge(world, pair, link_at(world, contact)->key, is_new ? NONE : contact, manifold);
   if (outcome != OUTCOME_GONE) {
-    ContactRows rows = {.impulse = old->impulse, .friction = old->friction};
-    int count = fill_rows(pair, manifold, tolerances->margin, &rows);
-    carry_forces(old, point_count(*tag), &rows, count);
-    *old = rows;
+    /* In place: a copy of what has just been written in parts would have to wait for the cache. */
+    const ContactRows old = *rows;
+    int count = fill_rows(pair, manifold, tolerances->margin, rows);
+    carry_forces(&old, point_count(*tag), rows, count);
     if (count != point_count(*tag)) outcome |= OUTCOME_RESHAPED;
     if ((tag->flags & CONTACT_BEGUN) && min_separation(manifold) > PARTING_SLOPS * tolerances->slop)
       outcome |= OUTCOME_PARTED;
