@@ -139,8 +139,8 @@ describe("collider", function()
   end)
 
   it("lets a body sleep while its options are set to what they are", function()
-    local world = support.floored()
-    local body = world:add_body { shape = r2.box(1, 1), position = { 0, 0.5 } }
+    world = support.floored()
+    body = world:add_body { shape = r2.box(1, 1), position = { 0, 0.5 } }
     run(world, 2, function()
       for name, value in pairs { density = 2, friction = 0.3, restitution = 0.1, hit_threshold = 4, hit_speed = 5 } do
         body:collider()["set_" .. name](body:collider(), value)

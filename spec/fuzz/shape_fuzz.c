@@ -87,7 +87,7 @@ static void check_outline(const r2_shape *shape, const Input *input) {
     size = max_d(size, taxicab_length(r2i_bounds_of_points(ring.points, ring.count).min));
   }
   DEMAND(fabs(shape->area - area) <= 1e-6 * size * size);
-  for (int i = 0; i < shape->piece_count; i++) DEMAND(shape_piece(shape, i)->count <= MAX_CORNERS_OF_A_PART);
+  for (int i = 0; i < shape->piece_count; i++) DEMAND(shape_piece(shape, i)->count <= MAX_PIECE_CORNERS);
 }
 
 static void check_hull(const r2_shape *shape, r2_ring cloud) {

@@ -216,10 +216,10 @@ describe("a character with a mass", function()
     assert.is_false(hero:body():awake())
   end)
 
-  it(
-    "pushes with ten times its own weight, unless told",
-    function() near(7000, 1e-9, support.floored():add_character({ shape = r2.box(0.6, 1.8), mass = 70 }):push_force()) end
-  )
+  it("pushes with ten times its own weight, unless told", function()
+    local hero = support.floored():add_character { shape = r2.box(0.6, 1.8), mass = 70 }
+    near(7000, 1e-9, hero:push_force())
+  end)
 
   it("cannot be a sensor", function()
     local hero = support.floored():add_character { shape = r2.box(0.6, 1.8), mass = 70 }

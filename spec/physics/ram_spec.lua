@@ -50,7 +50,8 @@ describe("a crate that a kinematic pusher jams against a wall", function()
         world:add_body { type = "static", shape = r2.box(1, 4), position = { -0.5, 0 } }
         local crate = world:add_body { shape = r2.box(1, 1), position = { 0.5, 0 }, hit_threshold = 0 }
         world:add_body { shape = r2.box(1, 1), position = { 1.5 + gap, 0 }, velocity = { -speed, 0 } }
-        world:add_body { type = "kinematic", shape = r2.box(1, 1), position = { 2.5 + gap, 0 }, velocity = { -speed, 0 } }
+        local pusher = world:add_body { type = "kinematic", shape = r2.box(1, 1), position = { 2.5 + gap, 0 } }
+        pusher:set_velocity(-speed, 0)
         for _ = 1, 6 do
           world:step(support.DT)
           for _, _, _, _, _, _, impulse in world:events "hit" do
