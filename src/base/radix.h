@@ -2,6 +2,14 @@
 #pragma once
 
 #include <stdint.h>
+#include <string.h>
+
+/* An integer that sorts as the float does, with -0 just below +0. */
+static inline uint32_t float_sort_key(float value) {
+  uint32_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  return bits >> 31 ? ~bits : bits | 1U << 31;
+}
 
 typedef uint64_t Keyed;
 

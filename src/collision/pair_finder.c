@@ -116,12 +116,10 @@ static void measure_boxes(const PairSearch *search, BoxStatistics *statistics) {
   statistics->usual_width = float_of((uint32_t)(width_bits / (uint64_t)max_i(count, 1)));
 }
 
-/* For a span too wide to divide evenly: flipping these bits makes floats sort as integers. */
+/* For a span too wide to divide evenly. */
 static void sort_exactly(Finder *finder) {
-  for (int i = 0; i < finder->search->count; i++) {
-    uint32_t bits = bits_of(finder->search->boxes[i].min_x);
-    finder->order[i] = keyed(bits >> 31 ? ~bits : bits | 1U << 31, i);
-  }
+  for (int i = 0; i < finder->search->count; i++)
+    finder->order[i] = keyed(float_sort_key(finder->search->boxes[i].min_x), i);
   r2i_radix_sort(finder->order, finder->search->scratch, finder->search->count, 32);
   finder->rows.disorder = 0;
 }

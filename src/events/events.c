@@ -1,6 +1,8 @@
 /* The list of events. */
 #include "events/events.h"
 
+#include "base/radix.h"
+
 r2_status r2i_reserve_events(r2_world *world, int more) {
   Events *events = &world->events;
   int64_t wanted = (int64_t)max_i(events->reserved, events->all.count) + more;
@@ -52,11 +54,8 @@ static int event_precedes(const void *context, const void *first, const void *se
 
 /* As much of that order as 64 bits hold: the step, the time, and the top 24 bits of the first id. */
 static uint64_t rough_order(const Event *event, int id_shift) {
-  float time = event->time + 0.0F; /* which turns -0 into +0 */
-  uint32_t bits;
-  memcpy(&bits, &time, sizeof bits);
-  bits = bits >> 31 ? ~bits : bits | 1U << 31; /* so that floats sort as integers */
-  return (uint64_t)event->step << 56 | (uint64_t)bits << 24 | event->ids[0] >> id_shift;
+  uint64_t time = float_sort_key(event->time + 0.0F); /* adding zero turns -0 into +0 */
+  return (uint64_t)event->step << 56 | time << 24 | event->ids[0] >> id_shift;
 }
 
 /* Moves each event to where its entry is, a cycle at a time. */

@@ -92,8 +92,7 @@ typedef struct BoundsTest {
 
 static bool piece_bounds_miss(void *context, int piece) {
   const BoundsTest *test = context;
-  r2_aabb a = test->region, b = piece_bounds(shape_piece(test->solid.shape, piece), test->solid.frame);
-  return !(a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y);
+  return !aabbs_overlap(test->region, piece_bounds(shape_piece(test->solid.shape, piece), test->solid.frame));
 }
 
 /* A turned piece has a larger box in the world than in its shape's tree, so then the tree cannot choose the pieces. */
