@@ -115,6 +115,37 @@ describe("a character", function()
           end
         end)
 
+        it("passes on the shove of a paddle whose pivot is above its feet", function()
+          for _, spin in ipairs { 0.3, 1, 3 } do
+            for _, pivot in ipairs { 0.5, 0.8 } do
+              local stage = new_stage()
+              stage:floor()
+              local paddle = stage:block(0.31, pivot - 2, 0.41, pivot + 2, { type = "kinematic" })
+              paddle:body():set_angular_velocity(spin * stage.y / stage.x)
+              local first, second = spawn(stage, 0, 0), spawn(stage, -0.61, 0)
+              stage:idle(
+                0.5 / spin,
+                { first, second },
+                function() assert.is_true(stage:position(first) - stage:position(second) > 0.59) end
+              )
+              assert.is_true(stage:position(second) < -0.75)
+            end
+          end
+        end)
+
+        it("is not sent along a sloping ceiling by ground that turns under it", function()
+          for _, spin in ipairs { -2, -0.5, 0.5, 2 } do
+            local stage = new_stage()
+            local wheel = stage:add(r2.circle(0.1 * stage.x), { type = "kinematic", position = { 0, -0.1 } })
+            wheel:body():set_angular_velocity(spin * stage.y / stage.x)
+            local low = figure == "box" and 1.755 or 1.64 -- just clear of its head
+            stage:add(stage:polygon { -1, low - 0.5, 1, low + 0.5, -1, 3 })
+            local hero = spawn(stage, 0, SKIN)
+            stage:idle(2 * DT, { hero })
+            near(-0.1 * spin * 2 * DT, 0.002, (stage:position(hero)))
+          end
+        end)
+
         it("is let go when what it was crushed against is taken away", function()
           local stage = new_stage()
           stage:floor()

@@ -28,16 +28,23 @@ static Vec carried(const Path *path, Vec point) {
 /* ---- Riding ---- */
 
 /* Rising ground is as hard to resist as a wall, so whatever lies on the character goes up with it. Sideways the ground
-   holds it only by friction, and anything can stop it. But what is between two dynamic bodies is left to the solver. */
-static void follow_ground(Mover *mover, Ride *ride, Vec motion) {
-  double rise = vec_dot(motion, mover->up);
+   holds it only by friction, and anything can stop it. But what is between two dynamic bodies is left to the solver.
+
+   It also goes up by `lift`, which is no motion of the ground's, so a ceiling must not turn that into a way across.
+   Returns how much of the lift it has gained. */
+static double follow_ground(Mover *mover, Ride *ride, Vec motion, double lift) {
+  double rise = rise_of(mover, motion) + lift, straight = clamp_d(rise, 0, lift);
   IgnoredBodies weakly = is_dynamic(mover_body(mover)) ? PASSES_DYNAMIC : PASSES_NOTHING;
   mover->passes = rise > 0 ? PASSES_MOVABLE : weakly;
-  r2i_slide(mover, vec_scale(mover->up, rise), &(MoveResult){0});
+  r2i_slide(mover, vec_scale(mover->up, rise - straight), &(MoveResult){0});
+  MoverHit ceiling;
+  if (straight > 0 && r2i_advance(mover, vec_scale(mover->up, straight), &ceiling))
+    lift -= straight * (1 - ceiling.measure);
   if (rise > 0) ride->thrust = vec_sub(mover_position(mover), ride->start);
   mover->passes = weakly;
-  r2i_slide(mover, vec_add_scaled(motion, mover->up, -rise), &(MoveResult){0});
+  r2i_slide(mover, level_part(mover, motion), &(MoveResult){0});
   mover->passes = PASSES_NOTHING;
+  return lift;
 }
 
 static void ride_ground(Mover *mover, Ride *ride, double dt) {
@@ -55,14 +62,14 @@ static void ride_ground(Mover *mover, Ride *ride, double dt) {
   /* Nothing can stop a kinematic body in the solver, so it would drive a falling crate into the floor. */
   if (is_dynamic(ground_body) && !is_dynamic(mover_body(mover)) && is_forecast(mover))
     motion = vec_add_scaled(motion, mover->up, -min_d(vec_dot(motion, mover->up), 0));
-  /* The character does not turn with the ground, so it is lifted clear and set down again. */
+  /* The character does not turn with the ground, so it is lifted clear and set down again, floor or no floor. */
   double lift = 2 * min_d(fabs(path.turn), 1) * mover_body(mover)->extent;
   double distance = vec_length(motion) + lift;
   if (distance > 0 && !(is_dynamic(ground_body) && is_tremor(mover, distance, dt))) {
     mover->passed_body = ground->body;
-    follow_ground(mover, ride, vec_add_scaled(motion, mover->up, lift));
+    double lifted = follow_ground(mover, ride, motion, lift);
     mover->passed_body = NONE;
-    if (lift > 0) r2i_settle(mover, 2 * lift);
+    if (lift > 0 && !r2i_settle(mover, 2 * lift)) r2i_advance(mover, vec_scale(mover->up, -lifted), &(MoverHit){0});
   }
   if (ground->surface_speed == 0) return;
   Vec belt = vec_scale(vec_right(ride->normal), ground->surface_speed * dt); /* clockwise where y is up */
@@ -94,14 +101,16 @@ static bool can_shove(const r2_world *world, const Body *body, Vec normal) {
 }
 
 /* A cast in the pusher's frame, so that no pusher is too fast: as it sees things, the character came from where it
-   would be had it moved along. */
+   would be had it moved along. A pusher that turns has another velocity at each point, and the nearest one counts. */
 static void try_shove(void *context, const Obstacle *obstacle) {
   ShoveSearch *search = context;
   Mover seen = *search->mover;
   const Body *body = obstacle_body(&seen, obstacle);
   Path path = path_in_step(&seen, body);
   if (!path_moves(&path) || (is_dynamic(body) && !(body->flags & BODY_CHARACTER))) return;
-  seen.solid.frame.origin = vec_add(search->start, carried(&path, search->start));
+  seen.solid.frame.origin = search->start;
+  Vec nearest = path.turn == 0 ? search->start : obstacle_separation(&seen, obstacle).point_b;
+  seen.solid.frame.origin = vec_add(search->start, carried(&path, nearest));
   Vec motion = vec_sub(mover_position(search->mover), mover_position(&seen));
   MoverHit hit;
   if (!r2i_cast_at_obstacle(&seen, obstacle, motion, &hit) || !can_shove(seen.world, body, hit.normal)) return;

@@ -145,6 +145,8 @@ typedef struct MoveResult {
   Surface crusher;
 } MoveResult;
 
+/* Goes straight, as far as it can. Returns whether it was stopped. */
+bool r2i_advance(Mover *mover, Vec motion, MoverHit *hit);
 /* Slides along what it meets, and notes the last of each kind. */
 void r2i_slide(Mover *mover, Vec motion, MoveResult *met);
 /* Goes down to a floor that is within `reach`, and otherwise stays. */

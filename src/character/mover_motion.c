@@ -58,8 +58,7 @@ void r2i_slide(Mover *mover, Vec motion, MoveResult *met) {
   }
 }
 
-/* Goes as far as it can. Returns whether it was stopped. */
-static bool advance(Mover *mover, Vec motion, MoverHit *hit) {
+bool r2i_advance(Mover *mover, Vec motion, MoverHit *hit) {
   bool is_stopped = r2i_cast_mover(mover, motion, mover->skin, hit);
   move_by(mover, motion, is_stopped ? hit->measure : 1);
   return is_stopped;
@@ -80,13 +79,13 @@ bool r2i_step_up(Mover *mover, Vec across, Vec normal) {
   Mover trial = trial_of(mover);
   Vec start = mover_position(mover), stops[3];
   MoverHit hit;
-  advance(&trial, vec_scale(mover->up, height + mover->skin), &hit);
+  r2i_advance(&trial, vec_scale(mover->up, height + mover->skin), &hit);
   stops[0] = mover_position(&trial);
   /* Any less, and the foot would find only a lip to land on, or a face that leans back but is too steep to climb. */
   double rise = rise_of(mover, normal), lean = rise > 0 && rise <= 1.0 / MAX_CLIMB ? rise : 0;
-  advance(&trial, vec_scale(across, max_d(1, (2 * mover->lip + lean * height) / length)), &hit);
+  r2i_advance(&trial, vec_scale(across, max_d(1, (2 * mover->lip + lean * height) / length)), &hit);
   stops[1] = mover_position(&trial);
-  if (!advance(&trial, vec_sub(start, stops[0]), &hit) || hit.kind != SURFACE_GROUND) return false;
+  if (!r2i_advance(&trial, vec_sub(start, stops[0]), &hit) || hit.kind != SURFACE_GROUND) return false;
   stops[2] = mover_position(&trial);
   if (is_negligible(mover, rise_of(mover, vec_sub(stops[2], start))) ||
       is_negligible(mover, vec_dot(vec_sub(stops[2], start), across) / length) ||
