@@ -11,6 +11,26 @@ describe("a character with a mass", function()
       return math.sqrt((own_x - x) ^ 2 + (own_y - y) ^ 2)
     end
 
+    it("is woken by a crate without being pressed into the wall behind it, or starting to fall", function()
+      for _, speed in ipairs { 2, 5, 10, 20 } do
+        for gap = 0, 0.3, 0.05 do
+          local stage = new_stage()
+          stage:block(-2, -5, -0.302, 5)
+          local hero = stage:spawn(0, 0, { mass = stage.x ^ 2 })
+          hero:body():collider():set_friction(0)
+          support.run(stage.world, 1)
+          assert.is_false(hero:body():awake())
+          local options = { type = "dynamic", density = 5, gravity_scale = 0, velocity = { -speed, 0 } }
+          stage:block(1 + gap, 0.4, 1.8 + gap, 1.2, options)
+          support.run(stage.world, 0.6, function()
+            local x, y = stage:position()
+            assert.is_true(x > -0.003)
+            near(0, 0.01, y)
+          end)
+        end
+      end
+    end)
+
     local function tie(stage, kind, x, y, options)
       options = options or {}
       options.type, options.b = kind, stage.hero

@@ -227,6 +227,20 @@ r2_status r2i_prepare_characters(r2_world *world, double dt) {
   return R2_OK;
 }
 
+r2_status r2i_prepare_woken_characters(r2_world *world, int first_woken, double dt) {
+  int count = world->awake_characters.count;
+  for (int i = first_woken; i < world->awake.count; i++) {
+    const Body *body = body_at(world, world->awake.items[i]);
+    if (!(body->flags & BODY_CHARACTER) || r2i_character_of(world, body)->ride.is_listed) continue;
+    Character *record = list_once(world, body);
+    start_ride(world, record, dt);
+    Mover mover = r2i_mover_of(world, record);
+    if (is_dynamic(body)) TRY(r2i_prepare_weight(&mover));
+  }
+  if (world->awake_characters.count > count) sort_list(world);
+  return R2_OK;
+}
+
 void r2i_push_with_characters(r2_world *world, double dt) {
   for (int i = 0; i < world->awake_characters.count; i++) {
     Character *record = listed(world, i);

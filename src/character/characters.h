@@ -8,6 +8,9 @@
 /* Once kinematic bodies have their velocities, and before pairs are found: wakes the characters that something may
    move, gives each the velocity that it is expected to have, and wakes what they press on. */
 r2_status r2i_prepare_characters(r2_world *world, double dt);
+/* The same for those that new contacts have woken since, from `first_woken` in the awake list on. They are at rest, so
+   they need no forecast. */
+r2_status r2i_prepare_woken_characters(r2_world *world, int first_woken, double dt);
 /* Just before the solver, once the step can no longer fail: adds their weights and pushes. */
 void r2i_push_with_characters(r2_world *world, double dt);
 /* Once everything else has moved, and before the sensors look: takes each where it really goes. */

@@ -72,7 +72,9 @@ static r2_status run_phases(r2_world *world, Solver *solver) {
   TRY(r2i_prepare_characters(world, solver->dt));
   TRY(r2i_find_broad_pairs(world, solver, &world->work->box_pairs));
   end_phase(world, PHASE_PAIRS, &clock);
+  int first_woken = world->awake.count;
   TRY(r2i_update_contacts(world, solver));
+  TRY(r2i_prepare_woken_characters(world, first_woken, solver->dt));
   end_phase(world, PHASE_MANIFOLDS, &clock);
   TRY(r2i_prepare_contact_events(world, contact_events, solver->dt));
   TRY(r2i_prepare_sensors(world));
