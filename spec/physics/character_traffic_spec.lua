@@ -150,4 +150,12 @@ describe("characters in traffic", function()
     assert.equal("", table.concat(problems, "\n"))
     assert.is_true(total > 30 * SEEDS)
   end)
+
+  for seed, event in pairs {
+    [285] = "one with a mass is pushed at another that it has crushed",
+    [1531] = "one pushes on while a crate is forced far into it",
+    [2585] = "a jam flips the crate that one stands on",
+  } do
+    it("do so when " .. event, function() assert.is_nil((play(seed))) end)
+  end
 end)

@@ -49,14 +49,19 @@ static void close_skin(r2_world *world, const Body *body) {
   }
 }
 
-/* What crushes it goes on into it. In the solver that would be a jam, with forces that no crate behind it
-   could bear. */
+static bool is_unstoppable(const r2_world *world, const Body *body) {
+  return !is_dynamic(body) ||
+         ((body->flags & BODY_CHARACTER) && !vec_equal(r2i_character_of(world, body)->ride.thrust, vec(0, 0)));
+}
+
+/* A crusher that nothing can stop goes on into it. In the solver that would be a jam, with forces that no crate behind
+   it could bear. */
 static void let_crusher_in(r2_world *world, const Character *record) {
   const Body *body = body_at(world, record->body);
   uint64_t key = record->ride.jam.key ? record->ride.jam.key : record->crusher.key;
   if (!pool_holds(world->colliders, key)) return;
   int crusher = collider_at(world, slot_of_key(key))->body;
-  if (is_dynamic(body_at(world, crusher)) && !(body_at(world, crusher)->flags & BODY_CHARACTER)) return;
+  if (!is_unstoppable(world, body_at(world, crusher))) return;
   FOR_EACH_CONTACT(world, body, edge) {
     if (across_contact(world, edge) == crusher) r2i_open_contact(world, edge_owner(edge), body->extent);
   }

@@ -20,6 +20,9 @@ static bool is_overlap(const Mover *mover, const Obstacle *obstacle, Separation 
   return separation.distance < -noise / 2;
 }
 
+/* Past the mover's middle. */
+static bool is_far_in(const Obstacle *obstacle, double separation) { return separation < -obstacle->own->thickness; }
+
 static void try_depth(void *context, const Obstacle *obstacle) {
   DepthSearch *search = context;
   const Mover *mover = search->mover;
@@ -28,7 +31,7 @@ static void try_depth(void *context, const Obstacle *obstacle) {
   /* What merely rests on the mover is the solver's to push out, and a one-way never pushes. */
   if (!is_overlap(mover, obstacle, separation) || (obstacle->collider->flags & COLLIDER_ONE_WAY) ||
       (is_dynamic(body) && separation.distance > -mover->world->settings.tolerances.margin) ||
-      r2i_ploughs_through(mover, body, separation.normal))
+      (!is_far_in(obstacle, separation.distance) && r2i_ploughs_through(mover, body, separation.normal)))
     return;
   MoverHit hit = {*obstacle, separation.distance, separation.point_a, separation.normal, SURFACE_WALL};
   r2i_keep_first(is_yielding(body) ? &search->deepest_yielding : &search->deepest, hit);
@@ -196,12 +199,12 @@ static bool is_crushed_by_yielding(const Mover *mover, const MoverHit *overlap, 
   if (overlap->measure >= -crush_depth(mover)) return false;
   const Body *body = obstacle_body(mover, &overlap->obstacle);
   if (body->flags & BODY_CHARACTER) return is_shoved || crusher_of(mover->world, mover->character);
-  bool is_far_in = overlap->measure < -overlap->obstacle.own->thickness;
-  if (is_far_in && mover->character->crusher.key) return true;
-  if (!is_far_in && !r2i_backing_of(mover->world, body, vec_neg(overlap->normal)).is_walled) return false;
+  bool is_forced_in = is_far_in(&overlap->obstacle, overlap->measure);
+  if (is_forced_in && mover->character->crusher.key) return true;
+  if (!is_forced_in && !r2i_backing_of(mover->world, body, vec_neg(overlap->normal)).is_walled) return false;
   Mover trial = trial_of(mover);
   /* If what is behind it could give way, it would have by now. */
-  trial.passes = is_far_in ? PASSES_NOTHING : PASSES_YIELDING;
+  trial.passes = is_forced_in ? PASSES_NOTHING : PASSES_YIELDING;
   return back_out(&trial, overlap) > crush_depth(mover);
 }
 
