@@ -9,27 +9,34 @@ local function ragged_steps(seed)
   return function() return random(0, 1) < 0.1 and random(1e-4, 2e-3) or random(1 / 240, 1 / 30) end
 end
 
+--- Returns the widest opening of a joint, in metres, and adds the joints' types to `kinds`.
+local function play(seed, kinds)
+  local springs, k = seed % 3 == 0, seed % 2 == 0 and METRES or PIXELS
+  local scene, next_step = scenes.describe(seed, { springs = springs }), seed % 4 >= 2 and ragged_steps(seed)
+  local world, bodies, joints = scenes.build(scene, k, false, springs)
+  local start, widest = scenes.energy(scene, bodies, k), 0
+  for _ = 1, 300 do
+    world:step(next_step and next_step() or support.DT)
+    -- Velocities lag half a substep behind positions, which shows as under a percent when a bounce turns them.
+    local energy = scenes.energy(scene, bodies, k)
+    assert(energy <= 1.01 * start + 0.01, ("seed %d: %g J became %g"):format(seed, start, energy))
+    for _, joint in ipairs(joints) do
+      widest = math.max(widest, scenes.opening(joint) / k[1])
+      kinds[joint:type()] = true
+    end
+  end
+  assert(widest < 0.1, ("seed %d: a joint opened by %g m"):format(seed, widest))
+  world:destroy()
+  return widest
+end
+
 describe("a random passive scene", function()
+  it("keeps a hinge closed when one of its bodies is struck deep and bounces", function() play(5923, {}) end)
+
   it("gains no energy, and keeps its joints closed", function()
     local kinds, openings = {}, {}
     for seed = 1, 160 do
-      local springs, k = seed % 3 == 0, seed % 2 == 0 and METRES or PIXELS
-      local scene, next_step = scenes.describe(seed, { springs = springs }), seed % 4 >= 2 and ragged_steps(seed)
-      local world, bodies, joints = scenes.build(scene, k, false, springs)
-      local start, widest = scenes.energy(scene, bodies, k), 0
-      for _ = 1, 300 do
-        world:step(next_step and next_step() or support.DT)
-        -- Velocities lag half a substep behind positions, which shows as under a percent when a bounce turns them.
-        local energy = scenes.energy(scene, bodies, k)
-        assert(energy <= 1.01 * start + 0.01, ("seed %d: %g J became %g"):format(seed, start, energy))
-        for _, joint in ipairs(joints) do
-          widest = math.max(widest, scenes.opening(joint) / k[1])
-          kinds[joint:type()] = true
-        end
-      end
-      assert(widest < 0.1, ("seed %d: a joint opened by %g m"):format(seed, widest))
-      openings[seed] = widest
-      world:destroy()
+      openings[seed] = play(seed, kinds)
     end
     table.sort(openings)
     assert(openings[80] < 0.002 and openings[144] < 0.02, "the usual scene's widest opening has grown")

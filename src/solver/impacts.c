@@ -85,6 +85,17 @@ typedef struct PairImpact {
   float time; /* from the start of the substep; negative where the overlap has begun already */
 } PairImpact;
 
+/* Overlap under a load is not the trace of an impact that has been missed. And a jointed body, moved by itself to where
+   an earlier bounce would have taken it, would be torn from its joints. */
+static bool may_backdate(const r2_world *world, int contact) {
+  const float *forces = rows_at(world, contact)->normal_forces;
+  for (int side = 0; side < 2; side++) {
+    const Body *body = body_at(world, link_at(world, contact)->bodies[side]);
+    if (is_dynamic(body) && has_enabled_joint(world, body)) return false;
+  }
+  return forces[0] + forces[1] <= 0;
+}
+
 /* Takes the contact's points that meet in this substep. Returns whether one does so fast enough to bounce. */
 static bool open_impact(const Workspace *workspace, int contact, PairImpact *impact) {
   const r2_world *world = workspace->world;
@@ -100,9 +111,8 @@ static bool open_impact(const Workspace *workspace, int contact, PairImpact *imp
       impact->time = min_f(impact->time, row->separation / approach[point]);
   }
   if (!(impact->time < horizon)) return false;
-  /* Overlap under a load is not the trace of an impact that has been missed. */
-  const float *forces = rows_at(world, contact)->normal_forces;
-  impact->time = max_f(impact->time, forces[0] + forces[1] > 0 ? 0 : -(float)workspace->solver->dt);
+  if (impact->time < 0)
+    impact->time = may_backdate(world, contact) ? max_f(impact->time, -(float)workspace->solver->dt) : 0;
   impact->contact = contact;
   impact->count = 0;
   for (int point = 0; point < count; point++)
