@@ -53,9 +53,11 @@ void r2i_prepare_joint_rows(const Workspace *workspace, Cluster *cluster, int jo
 /* For the nodes' present poses. */
 void r2i_update_contact_rows(const Workspace *workspace, Cluster *cluster);
 void r2i_update_joint_rows(const Workspace *workspace, Cluster *cluster);
-/* From the rows' loads, or their impulses in the last solve: the damping that stands for geometric stiffness. Returns
-   whether any has more than doubled, so that the solve must be repeated. */
-bool r2i_stiffen_joints(const Workspace *workspace, Cluster *cluster, bool for_last_solve);
+/* Sets the damping that stands for geometric stiffness, from the rows' loads. */
+void r2i_stiffen_joints(const Workspace *workspace, Cluster *cluster);
+/* The same from their impulses in the last solve, but only if any would more than double: otherwise the solve and its
+   factor stand. Returns whether it did. */
+bool r2i_stiffen_joints_further(const Workspace *workspace, Cluster *cluster);
 /* For the cluster's velocities plus its changes. */
 void r2i_find_joint_curls(const Workspace *workspace, Cluster *cluster);
 /* At the end of a substep. */

@@ -178,7 +178,7 @@ bool r2i_resolve_impacts(const Workspace *workspace, Cluster *cluster, Twist *re
     }
     pose_round(&round);
     r2i_solve_rows(cluster, false);
-    if (cluster->joint_count > 0 && r2i_stiffen_joints(workspace, cluster, true)) r2i_solve_rows(cluster, false);
+    if (r2i_stiffen_joints_further(workspace, cluster)) r2i_solve_rows(cluster, false);
     apply_round(&round, rewinds);
   }
   return rounds > 0;

@@ -234,15 +234,15 @@ static Vec linear_load(const Cluster *cluster, const Member *joint, bool of_last
    Constrained Multibody Dynamics", 2017). A half is the edge of stability. */
 #define IMPLICIT_SHARE 0.75
 
-/* Returns whether it has more than doubled what resists. */
-static bool raise_damping(double *damping, double stiffness, double inertia) {
-  double before = *damping;
-  *damping = IMPLICIT_SHARE * max_d(stiffness - inertia, 0);
-  return inertia + *damping > 2 * (inertia + before);
+/* Returns whether the damping that it needs would more than double what resists, and sets that if asked to. */
+static bool needs_double(double *damping, double stiffness, double inertia, bool sets) {
+  double before = *damping, needed = IMPLICIT_SHARE * max_d(stiffness - inertia, 0);
+  if (sets) *damping = needed;
+  return inertia + needed > 2 * (inertia + before);
 }
 
-bool r2i_stiffen_joints(const Workspace *workspace, Cluster *cluster, bool for_last_solve) {
-  bool has_doubled = false;
+static bool find_dampings(const Workspace *workspace, Cluster *cluster, bool for_last_solve, bool sets) {
+  bool doubles = false;
   for (int i = 0; i <= cluster->node_count; i++) cluster->nodes[i].tension = 0;
   for (int joint = 0; joint < cluster->joint_count; joint++) {
     const Member *member = &cluster->joints[joint];
@@ -253,12 +253,21 @@ bool r2i_stiffen_joints(const Workspace *workspace, Cluster *cluster, bool for_l
     if (!(r2i_joint_kinds[frame->joint->type].traits & SWINGS)) continue;
     DirectRow *damper = &cluster->rows[member->first_row + member->row_count - 1];
     double length = max_d(frame->positions[0], workspace->world->settings.tolerances.slop);
-    has_doubled |= raise_damping(&damper->weight, pull / length, damper->mass);
+    doubles |= needs_double(&damper->weight, pull / length, damper->mass, sets);
   }
   for (Node *node = cluster->nodes; node < cluster->nodes + cluster->node_count; node++)
-    has_doubled |= raise_damping(&node->stiffening, node->tension, node->inertia);
-  cluster->has_factor = false;
-  return has_doubled;
+    doubles |= needs_double(&node->stiffening, node->tension, node->inertia, sets);
+  cluster->has_factor &= !sets;
+  return doubles;
+}
+
+void r2i_stiffen_joints(const Workspace *workspace, Cluster *cluster) {
+  find_dampings(workspace, cluster, false, true);
+}
+
+bool r2i_stiffen_joints_further(const Workspace *workspace, Cluster *cluster) {
+  return cluster->joint_count > 0 && find_dampings(workspace, cluster, true, false) &&
+         find_dampings(workspace, cluster, true, true);
 }
 
 void r2i_find_joint_curls(const Workspace *workspace, Cluster *cluster) {

@@ -243,9 +243,9 @@ static void solve_substep(const Workspace *workspace, Cluster *cluster) {
   read_velocities(workspace, cluster);
   r2i_measure_rows(cluster);
   r2i_bound_cluster(cluster);
-  if (has_joints) r2i_stiffen_joints(workspace, cluster, false);
+  if (has_joints) r2i_stiffen_joints(workspace, cluster);
   solve_loads(workspace, cluster);
-  if (has_joints && r2i_stiffen_joints(workspace, cluster, false)) solve_loads(workspace, cluster);
+  if (r2i_stiffen_joints_further(workspace, cluster)) solve_loads(workspace, cluster);
   bool has_curl = has_joints && !cluster->has_given_up;
   double share = has_curl ? solve_curl(workspace, cluster) : 0;
   if (!has_curl) memset(cluster->curls, 0, (size_t)count * sizeof *cluster->curls);
@@ -257,7 +257,7 @@ static void solve_substep(const Workspace *workspace, Cluster *cluster) {
   }
   if (pose_corrections(workspace, cluster)) {
     r2i_solve_rows(cluster, true);
-    if (has_joints && r2i_stiffen_joints(workspace, cluster, true)) r2i_solve_rows(cluster, true);
+    if (r2i_stiffen_joints_further(workspace, cluster)) r2i_solve_rows(cluster, true);
     for (int i = 0; i < count; i++) pushes[i] = twist_add_scaled(cluster->changes[i], kept[i], -1);
   }
   push_bodies(workspace, cluster, pushes);
