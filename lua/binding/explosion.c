@@ -13,11 +13,11 @@ typedef struct BlastQuery {
 } BlastQuery;
 
 static void fill_hits(lua_State *L, Buffer *buffer, void *context) {
-  const BlastQuery *survey = context;
-  r2_world *core = live_world(L, survey->world);
+  const BlastQuery *query = context;
+  r2_world *core = live_world(L, query->world);
   const r2_blast_hit *hits = NULL;
   int count = 0;
-  check_world(L, survey->world, r2_world_explode(core, &survey->explosion, &hits, &count));
+  check_world(L, query->world, r2_world_explode(core, &query->explosion, &hits, &count));
   for (const r2_blast_hit *hit = hits; hit < hits + count; hit++) {
     BlastRow row = {r2i_lua_refer(core, TYPE_BODY, hit->body.key), hit->point, hit->impulse};
     r2i_lua_append(buffer, &row, sizeof row);
@@ -58,9 +58,9 @@ int r2i_lua_explode(lua_State *L) {
   r2i_lua_read_filter(L, FILTER, self, &filter);
   explosion.filter = &filter.core;
   /* The list is made before anything is pushed, so that a lack of memory changes nothing. */
-  BlastQuery survey = {self, explosion};
-  survey.explosion.only_lists = true;
-  push_records(L, r2i_lua_gather(L, WORLD, fill_hits, &survey));
+  BlastQuery query = {self, explosion};
+  query.explosion.only_lists = true;
+  push_records(L, r2i_lua_gather(L, WORLD, fill_hits, &query));
   const r2_blast_hit *hits;
   check_world(L, self, r2_world_explode(live_world(L, self), &explosion, &hits, &(int){0}));
   return 1;

@@ -244,7 +244,7 @@ r2_status r2_world_restore(r2_world *world, const r2_checkpoint *checkpoint) {
   copy_rest(world, &checkpoint->rest);
   r2i_attach_level(world);
   for (int i = 0; i < OBJECT_KINDS; i++) world->directories[i].is_complete = false;
-  world->graph_changed = world->bodies_changed = true;
+  note_bodies_changed(world);
   return R2_OK;
 }
 

@@ -13,7 +13,7 @@ static void join_awake(r2_world *world, Body *body) {
   body->sleep_time = 0;
   array_push(world->awake, body_slot(body));
   r2i_renew_proxies(world, body_slot(body));
-  world->graph_changed = world->bodies_changed = true;
+  note_bodies_changed(world);
 }
 
 void r2i_wake(r2_world *world, int body) {
@@ -172,7 +172,7 @@ void r2i_leave_awake(r2_world *world, int body) {
   record->awake_index = NONE;
   record->previous_center = record->center;
   record->previous_angle = record->angle;
-  world->graph_changed = world->bodies_changed = true;
+  note_bodies_changed(world);
 }
 
 void r2i_sleep_traversed(r2_world *world) {

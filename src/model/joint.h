@@ -69,8 +69,7 @@ void r2i_link_joint(r2_world *world, int joint);
 /* Takes it out, and frees its slot. */
 void r2i_remove_joint(r2_world *world, int joint);
 /* A joint is solved while it and both bodies are enabled, and one is dynamic and awake. Call this when that may have
-   changed.
- */
+   changed. */
 void r2i_update_joint_rest(r2_world *world, int joint);
 /* Whether a joint between the two forbids their contact. */
 bool r2i_joint_forbids_contact(const r2_world *world, int body_a, int body_b);

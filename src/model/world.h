@@ -167,6 +167,9 @@ static inline int collider_slot(const Collider *collider) { return slot_of_key(c
    contacts, joints and overlaps are exempt. */
 static inline void note_edit(r2_world *world, const Body *body) { world->level_edited |= body->type == R2_STATIC; }
 
+/* The awake bodies are part of the graph, so the two flags go together. */
+static inline void note_bodies_changed(r2_world *world) { world->graph_changed = world->bodies_changed = true; }
+
 /* Has the next step look whether the joint needs the direct solver. */
 static inline void mark_joint_strained(r2_world *world, Joint *joint) {
   joint->is_strained = true;

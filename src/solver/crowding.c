@@ -118,7 +118,7 @@ static void set_extra_substeps(r2_world *world, Body *body, int wanted) {
   int old = body->extra_substeps, change = 1 + (world->settings.substeps + old) / 8;
   if (wanted == old || (wanted < old && 4 * wanted > 3 * old)) return;
   body->extra_substeps = (uint8_t)(old + max_i(-change, min_i(wanted - old, change)));
-  world->graph_changed = world->bodies_changed = true;
+  note_bodies_changed(world);
 }
 
 /* A rigid cluster amid yielding neighbours would never come to rest. So it is kept for loads far beyond what the extra

@@ -62,8 +62,8 @@ typedef struct Bounces {
 } Bounces;
 
 /* Under `whole_step_flight`, the velocity of a body that flies to this contact lags half a step behind its position,
-   and not half a substep. This is the difference, as a speed along the normal. A bounce without it would lose height.
- */
+   and not half a substep. This is the difference, as a speed along the normal. A bounce without it would lose
+   height. */
 float r2i_flight_lag(const Workspace *workspace, int contact);
 /* After PASS_PREPARE. */
 void r2i_find_bounces(const Workspace *workspace, Bounces *bounces);

@@ -35,7 +35,7 @@ r2_status r2_world_set_substeps(r2_world *world, int substeps) {
   REQUIRE_WORLD(world);
   TRY(check_range(&world->error, "substeps", substeps, 1, R2_MAX_SUBSTEPS));
   world->settings.substeps = substeps;
-  world->graph_changed = world->bodies_changed = true;
+  note_bodies_changed(world);
   return R2_OK;
 }
 

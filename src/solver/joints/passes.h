@@ -36,7 +36,6 @@ KERNEL_PART StepContext step_context_of(const Workspace *work, bool biased) {
                        w_all(work->inverse_substep),
                        w_all(softness.bias_rate),
                        w_all(softness.mass_scale),
-
                        w_all(work->world->settings.tolerances.push_speed),
                        biased};
 }
