@@ -152,6 +152,7 @@ describe("characters in traffic", function()
   end)
 
   for seed, event in pairs {
+    [81] = "a pinched crate spins under one, beside a pusher",
     [285] = "one with a mass is pushed at another that it has crushed",
     [1531] = "one pushes on while a crate is forced far into it",
     [2585] = "a jam flips the crate that one stands on",

@@ -57,13 +57,16 @@ static void ride_ground(Mover *mover, Ride *ride, double dt) {
     path.delta_position = vec_scale(r2i_character_of(mover->world, ground_body)->carry, dt);
   }
   Vec motion = carried(&path, ride->point);
-  if (is_dynamic(ground_body) && !(ground_body->flags & BODY_CHARACTER))
+  double turn = fabs(path.turn);
+  if (is_dynamic(ground_body) && !(ground_body->flags & BODY_CHARACTER)) {
     motion = explained_motion(mover->world, ground_body, vec_sub(ride->point, path.center), motion, dt);
+    turn = explained_turn(mover->world, ground_body, turn, dt);
+  }
   /* Nothing can stop a kinematic body in the solver, so it would drive a falling crate into the floor. */
   if (is_dynamic(ground_body) && !is_dynamic(mover_body(mover)) && is_forecast(mover))
     motion = vec_add_scaled(motion, mover->up, -min_d(vec_dot(motion, mover->up), 0));
   /* The character does not turn with the ground, so it is lifted clear and set down again, floor or no floor. */
-  double lift = 2 * min_d(fabs(path.turn), 1) * mover_body(mover)->extent;
+  double lift = 2 * min_d(turn, 1) * mover_body(mover)->extent;
   double distance = vec_length(motion) + lift;
   if (distance > 0 && !(is_dynamic(ground_body) && is_tremor(mover, distance, dt))) {
     mover->passed_body = ground->body;

@@ -46,6 +46,12 @@ static inline Vec explained_motion(const r2_world *world, const Body *body, Vec 
   return vec_length(motion) > longest ? vec_scale(vec_unit(motion), longest) : motion;
 }
 
+/* The same for the size of its turn. */
+static inline double explained_turn(const r2_world *world, const Body *body, double turn, double dt) {
+  double spin = max_f(fabsf(body->previous_velocity.angular), fabsf(body->velocity.angular));
+  return min_d(turn, (spin + world->settings.tolerances.push_speed / body->extent) * dt);
+}
+
 /* What pins it, if that still exists; otherwise NULL. */
 static inline const Collider *crusher_of(const r2_world *world, const Character *record) {
   uint64_t key = record->crusher.key;
