@@ -5,9 +5,10 @@
 
 #include <string.h>
 
-/* Friction's bounds follow the normal impulses for MAX_FRICTION_SOLVES, and are then held, which leaves a convex
-   problem. Pivoting every row at once can cycle even so. After MAX_BLOCK_SOLVES only the first wrong row pivots
-   (Murty's rule), which is surer but slow. It is given up after MAX_SOLVES. */
+/* Friction's bounds follow the normal impulses for MAX_FRICTION_SOLVES. After that they may only shrink, so they
+   settle, and none is left above Coulomb's by a wrong guess on the way. Pivoting every row at once can cycle even so.
+   After MAX_BLOCK_SOLVES only the first wrong row pivots (Murty's rule), which is surer but slow. It is given up after
+   MAX_SOLVES. */
 enum { MAX_FRICTION_SOLVES = 4, MAX_BLOCK_SOLVES = 8, MAX_SOLVES = 24 };
 /* Further solves are taken from the cluster's budget. */
 enum { FREE_SOLVES = 3, FALLBACK_PASSES = 4 };
@@ -137,10 +138,11 @@ static void solve_equations(Cluster *cluster) {
 }
 
 /* Coulomb's bound, from the present impulses of its stops. Returns whether the last solve no longer holds. */
-static bool bound_friction(const Cluster *cluster, DirectRow *row) {
+static bool bound_friction(const Cluster *cluster, DirectRow *row, bool may_grow) {
   double load = 0, old = row->high;
   for (const DirectRow *stop = row - row->stops_back; stop < row - row->stops_back + row->stop_count; stop++)
     load += stop->impulse + stop->impacts;
+  if (!may_grow && row->friction * load >= old) return false;
   row->high = row->friction * load;
   row->low = -row->high;
   if (row->impulse == 0) row->state = ROW_ACTIVE;
@@ -166,14 +168,14 @@ static bool pivot_row(const Cluster *cluster, DirectRow *row) {
   return true;
 }
 
-static bool pivot(Cluster *cluster, bool bounds_friction, bool only_first) {
-  bool changed = false;
+static bool pivot(Cluster *cluster, bool has_friction, int earlier_solves) {
+  bool changed = false, may_grow = earlier_solves < MAX_FRICTION_SOLVES;
   for (DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++) {
-    bool is_bounded_anew = row->kind == ROW_FRICTION && bounds_friction, was_active = row->state == ROW_ACTIVE;
-    if (is_bounded_anew && was_active) changed |= bound_friction(cluster, row);
+    bool is_bounded_anew = row->kind == ROW_FRICTION && has_friction, was_active = row->state == ROW_ACTIVE;
+    if (is_bounded_anew && was_active) changed |= bound_friction(cluster, row, may_grow);
     changed |= pivot_row(cluster, row);
-    if (is_bounded_anew && !was_active) changed |= bound_friction(cluster, row);
-    if (changed && only_first) break;
+    if (is_bounded_anew && !was_active) changed |= bound_friction(cluster, row, may_grow);
+    if (changed && earlier_solves >= MAX_BLOCK_SOLVES) break;
   }
   return changed;
 }
@@ -211,7 +213,7 @@ static void solve_by_passes(Cluster *cluster, bool has_friction) {
   warm_start(cluster, has_friction);
   for (int pass = 0; pass < FALLBACK_PASSES; pass++) {
     for (DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++) {
-      if (row->kind == ROW_FRICTION && has_friction) bound_friction(cluster, row);
+      if (row->kind == ROW_FRICTION && has_friction) bound_friction(cluster, row, true);
       double wanted = unbounded_impulse(row, row->speed + row_along(row, cluster->changes));
       double share = row->mass > 0 && row->mass < UNYIELDING / 4 ? row->mass / (row->mass + row->weight) : 0;
       double impulse = clamp_d(row->impulse + share * (wanted - row->impulse), row->low, row->high);
@@ -232,7 +234,7 @@ static void drop_unless_finite(const Cluster *cluster, Twist *by_node) {
 
 void r2i_solve_rows(Cluster *cluster, bool has_friction) {
   for (DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++) {
-    if (row->kind == ROW_FRICTION && has_friction) bound_friction(cluster, row);
+    if (row->kind == ROW_FRICTION && has_friction) bound_friction(cluster, row, true);
     if (row->low == row->high) row->state = ROW_AT_LOW;
   }
   bool is_solved = false;
@@ -240,7 +242,7 @@ void r2i_solve_rows(Cluster *cluster, bool has_friction) {
   for (; !is_solved && !cluster->has_given_up && solves < MAX_SOLVES; solves++) {
     if (solves >= FREE_SOLVES && !may_solve_again(cluster)) break;
     solve_equations(cluster);
-    is_solved = !pivot(cluster, has_friction && solves < MAX_FRICTION_SOLVES, solves >= MAX_BLOCK_SOLVES);
+    is_solved = !pivot(cluster, has_friction, solves);
   }
   cluster->has_given_up = !is_solved;
   if (!is_solved) solve_by_passes(cluster, has_friction);
