@@ -10,10 +10,11 @@
 
 #include <string.h>
 
-/* As shares of the tolerated strain. A direct constraint starts a search from KEEPING_SHARE, so that it does not go
-   to and fro. A load is followed down to FOLLOWED_SHARE. */
-#define KEEPING_SHARE 0.4F
+/* A load is followed down to this share of the tolerated strain. */
 #define FOLLOWED_SHARE 0.125F
+/* For a constraint that is direct already, both that and the strain that starts a search are this much lower, so that
+   it does not go to and fro. */
+#define KEEPING_SHARE 0.4F
 /* The cosine within which one contact is behind another. */
 #define BEHIND 0.3F
 /* In strains: the most that a motor's strength counts for. */
@@ -27,6 +28,7 @@ typedef struct Bearing {
   float strain_per_force;
   float strain;    /* as the last step left it */
   float tolerated; /* in its island */
+  bool was_direct;
 } Bearing;
 
 /* Constraints are numbered as one list: the awake contacts, then the awake joints. An entry is 2 * constraint + side,
@@ -76,8 +78,8 @@ static Bearing bearing_of(const LoadSearch *search, int constraint) {
   const Joint *joint = joint_of(search->world, constraint);
   float per_force =
       (a->inverse_mass + b->inverse_mass) * search->scale.per_acceleration * (joint ? JOINT_STRAIN_SHARE : 1);
-  return (Bearing){per_force, joint ? joint->strain : contact_strain(search, constraint, a, b),
-                   tolerated_between(a, b)};
+  return (Bearing){per_force, joint ? joint->strain : contact_strain(search, constraint, a, b), tolerated_between(a, b),
+                   joint ? joint->was_direct : tag_at(search->world, constraint)->flags & CONTACT_WAS_DIRECT};
 }
 
 static void choose_ends(LoadSearch *search, int constraint, float need) {
@@ -116,11 +118,12 @@ static void pass_on(LoadSearch *search, int entry, int exit, float force) {
   if (known->tolerated == 0) *known = bearing_of(search, edge_owner(exit));
   Bearing bearing = *known;
   float strain = max_f(force * bearing.strain_per_force, bearing.strain);
-  float need = strain / (FOLLOWED_SHARE * bearing.tolerated);
+  float followed = FOLLOWED_SHARE * bearing.tolerated * (bearing.was_direct ? KEEPING_SHARE : 1);
+  float need = strain / followed;
   if (!(need > 1)) return;
   choose_ends(search, edge_owner(entry), need);
   choose_ends(search, edge_owner(exit), need);
-  enter(search, exit ^ 1, force, bearing.strain > FOLLOWED_SHARE * bearing.tolerated);
+  enter(search, exit ^ 1, force, bearing.strain > followed);
 }
 
 /* From a contact into the body on one side; nothing for a joint. */
@@ -209,8 +212,7 @@ static bool open_search(LoadSearch *search, Solver *solver) {
 static bool start_from(LoadSearch *search, Solver *solver, int constraint, const float expected[2], bool must_choose) {
   Bearing bearing = bearing_of(search, constraint);
   const Joint *joint = joint_of(search->world, constraint);
-  bool was_direct = joint ? joint->was_direct : tag_at(search->world, constraint)->flags & CONTACT_WAS_DIRECT;
-  float threshold = bearing.tolerated * (was_direct ? KEEPING_SHARE : search->demand);
+  float threshold = bearing.tolerated * (bearing.was_direct ? KEEPING_SHARE : search->demand);
   float expected_strain = max_f(expected[0], expected[1]) * bearing.strain_per_force;
   bool is_expected = expected_strain > bearing.tolerated, is_loaded = bearing.strain > threshold;
   if (!(expected_strain > threshold || is_loaded || must_choose) || !open_search(search, solver)) return is_expected;
