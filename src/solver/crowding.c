@@ -3,9 +3,12 @@
 
    Its crowding is how costly it would be to solve directly, as the strain that it must bear by itself. A chain or a
    tree is factored in linear time, and needs one solve. Each loop in the graph of contacts and joints makes the factor
-   denser, and where the bodies tumble, it also makes more solves necessary. An island between a moving kinematic body
-   and a static one may be jammed, which no solve can mend. That is a forecast: where a cluster has just proved cheap,
-   its bodies do not take a higher one.
+   denser, and where the bodies tumble, it also makes more solves necessary, as does a loop through the ground. An
+   island between a moving kinematic body and a static one may be jammed, which no solve can mend. That is a forecast:
+   where a cluster has just proved cheap, its bodies do not take a higher one, and where it has failed, they do.
+
+   An island that settles keeps as much of its crowding as its strain needs. Otherwise a cluster would lift it out of
+   its overlaps, that motion would end the cluster, and it would sink again, for ever.
 
    A pile has too many loops to factor. Under a heavy body it takes extra substeps instead, in which its contacts are
    stiffer. They follow from masses alone, and not from how far it has sunk, so there is no feedback to oscillate. */
@@ -25,6 +28,8 @@ enum { LOOPS_PER_STALE_CONTACT = 8 };
    what lies still on the ground is not. */
 #define LASTING_SHARE 0.75F
 #define LASTING_SHARE_AT_REST 0.25F
+/* A settling island keeps this many times the strain that it bears, so that trembling starts no cluster. */
+#define BORNE_MARGIN 2.0F
 /* A ratio of masses below which weight alone strains nothing. */
 #define HARMLESS_RATIO 4
 
@@ -41,9 +46,11 @@ enum { TOUCHES_STATIC = 1, TOUCHES_KINEMATIC = 2 };
 typedef struct IslandNode {
   int parent;
   float inverse_mass;
-  bool has_proved_cheap;
+  bool has_proved_cheap, has_failed; /* its cluster, if it was in one */
   int loops, contact_loops, stale_contacts;
-  float kinematic_depth; /* of its deepest contact with a moving kinematic body */
+  int ground_contacts;    /* with bodies that are not dynamic */
+  float strain;           /* the greatest of its constraints'; FLT_MAX if one is direct */
+  float kinematic_strain; /* of its deepest contact with a moving kinematic body */
   unsigned touches;
   int bodies;
   int64_t log_inverse_masses; /* their sum, in whole numbers so that its order has no effect */
@@ -58,10 +65,11 @@ static int root_of(IslandNode *nodes, int body) {
   return body;
 }
 
-static void unite(IslandNode *nodes, const int bodies[2], int is_contact, int is_stale) {
+static void unite(IslandNode *nodes, const int bodies[2], int is_contact, int is_stale, float strain) {
   int a = root_of(nodes, bodies[0]), b = root_of(nodes, bodies[1]);
   IslandNode *root = &nodes[min_i(a, b)], *other = &nodes[max_i(a, b)];
   root->stale_contacts += is_stale;
+  root->strain = max_f(root->strain, strain);
   if (a == b) {
     root->loops++;
     root->contact_loops += is_contact;
@@ -70,7 +78,9 @@ static void unite(IslandNode *nodes, const int bodies[2], int is_contact, int is
   root->loops += other->loops;
   root->contact_loops += other->contact_loops;
   root->stale_contacts += other->stale_contacts;
-  root->kinematic_depth = max_f(root->kinematic_depth, other->kinematic_depth);
+  root->kinematic_strain = max_f(root->kinematic_strain, other->kinematic_strain);
+  root->ground_contacts += other->ground_contacts;
+  root->strain = max_f(root->strain, other->strain);
   root->touches |= other->touches;
   root->bodies += other->bodies;
   root->log_inverse_masses += other->log_inverse_masses;
@@ -129,13 +139,18 @@ static float crowding_of_substeps(const r2_world *world, const IslandNode *islan
   return CROWDING_PER_STIFFNESS * density_of(island) * (factor * factor - 1);
 }
 
+static float depth_strain(const r2_world *world, int contact) {
+  return -contact_separation(rows_at(world, contact)) * (1 / (CONTACT_TOLERANCE * world->settings.tolerances.slop));
+}
+
 static void add_contacts(const r2_world *world, const int *slots, IslandNode *nodes) {
   bool marks = world->step_count / STEPS_BETWEEN_MEASURES % MEASURES_BETWEEN_MARKINGS == 0;
   for (int contact = 0; contact < world->contacts.awake; contact++) {
     const int *bodies = link_at(world, contact)->bodies;
     int is_stale = (tag_at(world, contact)->flags & CONTACT_STALE) && rows_at(world, contact)->impulse > 0;
     if ((slots[bodies[0]] | slots[bodies[1]]) >= 0) {
-      unite(nodes, bodies, 1, is_stale);
+      unite(nodes, bodies, 1, is_stale,
+            tag_at(world, contact)->flags & CONTACT_DIRECT ? FLT_MAX : depth_strain(world, contact));
       if (rows_at(world, contact)->impulse > 0) add_load(world, nodes, contact);
       if (marks) mark_if_lopsided(world, nodes, contact);
       continue;
@@ -144,26 +159,40 @@ static void add_contacts(const r2_world *world, const int *slots, IslandNode *no
     IslandNode *island = &nodes[root_of(nodes, bodies[own])];
     bool is_moving_kinematic = slots[other] == KINEMATIC_SLOT && has_moved(body_at(world, other));
     island->stale_contacts += is_stale;
+    island->ground_contacts++;
     island->touches |= is_moving_kinematic ? TOUCHES_KINEMATIC : TOUCHES_STATIC;
-    if (!is_moving_kinematic) continue;
-    island->kinematic_depth = max_f(island->kinematic_depth, -contact_separation(rows_at(world, contact)));
+    if (is_moving_kinematic) island->kinematic_strain = max_f(island->kinematic_strain, depth_strain(world, contact));
   }
 }
 
-static float forecast(const r2_world *world, const IslandNode *island) {
-  float crowding = STILL_LOOP * (float)island->loops +
-                   MOVING_LOOP * (float)min_i(island->loops, LOOPS_PER_STALE_CONTACT * island->stale_contacts);
+static int loops_with_ground(const IslandNode *island) { return island->loops + max_i(island->ground_contacts - 1, 0); }
+
+static float forecast(const IslandNode *island) {
+  float crowding =
+      STILL_LOOP * (float)island->loops +
+      MOVING_LOOP * (float)min_i(loops_with_ground(island), LOOPS_PER_STALE_CONTACT * island->stale_contacts);
   if (island->touches != (TOUCHES_STATIC | TOUCHES_KINEMATIC)) return crowding;
-  float strain = island->kinematic_depth / (CONTACT_TOLERANCE * world->settings.tolerances.slop);
-  return crowding + POSSIBLE_JAM + JAM_MARGIN * min_f(strain, R2_MAX_SIZE);
+  return crowding + POSSIBLE_JAM + JAM_MARGIN * min_f(island->kinematic_strain, R2_MAX_SIZE);
 }
 
 static const IslandNode *judged(const r2_world *world, const Solver *solver, IslandNode *island) {
   if (island->is_judged) return island;
   island->is_judged = true;
-  island->forecast = forecast(world, island);
+  island->forecast = forecast(island);
   island->wanted_extra_substeps = wanted_extra_substeps(world, solver, island);
   return island;
+}
+
+/* `own` is the body's node. Neither strain nor failure gives it more than the island would have if it tumbled: a load
+   beyond that is helped whether it moves or not. */
+static float next_crowding(const IslandNode *island, const IslandNode *own, float old) {
+  bool rests = island->stale_contacts == 0 && island->touches == TOUCHES_STATIC;
+  float lasting = old > STILL_LOOP ? (rests ? LASTING_SHARE_AT_REST : LASTING_SHARE) * old : 0;
+  float crowding = max_f(island->forecast, lasting);
+  if (own->has_proved_cheap) crowding = min_f(crowding, old);
+  /* A failure doubles the tolerated strain, which is 1 + crowding. */
+  float needed = own->has_failed ? 2 * old + 1 : min_f(old, BORNE_MARGIN * min_f(island->strain, R2_MAX_SIZE) - 1);
+  return max_f(crowding, min_f(needed, MOVING_LOOP * (float)loops_with_ground(island)));
 }
 
 size_t r2i_crowding_size(const r2_world *world) { return (size_t)world->bodies.count * sizeof(IslandNode); }
@@ -182,15 +211,18 @@ void r2i_measure_crowding(r2_world *world, Solver *solver) {
   }
   for (int i = 0; i < solver->clusters.all.count; i++) {
     const Cluster *cluster = &solver->clusters.all.items[i];
-    for (int node = 0; node < cluster->node_count; node++)
-      nodes[cluster->nodes[node].body].has_proved_cheap = cluster->extra_solves <= world->settings.substeps;
+    for (const Node *member = cluster->nodes; member < cluster->nodes + cluster->node_count; member++) {
+      nodes[member->body].has_proved_cheap = cluster->extra_solves <= world->settings.substeps;
+      nodes[member->body].has_failed = cluster->has_given_up;
+    }
   }
   add_contacts(world, slots, nodes); /* before the joints, so that its loops are of contacts alone */
   for (int i = 0; i < world->awake_joints.count; i++) {
     if (i + BODIES_AHEAD < world->awake_joints.count)
       PREFETCH(joint_at(world, world->awake_joints.items[i + BODIES_AHEAD])->bodies);
-    const int *bodies = joint_at(world, world->awake_joints.items[i])->bodies;
-    if (bodies[0] != NONE && (slots[bodies[0]] | slots[bodies[1]]) >= 0) unite(nodes, bodies, 0, 0);
+    const Joint *joint = joint_at(world, world->awake_joints.items[i]);
+    if (joint->bodies[0] != NONE && (slots[joint->bodies[0]] | slots[joint->bodies[1]]) >= 0)
+      unite(nodes, joint->bodies, 0, 0, joint->is_direct ? FLT_MAX : joint->strain);
   }
   for (int i = 0; i < world->awake.count; i++) {
     int slot = world->awake.items[i];
@@ -198,10 +230,7 @@ void r2i_measure_crowding(r2_world *world, Solver *solver) {
     if (i + BODIES_AHEAD < world->awake.count)
       PREFETCH(&body_at(world, world->awake.items[i + BODIES_AHEAD])->crowding);
     const IslandNode *island = judged(world, solver, &nodes[root_of(nodes, slot)]);
-    bool rests = island->stale_contacts == 0 && island->touches == TOUCHES_STATIC;
-    float lasting = body->crowding > STILL_LOOP ? (rests ? LASTING_SHARE_AT_REST : LASTING_SHARE) * body->crowding : 0;
-    float crowding = max_f(island->forecast, lasting);
-    body->crowding = nodes[slot].has_proved_cheap ? min_f(crowding, body->crowding) : crowding;
+    body->crowding = next_crowding(island, &nodes[slot], body->crowding);
     set_extra_substeps(world, body, island->wanted_extra_substeps);
     body->crowding = max_f(body->crowding, crowding_of_substeps(world, island, body));
   }
