@@ -118,6 +118,9 @@ static void try_shove(void *context, const Obstacle *obstacle) {
   MoverHit hit;
   if (!r2i_cast_at_obstacle(&seen, obstacle, motion, &hit) || !can_shove(seen.world, body, hit.normal)) return;
   double overlap = hit.measure == 0 ? min_d(obstacle_separation(&seen, obstacle).distance, 0) : 0;
+  /* Two characters that are in each other already, after a crush, part no faster than the solver would part them. */
+  const Settings *settings = &seen.world->settings;
+  if (body->flags & BODY_CHARACTER) overlap = max_d(overlap, -settings->tolerances.push_speed * settings->fixed_dt);
   hit.measure = vec_dot(motion, hit.normal) * (1 - hit.measure) + overlap;
   r2i_keep_first(&search->deepest, hit);
 }
