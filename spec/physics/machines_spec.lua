@@ -58,6 +58,16 @@ describe("a joint", function()
     end)
   end
 
+  it("does not sleep while it turns a body to its reference_angle", function()
+    for _, size in ipairs { 0.2, 2, 10 } do
+      local own = r2.world()
+      local box = own:add_body { shape = r2.box(size, size) }
+      own:add_joint { type = "weld", b = box, anchor = { 0, 0 }, reference_angle = math.pi / 2 }
+      support.run(own, 10)
+      near(math.pi / 2, 1e-3, box:angle())
+    end
+  end)
+
   it("measures its angle from reference_angle", function()
     local world = r2.world()
     local door = world:add_body { shape = box, angle = 1 }
@@ -129,6 +139,30 @@ describe("a gear over joints", function()
     end
     near(20, 0.2, momentum)
   end)
+
+  for _, driver in ipairs { "dynamic", "kinematic" } do
+    it(
+      ("lets go of a %s wheel while a joint or a body is disabled, and unwinds nothing after"):format(driver),
+      function()
+        for _, part in ipairs { "joint", "body" } do
+          local own = r2.world()
+          local crank = own:add_body { type = driver, shape = r2.circle(1) }
+          local wheel = own:add_body { shape = r2.circle(1), position = { 3, 0 } }
+          local hinge = own:add_joint { type = "revolute", b = wheel, anchor = { 3, 0 } }
+          local axle = own:add_joint { type = "revolute", b = crank, anchor = { 0, 0 } }
+          own:add_joint { type = "gear", joint_a = axle, joint_b = hinge, ratio = -1 }
+          local switched = part == "joint" and hinge or wheel
+          switched:set_enabled(false)
+          crank:set_angular_velocity(10)
+          support.run(own, 1)
+          crank:set_angular_velocity(0)
+          switched:set_enabled(true)
+          support.run(own, 2)
+          near({ 10, 0 }, 1e-3, crank:angle(), wheel:angle())
+        end
+      end
+    )
+  end
 
   it("ends with either joint or its body, and returns with a restore", function()
     local checkpoint = world:checkpoint()

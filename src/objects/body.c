@@ -151,6 +151,8 @@ r2_status r2_body_set_enabled(r2_body body, bool enabled) {
   take_out_of_play(body.world, body_slot(record));
   SET_FLAG(record->flags, BODY_ENABLED, enabled);
   FOR_EACH_COLLIDER(body.world, record, slot) { r2i_end_overlaps(body.world, slot); }
+  if (enabled)
+    FOR_EACH_JOINT(body.world, record, edge) r2i_remesh_gears(body.world, joint_at(body.world, edge_owner(edge)));
   put_into_play(body.world, body_slot(record));
   return R2_OK;
 }

@@ -154,12 +154,28 @@ static void write_motor_joint(const r2_world *world, Joint *joint, const r2_join
   joint->motor = (r2_motor){def->angular_velocity, given_or_zero(def, R2_JOINT_MAX_TORQUE, def->max_torque)};
 }
 
+static void take_zero(const r2_world *world, Joint *gear) {
+  gear->gear_offset = gear_coordinate(world, gear, 1) - gear->ratio * gear_coordinate(world, gear, 0);
+}
+
+void r2i_remesh_gears(r2_world *world, Joint *joint) {
+  if (joint->type == R2_GEAR) take_zero(world, joint);
+  int slot = slot_of_key(joint->identity.key);
+  for (int side = 0; side < 2 && joint->may_have_gears; side++) {
+    if (joint->bodies[side] == NONE) continue;
+    FOR_EACH_JOINT(world, body_at(world, joint->bodies[side]), edge) {
+      Joint *gear = joint_at(world, edge_owner(edge));
+      if (gear->geared[0] == slot || gear->geared[1] == slot) take_zero(world, gear);
+    }
+  }
+}
+
 /* When its ratio changes, or it is enabled again, a gear takes the present pose as its new zero, so that nothing jumps.
    A pulley does likewise. */
 static void write_gear(const r2_world *world, Joint *joint, const r2_joint_def *def, const r2_joint_def *old) {
   if (old && def->ratio == old->ratio && def->disabled == old->disabled) return;
   joint->ratio = def->ratio;
-  joint->gear_offset = gear_coordinate(world, joint, 1) - def->ratio * gear_coordinate(world, joint, 0);
+  take_zero(world, joint);
 }
 
 static void write_pulley(Joint *joint, const r2_joint_def *def, const r2_joint_def *old) {
@@ -208,6 +224,7 @@ void r2i_apply_joint_options(r2_world *world, Joint *joint, const r2_joint_def *
   if (joint->type == R2_MOTOR) write_motor_joint(world, joint, def, old);
   if (joint->type == R2_GEAR) write_gear(world, joint, def, old);
   if (joint->type == R2_PULLEY) write_pulley(joint, def, old);
+  if (old && old->disabled && !def->disabled) r2i_remesh_gears(world, joint);
   world->has_had_breakable_joints |= is_breakable(joint);
   world->has_had_winches |= is_winch(joint);
 }

@@ -86,7 +86,8 @@ static void prepare(const Workspace *workspace, Cluster *cluster) {
     r2i_prepare_joint_rows(workspace, cluster, joint);
   }
   double budget = SPARE_WORK / (1 + cluster->crowding / HALVING_CROWDING);
-  cluster->max_extra_solves = (int)budget / (cluster->row_count + cluster->block_count);
+  /* A gear that is out of mesh has no row. */
+  cluster->max_extra_solves = (int)budget / max_i(cluster->row_count + cluster->block_count, 1);
   for (DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++) {
     row->load *= workspace->warm_start_share;
     if (row->kind != ROW_SPRING && row->weight == 0) row->weight = cluster->rigid_weight * row->unit * row->unit;
