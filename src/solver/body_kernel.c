@@ -138,10 +138,10 @@ static bool is_nearly_still(const r2_world *world, const Body *body, Vec delta, 
   if (!is_dynamic(body)) return delta.x == 0 && delta.y == 0 && turn == 0;
   Velocity velocity = body->velocity;
   float spare = world->settings.tolerances.sleep_speed - fabsf(velocity.angular) * body->extent;
-  /* Being pushed out of overlap leaves no velocity, but is not rest either. */
+  /* Being pushed out of overlap, or turned by a joint that closes, leaves no velocity, but is not rest either. */
   double allowed = 2 * world->settings.tolerances.sleep_speed * dt;
   return spare > 0 && velocity.x * velocity.x + velocity.y * velocity.y < spare * spare &&
-         vec_dot(delta, delta) < allowed * allowed;
+         vec_dot(delta, delta) < allowed * allowed && turn * body->extent < allowed;
 }
 
 static unsigned count_rest(const r2_world *world, Body *body, Vec delta, double turn, double dt) {
