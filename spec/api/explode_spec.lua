@@ -12,6 +12,26 @@ describe("world:explode", function()
     return world:explode(options)
   end
 
+  it("pushes a disc alike however it is divided, from near or far or within", function()
+    local disc = r2.circle(2)
+    local function speed_of(shape, distance)
+      local body = world:add_body { shape = shape, mass = 1, position = { distance, 0 } }
+      blast()
+      local speed = body:velocity()
+      body:destroy()
+      return speed
+    end
+    for _, shape in ipairs {
+      r2.outline(r2.ellipse(4, 4):vertices()),
+      disc:subtract(r2.circle(0.3), { position = { 2, 0 } })[1],
+      disc:subtract(r2.circle(0.1))[1],
+    } do
+      for _, distance in ipairs { 1, 2.1, 3, 7 } do
+        near(1, 0.03, speed_of(shape, distance) / speed_of(disc, distance))
+      end
+    end
+  end)
+
   it("gives a box its width's share, from any side, and no spin", function()
     for _, width in ipairs { 0.01, 1, 2 } do
       for angle = 0, 6, 0.7 do

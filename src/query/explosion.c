@@ -1,6 +1,8 @@
-/* A blast. Each convex piece is struck along the way from the blast to its nearest point. Its width across that way is
-   divided into strips, and each strip that the blast can see gets its share of the impulse where it meets the piece. So
-   nothing is too small to be struck, and a blast on a surface is at its strongest. */
+/* A blast. Each collider is struck along the way from the blast to its nearest point. The width of each of its pieces
+   across that way is divided into strips, and each strip that the blast can see gets its share of the impulse where it
+   meets the piece. So nothing is too small to be struck, a blast on a surface is at its strongest, and it hardly
+   matters how a shape is divided. A piece that lies beside or behind the blast, as a cave's walls do, has a way of its
+   own. */
 #include "collision/distance.h"
 #include "collision/ray.h"
 #include "model/body.h"
@@ -22,8 +24,9 @@ typedef struct Blast {
   r2_explosion def;
   Filter filter;
   const Collider *collider; /* whose pieces are being listed */
-  const Target *target;     /* these two: of the present line of sight */
+  const Target *target;     /* these three: of the present line of sight */
   Ray sight;
+  bool is_within_body; /* only the target's body can block it; otherwise only the others can */
   bool is_blocked;
 } Blast;
 
@@ -95,9 +98,8 @@ static double try_shielding_proxy(void *context, int index, double limit) {
   Blast *blast = context;
   const Proxy *proxy = proxy_at(blast->world, index);
   const Collider *collider = blast->collider = collider_at(blast->world, proxy->collider);
-  /* Even without shielding, a body shows each part of its width only once. */
   bool is_own = collider->body == collider_at(blast->world, blast->target->collider)->body;
-  if (is_ignored(blast, collider) || !(blast->def.shielding || is_own)) return limit;
+  if (is_ignored(blast, collider) || is_own != blast->is_within_body) return limit;
   if (!(proxy->flags & PROXY_WHOLE)) return try_shield(blast, r2i_piece_number(collider->shape, proxy->piece), limit);
   Frame frame = collider_frame(blast->world, collider);
   TreeCast cast = {.origin = to_local(frame, blast->sight.origin),
@@ -105,16 +107,24 @@ static double try_shielding_proxy(void *context, int index, double limit) {
   return r2i_shape_pieces_along(collider->shape, &cast, limit, try_shield, blast);
 }
 
-static bool sees(Blast *blast, Vec point) {
-  Vec way = vec_sub(point, blast->def.position);
+/* Both ends are measured from the blast. */
+static bool is_clear(Blast *blast, Vec start, Vec end, bool is_within_body) {
+  Vec way = vec_sub(end, start);
   double short_by = CLEARANCE * blast->world->settings.tolerances.slop / 2, distance = vec_length(way);
   if (distance <= short_by) return true;
-  blast->sight = (Ray){blast->def.position, vec_scale(way, 1 - short_by / distance)};
+  blast->sight = (Ray){vec_add(blast->def.position, start), vec_scale(way, 1 - short_by / distance)};
+  blast->is_within_body = is_within_body;
   blast->is_blocked = false;
   r2i_proxies_along(blast->world, SOLID_TREES,
                     &(TreeCast){.origin = blast->sight.origin, .motion = blast->sight.motion}, 1, try_shielding_proxy,
                     blast);
   return !blast->is_blocked;
+}
+
+/* Even without shielding, a body shows each strip of its width only once. */
+static bool sees(Blast *blast, Vec strip_start, Vec point) {
+  return is_clear(blast, strip_start, point, true) &&
+         (!blast->def.shielding || is_clear(blast, vec(0, 0), point, false));
 }
 
 /* ---- Striking ---- */
@@ -139,30 +149,61 @@ static double reach_along(const Piece *piece, Frame frame, Vec direction) {
          piece->exact_radius;
 }
 
-static void strike(Blast *blast, const Target *target, Share *share) {
+static Frame frame_from_blast(const Blast *blast, const Collider *collider) {
+  Frame frame = collider_frame(blast->world, collider);
+  return (Frame){vec_sub(frame.origin, blast->def.position), frame.rotation};
+}
+
+/* `direction` is the way to its collider. */
+static void strike_piece(Blast *blast, const Target *target, Vec direction, Share *share) {
   const Collider *collider = collider_at(blast->world, target->collider);
   const Piece *piece = shape_piece(collider->shape, target->piece);
   Separation separation = separation_of(blast, blast->target = target);
   double radius = blast->def.radius;
   if (separation.distance >= radius) return;
-  Frame frame = collider_frame(blast->world, collider);
-  frame.origin = vec_sub(frame.origin, blast->def.position);
-  /* A piece that holds the blast is thrown away from it, at full strength. At the very middle there is no way to go. */
-  bool is_inside = separation.distance < 0;
-  Vec direction = is_inside ? vec_unit(to_world(frame, piece->origin)) : separation.normal;
-  Vec across = vec_equal(direction, vec(0, 0)) ? vec(1, 0) : vec_left(direction);
+  Frame frame = frame_from_blast(blast, collider);
+  if (reach_along(piece, frame, vec_neg(direction)) > 0) direction = separation.normal;
+  Vec across = vec_left(direction);
   double low = -min_d(reach_along(piece, frame, vec_neg(across)), radius),
          high = min_d(reach_along(piece, frame, across), radius);
-  if (is_inside) add_strip(share, vec(0, 0), direction, high - low);
-  for (int strip = 0; !is_inside && strip < STRIPS; strip++) {
+  for (int strip = 0; strip < STRIPS && low < high; strip++) {
     Vec start = vec_scale(across, low + (high - low) * (strip + 0.5) / STRIPS), motion = vec_scale(direction, radius);
     RayHit hit;
     if (!ray_hits_piece(piece, (Ray){to_local(frame, start), unrotate(frame.rotation, motion)}, 1, &hit)) continue;
     Vec point = vec_add_scaled(start, motion, hit.fraction);
     double strength = 1 - vec_length(point) / radius;
-    if (strength > 0 && sees(blast, vec_add(blast->def.position, point)))
-      add_strip(share, point, direction, strength * (high - low) / STRIPS);
+    if (strength > 0 && sees(blast, start, point)) add_strip(share, point, direction, strength * (high - low) / STRIPS);
   }
+}
+
+/* A collider that holds the blast is thrown away from it, at full strength. At the very middle there is no way to go.
+ */
+static void strike_from_inside(const Blast *blast, const Target *targets, int count, Share *share) {
+  const Collider *collider = collider_at(blast->world, targets->collider);
+  Frame frame = frame_from_blast(blast, collider);
+  Vec direction = vec_unit(to_world(frame, collider->shape->centroid));
+  Vec across = vec_equal(direction, vec(0, 0)) ? vec(1, 0) : vec_left(direction);
+  double left = 0, right = 0;
+  for (int i = 0; i < count; i++) {
+    if (separation_of(blast, &targets[i]).distance >= blast->def.radius) continue;
+    const Piece *piece = shape_piece(collider->shape, targets[i].piece);
+    left = max_d(left, reach_along(piece, frame, across));
+    right = max_d(right, reach_along(piece, frame, vec_neg(across)));
+  }
+  add_strip(share, vec(0, 0), direction, min_d(left, blast->def.radius) + min_d(right, blast->def.radius));
+}
+
+/* The targets are the pieces of one collider. */
+static void strike(Blast *blast, const Target *targets, int count, Share *share) {
+  Separation nearest = {.distance = DBL_MAX};
+  for (int i = 0; i < count; i++) {
+    Separation separation = separation_of(blast, &targets[i]);
+    if (separation.distance < nearest.distance) nearest = separation;
+  }
+  if (nearest.distance <= 0)
+    strike_from_inside(blast, targets, count, share);
+  else
+    for (int i = 0; i < count; i++) strike_piece(blast, &targets[i], nearest.normal, share);
 }
 
 /* Only once all are found, since waking a body changes the trees. */
@@ -187,9 +228,12 @@ static int strike_all(Blast *blast, const Target *targets, int count, r2_blast_h
   int hit_count = 0;
   for (int first = 0, end = 0; first < count; first = end) {
     Share share = {0};
-    for (; end < count && targets[end].ids[0] == targets[first].ids[0]; end++)
-      if (filter_admits(world, &blast->filter, collider_at(world, targets[end].collider)))
-        strike(blast, &targets[end], &share);
+    while (end < count && targets[end].ids[0] == targets[first].ids[0]) {
+      const Target *pieces = &targets[end];
+      while (end < count && targets[end].collider == pieces->collider) end++;
+      if (filter_admits(world, &blast->filter, collider_at(world, pieces->collider)))
+        strike(blast, pieces, (int)(targets + end - pieces), &share);
+    }
     if (!(share.size > 0)) continue;
     shares[hit_count] = share;
     hits[hit_count++] = (r2_blast_hit){body_handle(world, collider_at(world, targets[first].collider)->body),
