@@ -133,6 +133,19 @@ describe("a field", function()
     near({ 0, 0 }, 0, outside:velocity())
   end)
 
+  it("does not reach a body through a disabled collider", function()
+    local own = r2.world { layers = { "ghost" } }
+    own:set_collides("ghost", "default", false)
+    own:add_body { type = "static", shape = r2.box(20, 20), sensor = true, field = { acceleration = { 1, 0 } } }
+    local body = own:add_body { shape = r2.box(1, 1), layer = "ghost" }
+    local collider = body:add_collider { shape = r2.box(1, 1), enabled = false }
+    support.run(own, 0.25)
+    near({ 0, 0 }, 0, body:velocity())
+    collider:set_enabled(true)
+    support.run(own, 1)
+    near({ 1, 0 }, 1e-4, body:velocity())
+  end)
+
   it("takes one form or the other", function()
     fails(function() planet { acceleration = { 1, 0 }, strength = 1 } end, "either an acceleration")
     fails(function() planet { strength = 1, falloff = 3 } end, "falloff", "3")

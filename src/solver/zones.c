@@ -22,12 +22,15 @@ static bool is_too_shallow(void *context, int number) {
   return !piece_holds_disc(shape_piece(search->shape, number), search->point, search->wanted);
 }
 
-/* A body without colliders counts as on the default layer. */
+/* A body without an enabled collider counts as on the default layer. */
 static bool feels_field(const r2_world *world, const Body *body, const Collider *field) {
+  bool has_collider = false;
   FOR_EACH_COLLIDER(world, body, slot) {
+    if (collider_at(world, slot)->flags & COLLIDER_DISABLED) continue;
     if (filters_allow(world, field, collider_at(world, slot))) return true;
+    has_collider = true;
   }
-  return body->first_collider == NONE && filters_allow(world, field, &(Collider){.body = body_slot(body)});
+  return !has_collider && filters_allow(world, field, &(Collider){.body = body_slot(body)});
 }
 
 /* How far a body's centre can get in a step, as seen from something with that velocity. */
