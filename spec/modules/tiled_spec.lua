@@ -272,6 +272,16 @@ describe("a Tiled map's properties", function()
     assert.same({ "water", 2, 0.5 }, { collider:layer(), collider:group(), collider:restitution() })
   end)
 
+  it("give a tile object's body the options of any of its shapes", function()
+    for index = 1, 2 do
+      local shapes =
+        { { id = 1, x = 0, y = 0, width = 16, height = 8 }, { id = 2, x = 0, y = 8, width = 16, height = 8 } }
+      shapes[index].properties = { bodyType = "dynamic" }
+      local tileset = maps.tileset { tiles = { { id = 0, objectGroup = { objects = shapes } } } }
+      assert.equal("dynamic", object_in({ tilesets = { tileset } }, { gid = 1 }).body:type())
+    end
+  end)
+
   it("include every option in the reference that the map does not decide", function()
     local file = assert(io.open "docs/reference.md")
     local reference, ignored = file:read "*a", {}

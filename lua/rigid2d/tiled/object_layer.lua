@@ -33,9 +33,13 @@ local function build_object(object, layer, grid, site)
   local own = properties.merge(object.properties, layer.properties)
   local of_body = { enabled = own.enabled }
   own.enabled = nil
-  for _, part in ipairs(parts_of(object, own, layer, grid, site)) do
+  local found, of_any_part = parts_of(object, own, layer, grid, site), {}
+  for _, part in ipairs(found) do
+    of_any_part = properties.merge(of_any_part, part.properties)
+  end
+  for _, part in ipairs(found) do
     for _, shape in ipairs(part.shapes) do
-      body = body or site:add_body(properties.body_options(part.properties), x, y, angle)
+      body = body or site:add_body(properties.body_options(of_any_part), x, y, angle)
       site.add_collider(body, properties.collider_options(part.properties, site.up), shape)
     end
   end
