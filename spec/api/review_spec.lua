@@ -11,6 +11,34 @@ local function play(world, seconds, review)
   end
 end
 
+describe("a reviewed wall", function()
+  it("lets a character with a mass through only if their contact is disabled", function()
+    for is_enabled, reached in pairs { [true] = 1.2, [false] = 6 } do
+      local world = r2.world()
+      world:add_body { type = "static", shape = r2.box(1, 10), position = { 2, 0 }, review = true }
+      local hero = world:add_character { shape = r2.box(0.6, 1), mass = 70 }
+      for _ = 1, 60 do
+        hero:move(0.1, 0)
+        play(world, DT, function(contact) contact:set_enabled(is_enabled) end)
+      end
+      near(reached, 0.11, support.x(hero))
+    end
+  end)
+
+  it("does not guide a ball that rolls at it from another body, however gentle its slope", function()
+    for _, speed in ipairs { 20, 100 } do
+      local world = support.floored()
+      world:add_body { type = "static", shape = r2.segment(5, 0, 9, 1), review = true }
+      local ball = world:add_body { shape = r2.circle(0.2), position = { 0, 0.2 }, velocity = { speed, 0 } }
+      for _ = 1, 600 / speed + 2 do
+        play(world, DT, function(contact) contact:set_enabled(false) end)
+        near(0.2, 0.005, support.y(ball))
+      end
+      assert.is_true(support.x(ball) > 9)
+    end
+  end)
+end)
+
 describe("a reviewed pane", function()
   local DECISIONS = {
     destroyed = function(contact) contact:a():body():destroy() end,

@@ -79,8 +79,7 @@ static bool visit_proxy(void *context, int index) {
   const Body *body = body_at(mover->world, proxy->body);
   bool is_passed =
       mover->passes == PASSES_YIELDING ? is_yielding(body) : mover->passes == PASSES_DYNAMIC && is_dynamic(body);
-  if (is_passed || proxy->body == mover->passed_body || !may_collide(mover->world, mover->collider, collider))
-    return true;
+  if (is_passed || proxy->body == mover->passed_body || !may_stop(mover->world, mover->collider, collider)) return true;
   Frame frame = body_frame(body);
   search->obstacle = (Obstacle){.collider = collider, .frame = frame};
   if (proxy->flags & PROXY_WHOLE)

@@ -72,27 +72,29 @@ static void stay_with_obstacle(const r2_world *world, PathSegment *segment, cons
   start_next_segment(segment, fraction, own);
 }
 
-/* `normal` points from the body to the surface. */
-static bool rides_surface_like(const r2_world *world, const Body *body, Vec normal) {
+/* Whether it is in contact with a surface that faces as the hit does: on any body, or only on the one that it hit. */
+static bool rides_surface_like(const r2_world *world, const Body *body, const Hit *hit, bool on_same_body) {
   FOR_EACH_CONTACT(world, body, edge) {
     int contact = edge_owner(edge);
-    if ((tag_at(world, contact)->flags & CONTACT_UNSOLVED) || is_dynamic(body_at(world, across_contact(world, edge))))
+    const Body *other = body_at(world, across_contact(world, edge));
+    if ((tag_at(world, contact)->flags & CONTACT_UNSOLVED) || is_dynamic(other) ||
+        (on_same_body && other != struck_body(world, hit)))
       continue;
-    if (vec_dot(contact_normal(rows_at(world, contact)), normal) * (edge_side(edge) ? -1 : 1) > BEND_COSINE)
-      return true;
+    double cosine = vec_dot(contact_normal(rows_at(world, contact)), hit->sinking.separation.normal);
+    if (cosine * (edge_side(edge) ? -1 : 1) > BEND_COSINE) return true;
   }
   return false;
 }
 
-/* Whether it meets the surface at a slant, by travelling and not by turning, and would not bounce. */
+static bool awaits_review(const r2_world *world, const Hit *hit) {
+  const Collider *a = hit->pair.colliders[0], *b = hit->pair.colliders[1];
+  return ((a->flags | b->flags) & COLLIDER_REVIEW) && !r2i_find_review(world, a, b);
+}
+
+/* Whether it meets the surface at a slant, by travelling and not by turning. */
 static bool can_glide(const r2_world *world, const PathSegment *segment, const Hit *hit) {
   const Impact *impact = &hit->sinking;
-  const Collider *const *colliders = hit->pair.colliders;
-  /* A glide turns the velocity, which must wait for a review. */
-  bool awaits_review = ((colliders[0]->flags | colliders[1]->flags) & COLLIDER_REVIEW) &&
-                       !r2i_find_review(world, colliders[0], colliders[1]);
-  if (is_dynamic(struck_body(world, hit)) || awaits_review ||
-      mix_of(world, colliders[0], colliders[1]).restitution > 0 ||
+  if (is_dynamic(struck_body(world, hit)) ||
       max_d(-impact->separation.distance, segment->sunk) > hit->pair.pieces[0]->thickness / 2)
     return false;
   Vec delta_position = vec_sub(segment->path.delta_position,
@@ -110,11 +112,11 @@ static Vec bent_along(Vec motion, Vec surface_motion, Vec normal) {
   return vec_add_scaled(surface_motion, vec_unit(vec_add_scaled(relative, normal, -closing)), speed);
 }
 
-static void glide(const Sweep *sweep, Body *body, PathSegment *segment, const Hit *hit, bool is_under_way) {
+static void glide(const Sweep *sweep, Body *body, PathSegment *segment, const Hit *hit, bool turns_velocity) {
   double fraction = hit->sinking.fraction;
   Separation separation = hit->sinking.separation;
   Vec surface = path_rate_at(&hit->pair.other_path, fraction, separation.point_b);
-  if (is_under_way) {
+  if (turns_velocity) {
     Vec surface_velocity = vec_scale(surface, 1 / max_d((1 - segment->start) * sweep->solver->dt, FLT_MIN));
     body->velocity = limited_velocity(
         sweep->world, bent_along(linear_velocity(body), surface_velocity, separation.normal), body->velocity.angular);
@@ -155,14 +157,20 @@ bool r2i_steer_body(const Sweep *sweep, int body) {
   Body *record = body_at(world, body);
   PathSegment segment = r2i_first_segment(sweep, record, record->flags & BODY_BULLET);
   int segments = 0, stops = 0;
+  bool may_glide = true;
   Vec way_out = vec(0, 0);
   for (Hit hit; stops < MAX_STOPS && r2i_first_hit(sweep, &segment, &hit); segments++) {
-    bool is_gliding = segments > 0 && stops == 0;
-    if (segments < MAX_SEGMENTS && can_glide(world, &segment, &hit) &&
-        (is_gliding || rides_surface_like(world, record, hit.sinking.separation.normal)))
-      glide(sweep, record, &segment, &hit, stops == 0);
-    else
+    /* A surface that a script has yet to review guides it only as the next part of a body that it rides. */
+    bool is_unreviewed = awaits_review(world, &hit), is_gliding = segments > 0 && stops == 0 && !is_unreviewed;
+    if (may_glide && segments < MAX_SEGMENTS && can_glide(world, &segment, &hit) &&
+        (is_gliding || rides_surface_like(world, record, &hit, is_unreviewed))) {
+      /* For a review or a bounce it keeps its velocity, and goes on to no further surface: the next step's contact with
+         this one makes the impact. */
+      may_glide = !is_unreviewed && mix_of(world, hit.pair.colliders[0], hit.pair.colliders[1]).restitution == 0;
+      glide(sweep, record, &segment, &hit, may_glide && stops == 0);
+    } else {
       way_out = stop_at_hit(sweep, record, &segment, &hit, stops++);
+    }
   }
   if (segments == 0) return false;
   double fraction = stops == MAX_STOPS ? 0 : vec_equal(way_out, vec(0, 0)) ? 1 : ease_out(sweep, &segment, way_out);
