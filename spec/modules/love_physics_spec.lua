@@ -24,6 +24,76 @@ describe("rigid2d.love.physics", function()
     floor = select(2, add(0, 310, physics.newRectangleShape(4000, 20), "static"))
   end)
 
+  it("spends no jump on the velocity that a body has just landed with", function()
+    for _, has_callbacks in ipairs { false, true } do
+      if has_callbacks then world:setCallbacks(function() end) end
+      for drop = 40, 400, 24 do
+        local body = add(0, 285 - drop)
+        repeat
+          world:update(DT)
+        until body:getY() > 284.35 -- with both skins, it touches
+        body:applyLinearImpulse(0, -300 * body:getMass())
+        local top = 285
+        run(40, function() top = math.min(top, body:getY()) end)
+        near(300 ^ 2 / (2 * 600), 4, 285 - top)
+        body:destroy()
+      end
+    end
+  end)
+
+  it("loses no way round a loop of edges, with callbacks or a bounce", function()
+    world:setGravity(0, 0)
+    world:setCallbacks(function() end)
+    local points = {}
+    for i = 1, 48 do
+      points[2 * i - 1], points[2 * i] = 150 * math.cos(math.pi * i / 24), 150 * math.sin(math.pi * i / 24)
+    end
+    local _, loop = add(0, 0, physics.newChainShape(true, points), "static")
+    loop:setFriction(0)
+    for _, restitution in ipairs { 0, 0.4 } do
+      for _, speed in ipairs { 150, 300, 500 } do
+        loop:setRestitution(restitution)
+        local ball, travelled, due = add(142, 0, physics.newCircleShape(7)), 0, 0
+        ball:setLinearVelocity(0, speed)
+        for _ = 1, 120 do
+          local x, y = ball:getPosition()
+          world:update(DT)
+          local vx, vy = ball:getLinearVelocity()
+          travelled = travelled + math.sqrt((ball:getX() - x) ^ 2 + (ball:getY() - y) ^ 2)
+          due = due + math.sqrt(vx * vx + vy * vy) * DT
+        end
+        near(1, 0.02, travelled / due)
+        ball:destroy()
+      end
+    end
+  end)
+
+  it("takes a query's side that is NaN or infinite as no bound", function()
+    add(100, 0)
+    add(200, 0)
+    local function count(x1, y1, x2, y2)
+      local found = 0
+      world:queryBoundingBox(x1, y1, x2, y2, function()
+        found = found + 1
+        return true
+      end)
+      return found
+    end
+    assert.equal(3, count(0 / 0, 0 / 0, 0 / 0, 0 / 0))
+    assert.equal(1, count(0 / 0, -50, 150, 50))
+    assert.equal(2, count(-math.huge, -50, math.huge, 50))
+  end)
+
+  it("works in a game that has taken the global `debug` for itself", function()
+    local body, library = add(0, 0), debug
+    rawset(_G, "debug", true)
+    local _, name = pcall(tostring, body)
+    local _, message = pcall(body.setX, body, "left")
+    rawset(_G, "debug", library)
+    assert.matches("^Body: ", name)
+    assert.matches("Body:setX: x must be", message)
+  end)
+
   it("applies gravity once an update, before it moves a body", function()
     local body = add(0, -1000)
     run(60)

@@ -2,6 +2,7 @@ local Fixture = require "rigid2d.love.physics.fixture"
 local Joint = require "rigid2d.love.physics.joint"
 local Object = require "rigid2d.love.physics.class"
 local check = require "rigid2d.love.physics.check"
+local landing = require "rigid2d.love.physics.landing"
 local lists = require "rigid2d.love.physics.lists"
 local mass = require "rigid2d.love.physics.mass"
 local placing = require "rigid2d.love.physics.placing"
@@ -274,11 +275,18 @@ for method, add in pairs { applyForce = "add_force", applyLinearImpulse = "add_i
     local body = record_of(self)
     local native, scale = body.native, body.world.scale
     x, y = number(x, "the first component") / scale, number(y, "the second component") / scale
-    if point_y == nil and (point_x == nil or type(point_x) == "boolean") then
-      if point_x ~= false or native:awake() then add_to(body, add, x, y) end
+    local is_central = point_y == nil and (point_x == nil or type(point_x) == "boolean")
+    if is_central then
+      wakes = point_x
     else
       point_x, point_y = check_point(body, point_x, point_y)
-      if wakes ~= false or native:awake() then add_to(body, add_at_point, x, y, point_x, point_y) end
+    end
+    if wakes == false and not native:awake() then return end
+    if add == "add_impulse" then landing.complete(body, x, y) end
+    if is_central then
+      add_to(body, add, x, y)
+    else
+      add_to(body, add_at_point, x, y, point_x, point_y)
     end
   end
 end

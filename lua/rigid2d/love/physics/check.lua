@@ -1,6 +1,8 @@
 -- Reads a game's arguments as LÖVE does, and raises errors that name the game's call, at the game's line.
 --
 -- The call is found on the stack. So a public function must not tail-call anything that can fail.
+local debug = require "debug" -- games use that global for their own ends
+
 local check = {}
 
 -- Within the core's ranges, and beyond anything that LÖVE's floats can simulate.

@@ -1,6 +1,7 @@
 -- LÖVE's object model. A game holds a *proxy*, whose `__index` is a flat table of every method, since libraries copy
 -- methods out of it. The state is in a *record*, which the game never sees.
 local check = require "rigid2d.love.physics.check"
+local debug = require "debug" -- games use that global for their own ends
 
 ---@class rigid2d.love.Record
 ---@field class rigid2d.love.Class

@@ -16,7 +16,7 @@ local SLEEP_SPEED, MAX_TRAVEL, MAX_TURN = 0.01, 2, math.pi / 2
 -- In metres a second. LÖVE undoes up to 0.6 m of overlap in an update.
 local PUSH_SPEED = 36
 -- The core's ranges.
-local SHORTEST_STEP, LONGEST_STEP, MAX_SPEED, MAX_SPIN = 1e-9, 60, 1e12, 1e5
+local SHORTEST_STEP, LONGEST_STEP, MAX_SPEED, MAX_SPIN, ANYWHERE = 1e-9, 60, 1e12, 1e5, 1e11
 
 ---@class rigid2d.love.World: rigid2d.love.Record, rigid2d.love.Scaled
 ---@field native rigid2d.World
@@ -235,9 +235,15 @@ end
 
 -- ---- Queries ----
 
+-- To LÖVE a side that is NaN bounds nothing, and windfield asks so about a polygon of no area.
+local function side(value, outward)
+  if value ~= value then return outward * ANYWHERE end
+  return type(value) == "number" and math.max(-ANYWHERE, math.min(value, ANYWHERE)) or value
+end
+
 function methods:queryBoundingBox(x1, y1, x2, y2, callback)
   local world = record_of(self)
-  x1, y1, x2, y2 = Shape.check_ray(world.scale, x1, y1, x2, y2)
+  x1, y1, x2, y2 = Shape.check_ray(world.scale, side(x1, -1), side(y1, -1), side(x2, 1), side(y2, 1))
   check.callback(callback, "callback")
   local margin = (meter.BOX_MARGIN + meter.SLOP / 2) * world.meter
   local left, top, right, bottom = math.min(x1, x2), math.min(y1, y2), math.max(x1, x2), math.max(y1, y2)
