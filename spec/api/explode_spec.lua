@@ -32,6 +32,28 @@ describe("world:explode", function()
     end
   end)
 
+  it("pushes a tray straight down from above its middle", function()
+    local tray = r2.box(6, 2):subtract(r2.box(5, 2), { position = { 0, 0.5 } })[1]
+    for _, x in ipairs { -0.01, 0, 0.01 } do
+      local body = world:add_body { shape = tray, position = { x, -5 } }
+      blast()
+      local vx, vy = body:velocity()
+      near({ 0, 0 }, -0.01 * vy, vx, body:angular_velocity())
+      body:destroy()
+    end
+  end)
+
+  it("reaches what is above a chain, from any ray's hit on it", function()
+    world:add_body { type = "static", shape = r2.chain { -9, -2, 0, 0.3, 9, 1 } }
+    local crate = world:add_body { shape = r2.box(1, 1), position = { 0, 4 } }
+    for x = -3, 3, 0.37 do
+      crate:set_velocity(0, 0)
+      local _, hit_x, hit_y = world:raycast(x, 3, x + 0.1, -9)
+      blast { position = { hit_x, hit_y } }
+      assert.is_true(select(2, crate:velocity()) > 1)
+    end
+  end)
+
   it("gives a box its width's share, from any side, and no spin", function()
     for _, width in ipairs { 0.01, 1, 2 } do
       for angle = 0, 6, 0.7 do

@@ -1,4 +1,4 @@
-/* A blast. Each collider is struck along the way from the blast to its nearest point. The width of each of its pieces
+/* A blast. Each collider is struck along the way from the blast to its convex hull. The width of each of its pieces
    across that way is divided into strips, and each strip that the blast can see gets its share of the impulse where it
    meets the piece. So nothing is too small to be struck, a blast on a surface is at its strongest, and it hardly
    matters how a shape is divided. A piece that lies beside or behind the blast, as a cave's walls do, has a way of its
@@ -9,7 +9,7 @@
 #include "objects/handles.h"
 #include "query/filter.h"
 
-enum { STRIPS = 16 };
+enum { STRIPS = 16, HULL_ROUNDS = 16 };
 
 /* In slops: how far a blast on a surface is moved off it, and how much must be in the way to shield. */
 #define CLEARANCE 0.01
@@ -64,20 +64,25 @@ static int target_precedes(const void *context, const void *a, const void *b) {
   return first->collider == second->collider ? first->piece < second->piece : r2i_ids_precede(context, a, b);
 }
 
+static const Piece *piece_of(const Blast *blast, const Target *target) {
+  return shape_piece(collider_at(blast->world, target->collider)->shape, target->piece);
+}
+
 /* From the blast to the piece. */
 static Separation separation_of(const Blast *blast, const Target *target) {
   const Collider *collider = collider_at(blast->world, target->collider);
   const Vec origin = {0, 0};
   return piece_separation(&(Piece){.count = 1, .corners = &origin}, (Frame){blast->def.position, {1, 0}},
-                          shape_piece(collider->shape, target->piece), collider_frame(blast->world, collider));
+                          piece_of(blast, target), collider_frame(blast->world, collider));
 }
 
-/* A blast at a ray's hit, or at a contact point, belongs outside that surface: the wall must shield what is behind. */
+/* A blast at a ray's hit, or at a contact point, belongs outside that surface: the wall must shield what is behind.
+   Nothing tells which side of a segment it came from, so it stays on one, and goes both ways. */
 static void leave_surfaces(Blast *blast, const Target *targets, int count) {
   double slop = blast->world->settings.tolerances.slop, clearance = CLEARANCE * slop;
   for (int i = 0; i < count; i++) {
     Separation separation = separation_of(blast, &targets[i]);
-    if (separation.distance >= -slop && separation.distance < clearance)
+    if (piece_of(blast, &targets[i])->thickness > 0 && separation.distance >= -slop && separation.distance < clearance)
       blast->def.position = vec_add_scaled(blast->def.position, separation.normal, separation.distance - clearance);
   }
 }
@@ -111,8 +116,9 @@ static double try_shielding_proxy(void *context, int index, double limit) {
 static bool is_clear(Blast *blast, Vec start, Vec end, bool is_within_body) {
   Vec way = vec_sub(end, start);
   double short_by = CLEARANCE * blast->world->settings.tolerances.slop / 2, distance = vec_length(way);
-  if (distance <= short_by) return true;
-  blast->sight = (Ray){vec_add(blast->def.position, start), vec_scale(way, 1 - short_by / distance)};
+  if (distance <= 2 * short_by) return true;
+  Vec trimmed = vec_scale(way, short_by / distance); /* from each end, which may lie on a surface */
+  blast->sight = (Ray){vec_add(vec_add(blast->def.position, start), trimmed), vec_add_scaled(way, trimmed, -2)};
   blast->is_within_body = is_within_body;
   blast->is_blocked = false;
   r2i_proxies_along(blast->world, SOLID_TREES,
@@ -142,11 +148,14 @@ static void add_strip(Share *share, Vec point, Vec direction, double size) {
   share->weighted_point = vec_add_scaled(share->weighted_point, point, size);
 }
 
+static Vec farthest_along(const Piece *piece, Frame frame, Vec direction) {
+  Vec corner = piece->corners[farthest_corner(piece, unrotate(frame.rotation, direction))];
+  return vec_add_scaled(to_world(frame, corner), direction, piece->exact_radius);
+}
+
 /* How far the piece reaches from the origin in a direction. */
 static double reach_along(const Piece *piece, Frame frame, Vec direction) {
-  return vec_dot(to_world(frame, piece->corners[farthest_corner(piece, unrotate(frame.rotation, direction))]),
-                 direction) +
-         piece->exact_radius;
+  return vec_dot(farthest_along(piece, frame, direction), direction);
 }
 
 static Frame frame_from_blast(const Blast *blast, const Collider *collider) {
@@ -157,7 +166,7 @@ static Frame frame_from_blast(const Blast *blast, const Collider *collider) {
 /* `direction` is the way to its collider. */
 static void strike_piece(Blast *blast, const Target *target, Vec direction, Share *share) {
   const Collider *collider = collider_at(blast->world, target->collider);
-  const Piece *piece = shape_piece(collider->shape, target->piece);
+  const Piece *piece = piece_of(blast, target);
   Separation separation = separation_of(blast, blast->target = target);
   double radius = blast->def.radius;
   if (separation.distance >= radius) return;
@@ -186,11 +195,32 @@ static void strike_from_inside(const Blast *blast, const Target *targets, int co
   double left = 0, right = 0;
   for (int i = 0; i < count; i++) {
     if (separation_of(blast, &targets[i]).distance >= blast->def.radius) continue;
-    const Piece *piece = shape_piece(collider->shape, targets[i].piece);
+    const Piece *piece = piece_of(blast, &targets[i]);
     left = max_d(left, reach_along(piece, frame, across));
     right = max_d(right, reach_along(piece, frame, vec_neg(across)));
   }
   add_strip(share, vec(0, 0), direction, min_d(left, blast->def.radius) + min_d(right, blast->def.radius));
+}
+
+/* Gilbert's algorithm: `point` stays in the hull, and moves toward whatever is least far along it. Within the hull, the
+   way to the nearest piece stands. */
+static Vec way_to_hull(const Blast *blast, const Target *targets, int count, Separation nearest) {
+  Frame frame = frame_from_blast(blast, collider_at(blast->world, targets->collider));
+  Vec point = vec_scale(nearest.normal, nearest.distance), way = nearest.normal;
+  for (int round = 0; round < HULL_ROUNDS && count > 1; round++) {
+    Vec direction = vec_unit(point), least = point;
+    for (int i = 0; i < count; i++) {
+      Vec candidate = farthest_along(piece_of(blast, &targets[i]), frame, vec_neg(direction));
+      if (vec_dot(vec_sub(candidate, least), direction) < 0 &&
+          separation_of(blast, &targets[i]).distance < blast->def.radius)
+        least = candidate;
+    }
+    if (vec_dot(least, direction) > 0) way = direction;
+    Vec edge = vec_sub(least, point);
+    if (vec_equal(edge, vec(0, 0))) break;
+    point = vec_add_scaled(point, edge, clamp_d(-vec_dot(point, edge) / vec_dot(edge, edge), 0, 1));
+  }
+  return way;
 }
 
 /* The targets are the pieces of one collider. */
@@ -200,10 +230,12 @@ static void strike(Blast *blast, const Target *targets, int count, Share *share)
     Separation separation = separation_of(blast, &targets[i]);
     if (separation.distance < nearest.distance) nearest = separation;
   }
-  if (nearest.distance <= 0)
+  if (nearest.distance <= 0) {
     strike_from_inside(blast, targets, count, share);
-  else
-    for (int i = 0; i < count; i++) strike_piece(blast, &targets[i], nearest.normal, share);
+    return;
+  }
+  Vec direction = way_to_hull(blast, targets, count, nearest);
+  for (int i = 0; i < count; i++) strike_piece(blast, &targets[i], direction, share);
 }
 
 /* Only once all are found, since waking a body changes the trees. */
