@@ -164,6 +164,24 @@ describe("a gear over joints", function()
     )
   end
 
+  it("turns nothing when its bodies become dynamic again, or a joint gets a new zero", function()
+    local own, wheels, hinges = r2.world(), {}, {}
+    for i = 1, 2 do
+      wheels[i] = own:add_body { shape = r2.circle(1), position = { 3 * i, 0 } }
+      hinges[i] = own:add_joint { type = "revolute", b = wheels[i], anchor = { 3 * i, 0 } }
+    end
+    own:add_joint { type = "gear", joint_a = hinges[1], joint_b = hinges[2], ratio = -1 }
+    wheels[1]:set_type "kinematic"
+    wheels[2]:set_type "static"
+    wheels[1]:set_angle(20)
+    wheels[1]:set_type "dynamic"
+    wheels[2]:set_type "dynamic"
+    support.run(own, 1)
+    hinges[1]:set_reference_angle(2)
+    support.run(own, 1)
+    near({ 20, 0 }, 1e-6, wheels[1]:angle(), wheels[2]:angle())
+  end)
+
   it("ends with either joint or its body, and returns with a restore", function()
     local checkpoint = world:checkpoint()
     for _, doomed in ipairs { hinge, slide, frame, rack } do

@@ -113,6 +113,7 @@ static void take_out_of_play(r2_world *world, int slot) {
 }
 
 static void put_into_play(r2_world *world, int slot) {
+  FOR_EACH_JOINT(world, body_at(world, slot), edge) { r2i_remesh_gears(world, joint_at(world, edge_owner(edge))); }
   r2i_enter(world, slot, NONE);
   r2i_wake_with_neighbours(world, slot);
 }
@@ -151,8 +152,6 @@ r2_status r2_body_set_enabled(r2_body body, bool enabled) {
   take_out_of_play(body.world, body_slot(record));
   SET_FLAG(record->flags, BODY_ENABLED, enabled);
   FOR_EACH_COLLIDER(body.world, record, slot) { r2i_end_overlaps(body.world, slot); }
-  if (enabled)
-    FOR_EACH_JOINT(body.world, record, edge) r2i_remesh_gears(body.world, joint_at(body.world, edge_owner(edge)));
   put_into_play(body.world, body_slot(record));
   return R2_OK;
 }

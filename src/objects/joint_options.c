@@ -216,6 +216,7 @@ void r2i_apply_joint_options(r2_world *world, Joint *joint, const r2_joint_def *
   joint->is_disabled = def->disabled;
   if (def->disabled) forget_forces(joint);
   if (!old) write_fixed_options(world, joint, def);
+  bool has_new_zero = def->has_reference_angle && def->reference_angle != joint->zero_angle;
   if (def->has_reference_angle) joint->zero_angle = def->reference_angle;
   write_anchors(world, joint, def, old);
   write_parts(joint, def);
@@ -224,7 +225,7 @@ void r2i_apply_joint_options(r2_world *world, Joint *joint, const r2_joint_def *
   if (joint->type == R2_MOTOR) write_motor_joint(world, joint, def, old);
   if (joint->type == R2_GEAR) write_gear(world, joint, def, old);
   if (joint->type == R2_PULLEY) write_pulley(joint, def, old);
-  if (old && old->disabled && !def->disabled) r2i_remesh_gears(world, joint);
+  if (old && (has_new_zero || (old->disabled && !def->disabled))) r2i_remesh_gears(world, joint);
   world->has_had_breakable_joints |= is_breakable(joint);
   world->has_had_winches |= is_winch(joint);
 }

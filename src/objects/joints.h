@@ -15,7 +15,8 @@ r2_status r2i_check_joint(r2_error *error, const Joint *joint);
 r2_joint_def r2i_joint_options(r2_world *world, const Joint *joint);
 /* Gives a record, which has its type and bodies, checked options. `old` is what they were, or NULL for a new joint. */
 void r2i_apply_joint_options(r2_world *world, Joint *joint, const r2_joint_def *def, const r2_joint_def *old);
-/* For a joint that acts again: it, if it is a gear, and the gears over it take the present pose as their zero. */
+/* For a joint that acts again, or has a new zero: the gears over it, and itself if it is a gear, take the present pose
+   as their zero. */
 void r2i_remesh_gears(r2_world *world, Joint *joint);
 
 /* ---- joint.c ---- */
