@@ -249,6 +249,17 @@ describe("a character with a mass", function()
     support.fails(function() hero:set_mass(70) end, "shape is a sensor")
   end)
 
+  it("has no touches without one, if its shape is a sensor", function()
+    local world = support.floored()
+    local hero = world:add_character { shape = r2.box(0.6, 1), position = { 0, 1 } }
+    hero:body():collider():set_sensor(true)
+    for _ = 1, 3 do
+      hero:move(0.01, -1)
+      world:step(DT)
+      assert.same({}, support.rows(world:events()))
+    end
+  end)
+
   it("stays upright when what it is tied to teleports", function()
     local world = r2.world()
     local hero = world:add_character { shape = r2.box(0.6, 1.8), mass = 70, position = { 3, 0 } }

@@ -341,7 +341,7 @@ void r2i_carry_characters(r2_world *world, double dt) {
   for (int i = 0; i < count; i++) finish_ride(world, listed(world, i), dt);
   for (int i = 0; i < count; i++) {
     Mover mover = r2i_mover_of(world, listed(world, i));
-    if (!is_dynamic(mover_body(&mover))) begin_new_touches(&mover, &begun);
+    if (reports_touches(&mover)) begin_new_touches(&mover, &begun);
   }
   for (int i = count; i < world->awake_characters.count; i++) r2i_wake(world, listed(world, i)->body);
 }

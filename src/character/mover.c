@@ -41,7 +41,7 @@ void r2i_mover_go_to(Mover *mover, Vec position) {
 }
 
 void r2i_note_encounter(Mover *mover, const MoverHit *hit) {
-  if (!mover->trail || is_dynamic(mover_body(mover)) || is_dynamic(obstacle_body(mover, &hit->obstacle))) return;
+  if (!mover->trail || !reports_touches(mover) || is_dynamic(obstacle_body(mover, &hit->obstacle))) return;
   Encounter encounter = {collider_slot(hit->obstacle.collider), hit->point, hit->normal};
   mover->trail->lacks_memory |= !r2i_append_result(mover->world, &encounter, sizeof encounter);
 }

@@ -79,6 +79,11 @@ static inline const Body *obstacle_body(const Mover *mover, const Obstacle *obst
   return body_at(mover->world, obstacle->collider->body);
 }
 
+/* Whether it must report what it touches by itself. With a mass it has contacts for that, and as a sensor, overlaps. */
+static inline bool reports_touches(const Mover *mover) {
+  return !is_dynamic(mover_body(mover)) && !(mover->collider->flags & COLLIDER_SENSOR);
+}
+
 static inline double rise_of(const Mover *mover, Vec motion) { return vec_dot(motion, mover->up); }
 static inline Vec level_part(const Mover *mover, Vec motion) {
   return vec_add_scaled(motion, mover->up, -rise_of(mover, motion));
