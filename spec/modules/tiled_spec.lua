@@ -278,7 +278,8 @@ describe("a Tiled map's properties", function()
         { { id = 1, x = 0, y = 0, width = 16, height = 8 }, { id = 2, x = 0, y = 8, width = 16, height = 8 } }
       shapes[index].properties = { bodyType = "dynamic" }
       local tileset = maps.tileset { tiles = { { id = 0, objectGroup = { objects = shapes } } } }
-      assert.equal("dynamic", object_in({ tilesets = { tileset } }, { gid = 1 }).body:type())
+      local object = { gid = 1, properties = { bodyType = "kinematic" } }
+      assert.equal("dynamic", object_in({ tilesets = { tileset } }, object).body:type())
     end
   end)
 

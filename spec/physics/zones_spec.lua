@@ -141,6 +141,11 @@ describe("a field", function()
     local collider = body:add_collider { shape = r2.box(1, 1), enabled = false }
     support.run(own, 0.25)
     near({ 0, 0 }, 0, body:velocity())
+    collider:set_layer "ghost"
+    body:collider():set_enabled(false)
+    support.run(own, 0.1)
+    near({ 0, 0 }, 0, body:velocity())
+    collider:set_layer "default"
     collider:set_enabled(true)
     support.run(own, 1)
     near({ 1, 0 }, 1e-4, body:velocity())

@@ -22,15 +22,21 @@ static bool is_too_shallow(void *context, int number) {
   return !piece_holds_disc(shape_piece(search->shape, number), search->point, search->wanted);
 }
 
-/* A body without an enabled collider counts as on the default layer. */
+/* Disabled colliders count only if it has no other. A body without colliders counts as on the default layer. */
 static bool feels_field(const r2_world *world, const Body *body, const Collider *field) {
-  bool has_collider = false;
+  if (body->first_collider == NONE) return filters_allow(world, field, &(Collider){.body = body_slot(body)});
+  bool has_enabled = false, allows_disabled = false;
   FOR_EACH_COLLIDER(world, body, slot) {
-    if (collider_at(world, slot)->flags & COLLIDER_DISABLED) continue;
-    if (filters_allow(world, field, collider_at(world, slot))) return true;
-    has_collider = true;
+    const Collider *collider = collider_at(world, slot);
+    bool is_allowed = filters_allow(world, field, collider);
+    if (collider->flags & COLLIDER_DISABLED)
+      allows_disabled |= is_allowed;
+    else if (is_allowed)
+      return true;
+    else
+      has_enabled = true;
   }
-  return !has_collider && filters_allow(world, field, &(Collider){.body = body_slot(body)});
+  return allows_disabled && !has_enabled;
 }
 
 /* How far a body's centre can get in a step, as seen from something with that velocity. */

@@ -33,9 +33,9 @@ local function build_object(object, layer, grid, site)
   local own = properties.merge(object.properties, layer.properties)
   local of_body = { enabled = own.enabled }
   own.enabled = nil
-  local found, of_any_part = parts_of(object, own, layer, grid, site), {}
-  for _, part in ipairs(found) do
-    of_any_part = properties.merge(of_any_part, part.properties)
+  local found, of_any_part = parts_of(object, own, layer, grid, site), own
+  for i = #found, 1, -1 do
+    of_any_part = properties.merge(found[i].own or {}, of_any_part)
   end
   for _, part in ipairs(found) do
     for _, shape in ipairs(part.shapes) do

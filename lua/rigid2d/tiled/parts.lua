@@ -9,6 +9,7 @@ local parts = {}
 ---@class rigid2d.tiled.Part
 ---@field shapes rigid2d.Shape[]
 ---@field properties rigid2d.tiled.Properties
+---@field own? rigid2d.tiled.Properties those of them that a tile's shape gives itself
 
 ---The parts that a tile has from the collision editor.
 ---@param tile rigid2d.tiled.Tile
@@ -20,7 +21,11 @@ function parts.of_tile(tile, inherited, to)
   for _, object in ipairs(tile.shapes) do
     local own = properties.merge(object.properties, inherited)
     if properties.flag(own, "collidable") ~= false then
-      list[#list + 1] = { shapes = check.within(object.place, geometry.tile_shape, tile, object, to), properties = own }
+      list[#list + 1] = {
+        shapes = check.within(object.place, geometry.tile_shape, tile, object, to),
+        properties = own,
+        own = object.properties,
+      }
     end
   end
   return list

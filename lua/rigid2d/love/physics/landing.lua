@@ -18,14 +18,14 @@ local function land_on(child, other, push_x, push_y)
   local own, ground, contact = child.fixture, other.fixture, child.contacts[other]
   if ground.is_sensor or ground.body.type == "dynamic" or (contact and contact.pushes == false) then return end
   local nx, ny, x, y = touch_of(child, other)
-  if not nx or push_x * nx + push_y * ny >= 0 then return end
-  local native = own.body.native
+  -- The core's threshold for a bounce is LÖVE's, 1 m/s. A weaker push is no jump, and a slower landing costs it little.
+  local native, threshold = own.body.native, own.world.native:bounce_threshold()
+  if not nx or push_x * nx + push_y * ny > -threshold * own.body.mass then return end
   local vx, vy = native:velocity()
   local point_vx, point_vy = native:velocity_at(x, y)
   local ground_vx, ground_vy = ground.body.native:velocity_at(x, y)
   local approach = math.min(vx * nx + vy * ny, point_vx * nx + point_vy * ny) - (ground_vx * nx + ground_vy * ny)
-  -- The core's threshold for a bounce is LÖVE's. What is slower has not been stopped, and is left to the solver.
-  if approach <= own.world.native:bounce_threshold() then return end
+  if approach <= threshold then return end
   local change = (1 + math.max(own.restitution, ground.restitution)) * approach
   native:set_velocity(vx - change * nx, vy - change * ny)
 end
