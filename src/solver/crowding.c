@@ -5,7 +5,7 @@
    tree is factored in linear time, and needs one solve. Each loop in the graph of contacts and joints makes the factor
    denser, and where the bodies tumble, it also makes more solves necessary, as does a loop through the ground. An
    island between a moving kinematic body and a static one may be jammed, which no solve can mend. That is a forecast:
-   where a cluster has just proved cheap, its bodies do not take a higher one, and where it has failed, they do.
+   where a cluster has just proved cheap, its bodies do not take a higher one.
 
    An island that settles keeps as much of its crowding as its strain needs. Otherwise a cluster would lift it out of
    its overlaps, that motion would end the cluster, and it would sink again, for ever.
@@ -46,7 +46,7 @@ enum { TOUCHES_STATIC = 1, TOUCHES_KINEMATIC = 2 };
 typedef struct IslandNode {
   int parent;
   float inverse_mass;
-  bool has_proved_cheap, has_failed; /* its cluster, if it was in one */
+  bool has_proved_cheap;
   int loops, contact_loops, stale_contacts;
   int ground_contacts;    /* with bodies that are not dynamic */
   float strain;           /* the greatest of its constraints'; FLT_MAX if one is direct */
@@ -139,10 +139,6 @@ static float crowding_of_substeps(const r2_world *world, const IslandNode *islan
   return CROWDING_PER_STIFFNESS * density_of(island) * (factor * factor - 1);
 }
 
-static float depth_strain(const r2_world *world, int contact) {
-  return -contact_separation(rows_at(world, contact)) * (1 / (CONTACT_TOLERANCE * world->settings.tolerances.slop));
-}
-
 static void add_contacts(const r2_world *world, const int *slots, IslandNode *nodes) {
   bool marks = world->step_count / STEPS_BETWEEN_MEASURES % MEASURES_BETWEEN_MARKINGS == 0;
   for (int contact = 0; contact < world->contacts.awake; contact++) {
@@ -165,7 +161,10 @@ static void add_contacts(const r2_world *world, const int *slots, IslandNode *no
   }
 }
 
-static int loops_with_ground(const IslandNode *island) { return island->loops + max_i(island->ground_contacts - 1, 0); }
+/* Those through the ground count for no more than the rest: a chain that lies on it is still cheap to solve. */
+static int loops_with_ground(const IslandNode *island) {
+  return island->loops + min_i(max_i(island->ground_contacts - 1, 0), island->loops);
+}
 
 static float forecast(const IslandNode *island) {
   float crowding =
@@ -183,15 +182,13 @@ static const IslandNode *judged(const r2_world *world, const Solver *solver, Isl
   return island;
 }
 
-/* `own` is the body's node. Neither strain nor failure gives it more than the island would have if it tumbled: a load
-   beyond that is helped whether it moves or not. */
+/* `own` is the body's node. Its strain keeps no more than one for each loop: a load beyond that is helped anyway. */
 static float next_crowding(const IslandNode *island, const IslandNode *own, float old) {
   bool rests = island->stale_contacts == 0 && island->touches == TOUCHES_STATIC;
   float lasting = old > STILL_LOOP ? (rests ? LASTING_SHARE_AT_REST : LASTING_SHARE) * old : 0;
   float crowding = max_f(island->forecast, lasting);
   if (own->has_proved_cheap) crowding = min_f(crowding, old);
-  /* A failure doubles the tolerated strain, which is 1 + crowding. */
-  float needed = own->has_failed ? 2 * old + 1 : min_f(old, BORNE_MARGIN * min_f(island->strain, R2_MAX_SIZE) - 1);
+  float needed = min_f(old, BORNE_MARGIN * min_f(island->strain, R2_MAX_SIZE) - 1);
   return max_f(crowding, min_f(needed, MOVING_LOOP * (float)loops_with_ground(island)));
 }
 
@@ -211,10 +208,8 @@ void r2i_measure_crowding(r2_world *world, Solver *solver) {
   }
   for (int i = 0; i < solver->clusters.all.count; i++) {
     const Cluster *cluster = &solver->clusters.all.items[i];
-    for (const Node *member = cluster->nodes; member < cluster->nodes + cluster->node_count; member++) {
+    for (const Node *member = cluster->nodes; member < cluster->nodes + cluster->node_count; member++)
       nodes[member->body].has_proved_cheap = cluster->extra_solves <= world->settings.substeps;
-      nodes[member->body].has_failed = cluster->has_given_up;
-    }
   }
   add_contacts(world, slots, nodes); /* before the joints, so that its loops are of contacts alone */
   for (int i = 0; i < world->awake_joints.count; i++) {

@@ -24,6 +24,11 @@ static inline float tolerated_between(const Body *a, const Body *b) {
   return max_f(tolerated_strain(a), tolerated_strain(b));
 }
 
+/* A contact's strain, going by how deep it is. */
+static inline float depth_strain(const r2_world *world, int contact) {
+  return -contact_separation(rows_at(world, contact)) * (1 / (CONTACT_TOLERANCE * world->settings.tolerances.slop));
+}
+
 /* A crowd of like bodies sinks evenly under its own weight, but a heavy body goes through it. So what a heavier body
    does to a lighter one counts for their ratio of masses, up to this factor. */
 #define MAX_URGENCY 32.0F

@@ -20,6 +20,10 @@
 /* In strains: the most that a motor's strength counts for. */
 #define MAX_MOTOR_STRAIN 64.0F
 
+/* In tolerances: the most that a contact takes back to the wide passes as its warm start. They could not take back the
+   force of a jam. */
+#define MAX_RELEASED_STRAIN 4.0F
+
 /* A load that reaches a body with more contacts is spread too thin to follow. */
 enum { MAX_FOLLOWED_CONTACTS = 32 };
 
@@ -58,19 +62,24 @@ static const Body *end_of(const r2_world *world, int constraint, int side) {
   return joint->type == R2_MOUSE && side == 0 ? &r2i_world_frame : joint_end(world, joint, side);
 }
 
-/* The greater of what its forces explain, and how deep it is. */
-static float contact_strain(const LoadSearch *search, int contact, const Body *a, const Body *b) {
-  const ContactRows *rows = rows_at(search->world, contact);
-  float per_acceleration = search->scale.per_acceleration * (is_dynamic(a) && is_dynamic(b) ? 1 : 0.25F);
-  float per_depth = -1 / (CONTACT_TOLERANCE * search->world->settings.tolerances.slop), strain = 0;
-  for (int point = 0; point < point_count(*tag_at(search->world, contact)); point++) {
+/* The greatest that one of its points' forces gives the two bodies along the normal. */
+static float contact_acceleration(const r2_world *world, int contact, const Body *a, const Body *b) {
+  const ContactRows *rows = rows_at(world, contact);
+  float acceleration = 0;
+  for (int point = 0; point < point_count(*tag_at(world, contact)); point++) {
     const float *levers = rows->normal_levers[point];
     float inverse_mass = a->inverse_mass + b->inverse_mass + a->inverse_inertia * levers[0] * levers[0] +
                          b->inverse_inertia * levers[1] * levers[1];
-    strain = max_f(strain, rows->normal_forces[point] * inverse_mass * per_acceleration);
-    strain = max_f(strain, rows->separations[point] * per_depth);
+    acceleration = max_f(acceleration, rows->normal_forces[point] * inverse_mass);
   }
-  return strain;
+  return acceleration;
+}
+
+/* The greater of what its forces explain, and how deep it is. */
+static float contact_strain(const LoadSearch *search, int contact, const Body *a, const Body *b) {
+  float per_acceleration = search->scale.per_acceleration * (is_dynamic(a) && is_dynamic(b) ? 1 : 0.25F);
+  return max_f(contact_acceleration(search->world, contact, a, b) * per_acceleration,
+               depth_strain(search->world, contact));
 }
 
 static Bearing bearing_of(const LoadSearch *search, int constraint) {
@@ -315,11 +324,24 @@ static void unload_released_joints(const r2_world *world) {
   }
 }
 
+static void limit_released_force(const r2_world *world, const StrainScale *scale, int contact) {
+  const Body *a = end_of(world, contact, 0), *b = end_of(world, contact, 1);
+  float strain = contact_acceleration(world, contact, a, b) * scale->per_acceleration;
+  float most = MAX_RELEASED_STRAIN * tolerated_between(a, b);
+  if (!(strain > most)) return;
+  ContactRows *rows = rows_at(world, contact);
+  float *forces[] = {&rows->normal_forces[0], &rows->normal_forces[1], &rows->friction_force,
+                     &link_at(world, contact)->rolling_torque};
+  for (int i = 0; i < COUNT_OF(forces); i++) *forces[i] = storable((double)*forces[i] * most / strain);
+}
+
 void r2i_clear_strain_marks(r2_world *world, Solver *solver) {
   const Clusters *clusters = &solver->clusters;
   if (clusters->had_direct_joints) unload_released_joints(world);
   for (int i = 0; i < clusters->spent_marks.count; i++) {
     int mark = clusters->spent_marks.items[i];
+    if (mark >= 0 && (tag_at(world, mark)->flags & (CONTACT_WAS_DIRECT | CONTACT_DIRECT)) == CONTACT_WAS_DIRECT)
+      limit_released_force(world, &solver->strain_scale, mark);
     if (mark >= 0)
       tag_at(world, mark)->flags &= ~(CONTACT_STRAINED | CONTACT_WAS_DIRECT);
     else

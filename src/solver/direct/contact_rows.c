@@ -3,10 +3,6 @@
 #include "collision/manifold.h"
 #include "solver/direct/direct.h"
 
-/* In strains. A stored force is a warm start if the contact goes back to the wide passes, which could not take back
-   the force of a jam. */
-#define MAX_STORED_STRAIN 4
-
 static DirectRow *add_row(const Workspace *workspace, Cluster *cluster, Member *contact, RowKind kind, Vec direction,
                           const float levers[2]) {
   DirectRow *row = &cluster->rows[cluster->row_count++];
@@ -93,11 +89,7 @@ void r2i_store_contact_rows(const Workspace *workspace, const Cluster *cluster, 
   ContactLink *link = link_at(world, contact->index);
   const DirectRow *own = cluster->rows + contact->first_row;
   int points = point_count(*tag);
-  double tolerated = tolerated_between(body_at(world, link->bodies[0]), body_at(world, link->bodies[1]));
-  double rate = workspace->inverse_substep, strain = 0, total = 0;
-  for (int point = 0; point < points; point++)
-    strain = max_d(strain, own[point].load * rate / own[point].mass * workspace->solver->strain_scale.per_acceleration);
-  if (strain > MAX_STORED_STRAIN * tolerated) rate *= MAX_STORED_STRAIN * tolerated / strain;
+  double rate = workspace->inverse_substep, total = 0;
   for (int point = 0; point < points; point++) {
     rows->separations[point] = storable(separation_of(cluster, &own[point], workspace->solver->dt));
     rows->normal_forces[point] = storable(own[point].load * rate);
