@@ -193,7 +193,11 @@ void r2i_measure_rows(Cluster *cluster);
 void r2i_bound_cluster(Cluster *cluster);
 /* Sets a row's bounds as its kind has them. Those of friction are found in the solve. */
 void r2i_bound_row(const Cluster *cluster, DirectRow *row);
-/* Finds the changes of velocity and the impulses, starting from the rows' states and impulses. */
-void r2i_solve_rows(Cluster *cluster, bool has_friction);
+/* Finds the changes of velocity and the impulses, starting from the rows' states and impulses. Without
+   `bounds_friction`, the rows of friction keep the bounds that they have. */
+void r2i_solve_rows(Cluster *cluster, bool bounds_friction);
+/* For a cluster that has given up: changes that bring its locks and stops toward their targets, as if it were at rest
+   and bore no load. */
+void r2i_correct_by_passes(Cluster *cluster);
 /* With the last solve's factor: the changes of velocity that cancel the active rows' curl. */
 void r2i_solve_curl(Cluster *cluster);

@@ -1,15 +1,20 @@
 /* Solving a cluster's rows by block principal pivoting (Júdice and Pires, 1994). Guess which rows are at a bound; solve
    the rest as equations; release every row that would pass its bound, and engage every row that is left violated; and
-   repeat. The last substep's states are the first guess, so a steady load takes one solve. */
+   repeat. The last substep's states are the first guess, so a steady load takes one solve.
+
+   Friction's bounds are held while rows pivot, which leaves a convex problem. A further round takes new ones from its
+   answer (after Kaufman, Sueda, James and Pai, "Staggered Projections for Frictional Contact in Multibody Systems",
+   2008). A wrong guess on the way has impulses of any size, so it must not set them. */
 #include "solver/direct/cluster.h"
 
 #include <string.h>
 
-/* Friction's bounds follow the normal impulses for MAX_FRICTION_SOLVES. After that they may only shrink, so they
-   settle, and none is left above Coulomb's by a wrong guess on the way. Pivoting every row at once can cycle even so.
-   After MAX_BLOCK_SOLVES only the first wrong row pivots (Murty's rule), which is surer but slow. It is given up after
-   MAX_SOLVES. */
-enum { MAX_FRICTION_SOLVES = 4, MAX_BLOCK_SOLVES = 8, MAX_SOLVES = 24 };
+/* Pivoting every row at once can cycle. After MAX_BLOCK_SOLVES only the first wrong row pivots (Murty's rule), which is
+   surer but slow. It is given up after MAX_SOLVES. */
+enum { MAX_BLOCK_SOLVES = 8, MAX_SOLVES = 24 };
+/* Another round of friction starts only with this many solves to spare: one that failed would lose the answer of the
+ * last. */
+enum { SOLVES_PER_ROUND = 4, MAX_FRICTION_ROUNDS = 4 };
 /* Further solves are taken from the cluster's budget. */
 enum { FREE_SOLVES = 3, FALLBACK_PASSES = 4 };
 
@@ -137,18 +142,33 @@ static void solve_equations(Cluster *cluster) {
   substitute(cluster, cluster->changes);
 }
 
-/* Coulomb's bound, from the present impulses of its stops. Returns whether the last solve no longer holds. */
-static bool bound_friction(const Cluster *cluster, DirectRow *row, bool may_grow) {
-  double load = 0, old = row->high;
+/* Coulomb's bound, from the present impulses of its stops. */
+static double friction_bound(const DirectRow *row) {
+  double load = 0;
   for (const DirectRow *stop = row - row->stops_back; stop < row - row->stops_back + row->stop_count; stop++)
     load += stop->impulse + stop->impacts;
-  if (!may_grow && row->friction * load >= old) return false;
-  row->high = row->friction * load;
+  return row->friction * load;
+}
+
+/* Sets that bound, and guesses the row's state under it. `speed` is the row's. */
+static void bound_friction(DirectRow *row, double speed) {
+  row->high = friction_bound(row);
   row->low = -row->high;
+  double likely = row->impulse != 0 ? row->impulse : row->mass * (row->target - speed);
   if (row->impulse == 0) row->state = ROW_ACTIVE;
+  if (row->state == ROW_ACTIVE && fabs(likely) > row->high) row->state = likely > 0 ? ROW_AT_HIGH : ROW_AT_LOW;
   if (row->high == 0) row->state = ROW_AT_LOW;
-  if (old > 0 && row->state == ROW_ACTIVE) return false;
-  return fabs(row->high - old) > FRICTION_TOLERANCE * row->high + cluster->speed_tolerance * row->mass;
+}
+
+/* Whether the last solve's friction is what its normal impulses allow. */
+static bool obeys_coulomb(const Cluster *cluster) {
+  for (const DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++) {
+    if (row->kind != ROW_FRICTION) continue;
+    double bound = friction_bound(row), excess = fabs(row->impulse) - bound;
+    double error = row->state == ROW_ACTIVE ? excess : fabs(excess);
+    if (error > FRICTION_TOLERANCE * bound + cluster->speed_tolerance * row->mass) return false;
+  }
+  return true;
 }
 
 /* Returns whether its state has changed. A row goes from one bound to the other only by way of being active. */
@@ -168,15 +188,10 @@ static bool pivot_row(const Cluster *cluster, DirectRow *row) {
   return true;
 }
 
-static bool pivot(Cluster *cluster, bool has_friction, int earlier_solves) {
-  bool changed = false, may_grow = earlier_solves < MAX_FRICTION_SOLVES;
-  for (DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++) {
-    bool is_bounded_anew = row->kind == ROW_FRICTION && has_friction, was_active = row->state == ROW_ACTIVE;
-    if (is_bounded_anew && was_active) changed |= bound_friction(cluster, row, may_grow);
+static bool pivot(Cluster *cluster, bool only_first) {
+  bool changed = false;
+  for (DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count && !(changed && only_first); row++)
     changed |= pivot_row(cluster, row);
-    if (is_bounded_anew && !was_active) changed |= bound_friction(cluster, row, may_grow);
-    if (changed && earlier_solves >= MAX_BLOCK_SOLVES) break;
-  }
   return changed;
 }
 
@@ -209,11 +224,11 @@ static void warm_start(Cluster *cluster, bool has_loads) {
 
 /* With no answer in sight, the rows are solved one at a time, as the wide passes would (projected Gauss-Seidel). That
    gives way under a heavy load, but each visit can only take energy away. */
-static void solve_by_passes(Cluster *cluster, bool has_friction) {
-  warm_start(cluster, has_friction);
+static void solve_by_passes(Cluster *cluster, bool bounds_friction) {
+  warm_start(cluster, bounds_friction);
   for (int pass = 0; pass < FALLBACK_PASSES; pass++) {
     for (DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++) {
-      if (row->kind == ROW_FRICTION && has_friction) bound_friction(cluster, row, true);
+      if (row->kind == ROW_FRICTION && bounds_friction) bound_friction(row, row->speed);
       double wanted = unbounded_impulse(row, row->speed + row_along(row, cluster->changes));
       double share = row->mass > 0 && row->mass < UNYIELDING / 4 ? row->mass / (row->mass + row->weight) : 0;
       double impulse = clamp_d(row->impulse + share * (wanted - row->impulse), row->low, row->high);
@@ -232,20 +247,47 @@ static void drop_unless_finite(const Cluster *cluster, Twist *by_node) {
   if (!(sum < 1e60)) memset(by_node, 0, (size_t)cluster->node_count * sizeof *by_node);
 }
 
-void r2i_solve_rows(Cluster *cluster, bool has_friction) {
-  for (DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++) {
-    if (row->kind == ROW_FRICTION && has_friction) bound_friction(cluster, row, true);
-    if (row->low == row->high) row->state = ROW_AT_LOW;
-  }
-  bool is_solved = false;
-  int solves = 0;
-  for (; !is_solved && !cluster->has_given_up && solves < MAX_SOLVES; solves++) {
-    if (solves >= FREE_SOLVES && !may_solve_again(cluster)) break;
+/* Returns whether it has found the answer. */
+static bool pivot_until_solved(Cluster *cluster, int *free_solves) {
+  for (int solves = 0; solves < MAX_SOLVES; solves++) {
+    if (*free_solves > 0)
+      --*free_solves;
+    else if (!may_solve_again(cluster))
+      break;
     solve_equations(cluster);
-    is_solved = !pivot(cluster, has_friction, solves);
+    if (!pivot(cluster, solves >= MAX_BLOCK_SOLVES)) return true;
   }
-  cluster->has_given_up = !is_solved;
-  if (!is_solved) solve_by_passes(cluster, has_friction);
+  return false;
+}
+
+void r2i_solve_rows(Cluster *cluster, bool bounds_friction) {
+  for (int round = 0, free_solves = FREE_SOLVES; round < MAX_FRICTION_ROUNDS; round++) {
+    for (DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++) {
+      if (row->kind == ROW_FRICTION && bounds_friction)
+        bound_friction(row, row->speed + (round > 0 ? row_along(row, cluster->changes) : 0));
+      if (row->low == row->high) row->state = ROW_AT_LOW;
+    }
+    cluster->has_given_up = cluster->has_given_up || !pivot_until_solved(cluster, &free_solves);
+    int spare_solves = free_solves + cluster->max_extra_solves - cluster->extra_solves;
+    if (cluster->has_given_up || !bounds_friction || spare_solves < SOLVES_PER_ROUND || obeys_coulomb(cluster)) break;
+  }
+  if (cluster->has_given_up) solve_by_passes(cluster, bounds_friction);
+  drop_unless_finite(cluster, cluster->changes);
+}
+
+void r2i_correct_by_passes(Cluster *cluster) {
+  DirectRow *end = cluster->rows + cluster->row_count;
+  memset(cluster->changes, 0, (size_t)(cluster->node_count + 1) * sizeof *cluster->changes);
+  for (DirectRow *row = cluster->rows; row < end; row++) row->impulse = 0;
+  for (int pass = 0; pass < FALLBACK_PASSES; pass++) {
+    for (DirectRow *row = cluster->rows; row < end; row++) {
+      if (row->kind > ROW_STOP || !(row->mass < UNYIELDING / 4)) continue;
+      double impulse = row->impulse + row->mass * (row->target - row_along(row, cluster->changes));
+      if (row->kind == ROW_STOP) impulse = max_d(impulse, 0);
+      apply_impulse(cluster, row, impulse - row->impulse);
+      row->impulse = impulse;
+    }
+  }
   drop_unless_finite(cluster, cluster->changes);
 }
 

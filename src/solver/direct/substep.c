@@ -212,16 +212,31 @@ static double correction(const Workspace *workspace, const DirectRow *row) {
   return copysign(min_d(rate * excess, tolerances->push_speed) / row->unit, -row->position);
 }
 
-/* Poses the same problem with the errors undone. Returns whether that differs from what has been solved. */
+/* Poses the same problem with the errors undone. Returns whether that differs from what has been solved. Its impulses
+   are no loads, so friction takes no bounds from them: what sticks now goes on sticking. */
 static bool pose_corrections(const Workspace *workspace, Cluster *cluster) {
   double largest = 0;
   for (DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++) {
+    if (row->kind == ROW_FRICTION && row->state == ROW_ACTIVE) {
+      row->low = -UNYIELDING;
+      row->high = UNYIELDING;
+    }
     if (row->kind > ROW_STOP) continue;
     double speed = correction(workspace, row);
     row->target += speed - row->curl;
     largest = max_d(largest, fabs(speed) * row->unit);
   }
   return largest > 100 * cluster->speed_tolerance;
+}
+
+/* The pushes are what the corrections add to the solve. But between two solves that have not settled, the difference is
+   mostly their errors, which would slide a loaded pile apart. */
+static void solve_corrections(const Workspace *workspace, Cluster *cluster, Twist *pushes) {
+  if (!cluster->has_given_up) r2i_solve_rows(cluster, false);
+  if (!cluster->has_given_up && r2i_stiffen_joints_further(workspace, cluster)) r2i_solve_rows(cluster, false);
+  if (cluster->has_given_up) r2i_correct_by_passes(cluster);
+  for (int i = 0; i < cluster->node_count; i++)
+    pushes[i] = twist_add_scaled(cluster->changes[i], cluster->kept_changes[i], cluster->has_given_up ? 0 : -1);
 }
 
 /* Moves the bodies by these velocities, which they do not keep: all slower alike, if one would be too fast. */
@@ -256,11 +271,7 @@ static void solve_substep(const Workspace *workspace, Cluster *cluster) {
     pushes[i] = twist_scale(cluster->curls[i], 1 - share);
     write_velocity(workspace, cluster->nodes[i].slot, twist_add_scaled(cluster->velocities[i], kept[i], 1));
   }
-  if (pose_corrections(workspace, cluster)) {
-    r2i_solve_rows(cluster, true);
-    if (r2i_stiffen_joints_further(workspace, cluster)) r2i_solve_rows(cluster, true);
-    for (int i = 0; i < count; i++) pushes[i] = twist_add_scaled(cluster->changes[i], kept[i], -1);
-  }
+  if (pose_corrections(workspace, cluster)) solve_corrections(workspace, cluster, pushes);
   push_bodies(workspace, cluster, pushes);
   r2i_sum_joint_impulses(cluster);
   for (DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++) {
