@@ -9,6 +9,12 @@ static inline Cluster *cluster_of(const Workspace *workspace, int index) {
   return &clusters->all.items[clusters->by_group.items[workspace->group->first_cluster + index]];
 }
 
+static inline void add_to_quad(Quad *quad, Twist twist) {
+  quad->x += storable(twist.x);
+  quad->y += storable(twist.y);
+  quad->angular += storable(twist.angular);
+}
+
 /* ---- choose.c ---- */
 
 /* The need of a body that must be chosen, whatever that costs. */
@@ -70,3 +76,9 @@ void r2i_store_joint_rows(const Workspace *workspace, const Cluster *cluster, in
 /* Leaves the new velocities in the cluster, and adds to `rewinds`, by node, what the time before each impact takes
    back from the substep's motion. Returns whether there was one. */
 bool r2i_resolve_impacts(const Workspace *workspace, Cluster *cluster, Twist *rewinds);
+
+/* ---- corrections.c ---- */
+
+/* After the solve of loads: moves the bodies so as to undo some of the rows' errors. `pushes`, by node, are velocities
+   to move them by if there is none; they are overwritten. */
+void r2i_correct_positions(const Workspace *workspace, Cluster *cluster, Twist *pushes);

@@ -5,8 +5,7 @@
       position, so it can only take energy away.
    3. Curl. Bodies that turn carry their anchors along arcs. Cancelling that is the other half of the centripetal
       impulse; without it, a spinning assembly would slow. It may give back no more energy than the projection took.
-   4. Errors of position, by a solve whose result moves the bodies and is then forgotten. So a cluster can take over a
-      stretched chain or a squeezed stack, and none of the strain turns into speed.
+   4. Errors of position: see corrections.c.
 
    The wide passes then go on from the cluster's velocities, for the lighter loads around it. */
 #include "base/trig.h"
@@ -28,10 +27,6 @@
 #define MAX_CREEP 0.2
 /* In slops a second. */
 #define SPEED_TOLERANCE 2e-4
-/* In slops: an error of position that is left alone. */
-#define DEAD_BAND 0.02
-/* As a share of the contacts' frequency, in radians: the rate at which other errors are undone. */
-#define CORRECTION_RATE 0.25
 
 /* The budget of a step for rounds of impacts and for slow pivoting, in rows and blocks solved: about half a
    millisecond. */
@@ -40,12 +35,6 @@
 #define HALVING_CROWDING 16
 
 static Twist twist_of(Quad quad) { return (Twist){quad.x, quad.y, quad.angular}; }
-
-static void add_to_quad(Quad *quad, Twist twist) {
-  quad->x += storable(twist.x);
-  quad->y += storable(twist.y);
-  quad->angular += storable(twist.angular);
-}
 
 /* ---- Preparing and storing ---- */
 
@@ -203,54 +192,6 @@ static double solve_curl(const Workspace *workspace, Cluster *cluster) {
   return share;
 }
 
-/* The speed at which the row's error is undone. */
-static double correction(const Workspace *workspace, const DirectRow *row) {
-  const Tolerances *tolerances = &workspace->world->settings.tolerances;
-  double excess = row_error(row) * row->unit - DEAD_BAND * tolerances->slop;
-  if (row->kind > ROW_STOP || excess <= 0) return 0;
-  double rate = CORRECTION_RATE * 2 * PI * workspace->contact_hertz;
-  return copysign(min_d(rate * excess, tolerances->push_speed) / row->unit, -row->position);
-}
-
-/* Poses the same problem with the errors undone. Returns whether that differs from what has been solved. Its impulses
-   are no loads, so friction takes no bounds from them: what sticks now goes on sticking. */
-static bool pose_corrections(const Workspace *workspace, Cluster *cluster) {
-  double largest = 0;
-  for (DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++) {
-    if (row->kind == ROW_FRICTION && row->state == ROW_ACTIVE) {
-      row->low = -UNYIELDING;
-      row->high = UNYIELDING;
-    }
-    if (row->kind > ROW_STOP) continue;
-    double speed = correction(workspace, row);
-    row->target += speed - row->curl;
-    largest = max_d(largest, fabs(speed) * row->unit);
-  }
-  return largest > 100 * cluster->speed_tolerance;
-}
-
-/* The pushes are what the corrections add to the solve. But between two solves that have not settled, the difference is
-   mostly their errors, which would slide a loaded pile apart. */
-static void solve_corrections(const Workspace *workspace, Cluster *cluster, Twist *pushes) {
-  if (!cluster->has_given_up) r2i_solve_rows(cluster, false);
-  if (!cluster->has_given_up && r2i_stiffen_joints_further(workspace, cluster)) r2i_solve_rows(cluster, false);
-  if (cluster->has_given_up) r2i_correct_by_passes(cluster);
-  for (int i = 0; i < cluster->node_count; i++)
-    pushes[i] = twist_add_scaled(cluster->changes[i], cluster->kept_changes[i], cluster->has_given_up ? 0 : -1);
-}
-
-/* Moves the bodies by these velocities, which they do not keep: all slower alike, if one would be too fast. */
-static void push_bodies(const Workspace *workspace, const Cluster *cluster, const Twist *pushes) {
-  double fastest = 0, limit = workspace->world->settings.tolerances.push_speed;
-  for (int i = 0; i < cluster->node_count; i++) {
-    double turning = fabs(pushes[i].angular) * workspace->traits[cluster->nodes[i].slot].y;
-    fastest = max_d(fastest, max_d(pushes[i].x * pushes[i].x + pushes[i].y * pushes[i].y, turning * turning));
-  }
-  double time = workspace->substep * (fastest > limit * limit ? limit / sqrt(fastest) : 1);
-  for (int i = 0; i < cluster->node_count; i++)
-    add_to_quad(&workspace->rewinds[cluster->nodes[i].slot], twist_scale(pushes[i], time));
-}
-
 static void solve_substep(const Workspace *workspace, Cluster *cluster) {
   int count = cluster->node_count;
   bool has_joints = cluster->joint_count > 0;
@@ -271,8 +212,7 @@ static void solve_substep(const Workspace *workspace, Cluster *cluster) {
     pushes[i] = twist_scale(cluster->curls[i], 1 - share);
     write_velocity(workspace, cluster->nodes[i].slot, twist_add_scaled(cluster->velocities[i], kept[i], 1));
   }
-  if (pose_corrections(workspace, cluster)) solve_corrections(workspace, cluster, pushes);
-  push_bodies(workspace, cluster, pushes);
+  r2i_correct_positions(workspace, cluster, pushes);
   r2i_sum_joint_impulses(cluster);
   for (DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++) {
     row->total += row->load + row->impacts;
