@@ -12,9 +12,8 @@
 /* Pivoting every row at once can cycle. After MAX_BLOCK_SOLVES only the first wrong row pivots (Murty's rule), which is
    surer but slow. It is given up after MAX_SOLVES. */
 enum { MAX_BLOCK_SOLVES = 8, MAX_SOLVES = 24 };
-/* Another round of friction starts only with this many solves to spare: one that failed would lose the answer of the
- * last. */
-enum { SOLVES_PER_ROUND = 4, MAX_FRICTION_ROUNDS = 4 };
+/* A further round of friction starts only with MAX_SOLVES to spare: one that failed would lose the last answer. */
+enum { MAX_FRICTION_ROUNDS = 4 };
 /* Further solves are taken from the cluster's budget. */
 enum { FREE_SOLVES = 3, FALLBACK_PASSES = 4 };
 
@@ -269,7 +268,7 @@ void r2i_solve_rows(Cluster *cluster, bool bounds_friction) {
     }
     cluster->has_given_up = cluster->has_given_up || !pivot_until_solved(cluster, &free_solves);
     int spare_solves = free_solves + cluster->max_extra_solves - cluster->extra_solves;
-    if (cluster->has_given_up || !bounds_friction || spare_solves < SOLVES_PER_ROUND || obeys_coulomb(cluster)) break;
+    if (cluster->has_given_up || !bounds_friction || spare_solves < MAX_SOLVES || obeys_coulomb(cluster)) break;
   }
   if (cluster->has_given_up) solve_by_passes(cluster, bounds_friction);
   drop_unless_finite(cluster, cluster->changes);
