@@ -8,7 +8,7 @@
 #define CORRECTION_RATE 0.25
 /* Pushes that gain no more than this share of what the corrections ask for are dropped. From twice that, they are made
    in full. */
-#define JAMMED_GAIN 0.25
+#define JAMMED_GAIN 0.15
 /* Passes gain little in one substep even where there is room, so their gain counts this many times. */
 #define CREDIT_FOR_PASSES 4
 
