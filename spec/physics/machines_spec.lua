@@ -61,10 +61,10 @@ describe("a joint", function()
   it("does not sleep while it turns a body to its reference_angle", function()
     for _, size in ipairs { 0.2, 2, 10 } do
       local own = r2.world()
-      local box = own:add_body { shape = r2.box(size, size) }
-      own:add_joint { type = "weld", b = box, anchor = { 0, 0 }, reference_angle = math.pi / 2 }
+      local plate = own:add_body { shape = r2.box(size, size) }
+      own:add_joint { type = "weld", b = plate, anchor = { 0, 0 }, reference_angle = math.pi / 2 }
       support.run(own, 10)
-      near(math.pi / 2, 1e-3, box:angle())
+      near(math.pi / 2, 1e-3, plate:angle())
     end
   end)
 
@@ -148,10 +148,10 @@ describe("a gear over joints", function()
           local own = r2.world()
           local crank = own:add_body { type = driver, shape = r2.circle(1) }
           local wheel = own:add_body { shape = r2.circle(1), position = { 3, 0 } }
-          local hinge = own:add_joint { type = "revolute", b = wheel, anchor = { 3, 0 } }
+          local bearing = own:add_joint { type = "revolute", b = wheel, anchor = { 3, 0 } }
           local axle = own:add_joint { type = "revolute", b = crank, anchor = { 0, 0 } }
-          own:add_joint { type = "gear", joint_a = axle, joint_b = hinge, ratio = -1 }
-          local switched = part == "joint" and hinge or wheel
+          own:add_joint { type = "gear", joint_a = axle, joint_b = bearing, ratio = -1 }
+          local switched = part == "joint" and bearing or wheel
           switched:set_enabled(false)
           crank:set_angular_velocity(10)
           support.run(own, 1)
