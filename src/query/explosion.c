@@ -5,6 +5,7 @@
    own. */
 #include "collision/distance.h"
 #include "collision/ray.h"
+#include "collision/touch.h"
 #include "model/body.h"
 #include "objects/handles.h"
 #include "query/filter.h"
@@ -17,6 +18,8 @@ enum { STRIPS = 16, HULL_ROUNDS = 16 };
 typedef struct Target {
   uint64_t ids[2]; /* of its body and its collider */
   int collider, piece;
+  double distance; /* these two: from the blast, once it has left surfaces */
+  Vec direction;
 } Target;
 
 typedef struct Blast {
@@ -39,8 +42,9 @@ static r2_aabb range_of(const Blast *blast) {
 static bool list_piece(void *context, int piece) {
   const Blast *blast = context;
   const Collider *collider = blast->collider;
-  Target target = {
-      {body_at(blast->world, collider->body)->identity.id, collider->identity.id}, collider_slot(collider), piece};
+  Target target = {.ids = {body_at(blast->world, collider->body)->identity.id, collider->identity.id},
+                   .collider = collider_slot(collider),
+                   .piece = piece};
   return r2i_append_result(blast->world, &target, sizeof target);
 }
 
@@ -85,6 +89,18 @@ static void leave_surfaces(Blast *blast, const Target *targets, int count) {
     if (piece_of(blast, &targets[i])->thickness > 0 && separation.distance >= -slop && separation.distance < clearance)
       blast->def.position = vec_add_scaled(blast->def.position, separation.normal, separation.distance - clearance);
   }
+}
+
+/* Measures the targets, and drops those that only their boxes put in range. Returns how many are left. */
+static int keep_in_range(const Blast *blast, Target *targets, int count) {
+  int kept = 0;
+  for (int i = 0; i < count; i++) {
+    Separation separation = separation_of(blast, &targets[i]);
+    targets[i].distance = separation.distance;
+    targets[i].direction = separation.normal;
+    if (separation.distance < blast->def.radius) targets[kept++] = targets[i];
+  }
+  return kept;
 }
 
 /* ---- What it can see ---- */
@@ -148,14 +164,9 @@ static void add_strip(Share *share, Vec point, Vec direction, double size) {
   share->weighted_point = vec_add_scaled(share->weighted_point, point, size);
 }
 
-static Vec farthest_along(const Piece *piece, Frame frame, Vec direction) {
-  Vec corner = piece->corners[farthest_corner(piece, unrotate(frame.rotation, direction))];
-  return vec_add_scaled(to_world(frame, corner), direction, piece->exact_radius);
-}
-
 /* How far the piece reaches from the origin in a direction. */
 static double reach_along(const Piece *piece, Frame frame, Vec direction) {
-  return vec_dot(farthest_along(piece, frame, direction), direction);
+  return vec_dot(r2i_farthest_point((PlacedPiece){piece, frame}, direction), direction);
 }
 
 static Frame frame_from_blast(const Blast *blast, const Collider *collider) {
@@ -167,11 +178,10 @@ static Frame frame_from_blast(const Blast *blast, const Collider *collider) {
 static void strike_piece(Blast *blast, const Target *target, Vec direction, Share *share) {
   const Collider *collider = collider_at(blast->world, target->collider);
   const Piece *piece = piece_of(blast, target);
-  Separation separation = separation_of(blast, blast->target = target);
   double radius = blast->def.radius;
-  if (separation.distance >= radius) return;
+  blast->target = target;
   Frame frame = frame_from_blast(blast, collider);
-  if (reach_along(piece, frame, vec_neg(direction)) > 0) direction = separation.normal;
+  if (reach_along(piece, frame, vec_neg(direction)) > 0) direction = target->direction;
   Vec across = vec_left(direction);
   double low = -min_d(reach_along(piece, frame, vec_neg(across)), radius),
          high = min_d(reach_along(piece, frame, across), radius);
@@ -185,8 +195,8 @@ static void strike_piece(Blast *blast, const Target *target, Vec direction, Shar
   }
 }
 
-/* A collider that holds the blast is thrown away from it, at full strength. At the very middle there is no way to go.
- */
+/* A collider that holds the blast is thrown away from it, at full strength. At the very middle there is no
+   way to go. */
 static void strike_from_inside(const Blast *blast, const Target *targets, int count, Share *share) {
   const Collider *collider = collider_at(blast->world, targets->collider);
   Frame frame = frame_from_blast(blast, collider);
@@ -194,7 +204,6 @@ static void strike_from_inside(const Blast *blast, const Target *targets, int co
   Vec across = vec_equal(direction, vec(0, 0)) ? vec(1, 0) : vec_left(direction);
   double left = 0, right = 0;
   for (int i = 0; i < count; i++) {
-    if (separation_of(blast, &targets[i]).distance >= blast->def.radius) continue;
     const Piece *piece = piece_of(blast, &targets[i]);
     left = max_d(left, reach_along(piece, frame, across));
     right = max_d(right, reach_along(piece, frame, vec_neg(across)));
@@ -204,16 +213,14 @@ static void strike_from_inside(const Blast *blast, const Target *targets, int co
 
 /* Gilbert's algorithm: `point` stays in the hull, and moves toward whatever is least far along it. Within the hull, the
    way to the nearest piece stands. */
-static Vec way_to_hull(const Blast *blast, const Target *targets, int count, Separation nearest) {
+static Vec way_to_hull(const Blast *blast, const Target *targets, int count, const Target *nearest) {
   Frame frame = frame_from_blast(blast, collider_at(blast->world, targets->collider));
-  Vec point = vec_scale(nearest.normal, nearest.distance), way = nearest.normal;
+  Vec point = vec_scale(nearest->direction, nearest->distance), way = nearest->direction;
   for (int round = 0; round < HULL_ROUNDS && count > 1; round++) {
     Vec direction = vec_unit(point), least = point;
     for (int i = 0; i < count; i++) {
-      Vec candidate = farthest_along(piece_of(blast, &targets[i]), frame, vec_neg(direction));
-      if (vec_dot(vec_sub(candidate, least), direction) < 0 &&
-          separation_of(blast, &targets[i]).distance < blast->def.radius)
-        least = candidate;
+      Vec candidate = r2i_farthest_point((PlacedPiece){piece_of(blast, &targets[i]), frame}, vec_neg(direction));
+      if (vec_dot(vec_sub(candidate, least), direction) < 0) least = candidate;
     }
     if (vec_dot(least, direction) > 0) way = direction;
     Vec edge = vec_sub(least, point);
@@ -225,12 +232,10 @@ static Vec way_to_hull(const Blast *blast, const Target *targets, int count, Sep
 
 /* The targets are the pieces of one collider. */
 static void strike(Blast *blast, const Target *targets, int count, Share *share) {
-  Separation nearest = {.distance = DBL_MAX};
-  for (int i = 0; i < count; i++) {
-    Separation separation = separation_of(blast, &targets[i]);
-    if (separation.distance < nearest.distance) nearest = separation;
-  }
-  if (nearest.distance <= 0) {
+  const Target *nearest = targets;
+  for (int i = 1; i < count; i++)
+    if (targets[i].distance < nearest->distance) nearest = &targets[i];
+  if (nearest->distance <= 0) {
     strike_from_inside(blast, targets, count, share);
     return;
   }
@@ -296,7 +301,7 @@ r2_status r2_world_explode(r2_world *world, const r2_explosion *explosion, const
   Share *shares = (Share *)(void *)(list + target_count);
   r2i_sort(targets, target_count, sizeof *targets, target_precedes, NULL);
   leave_surfaces(&blast, targets, target_count);
-  *count = strike_all(&blast, targets, target_count, list, shares);
+  *count = strike_all(&blast, targets, keep_in_range(&blast, targets, target_count), list, shares);
   for (int i = 0; i < *count && !explosion->only_lists; i++)
     push(&blast, body_at(world, slot_of_key(list[i].body.key)), &shares[i]);
   *hits = list;
