@@ -208,8 +208,7 @@ static int gear_over(const r2_world *world, int slot) {
     int body = joint_at(world, slot)->bodies[side];
     if (body == NONE) continue;
     FOR_EACH_JOINT(world, body_at(world, body), edge) {
-      const int *geared = joint_at(world, edge_owner(edge))->geared;
-      if (geared[0] == slot || geared[1] == slot) return edge_owner(edge);
+      if (is_gear_over(joint_at(world, edge_owner(edge)), slot)) return edge_owner(edge);
     }
   }
   return NONE;

@@ -165,7 +165,7 @@ void r2i_remesh_gears(r2_world *world, Joint *joint) {
     if (joint->bodies[side] == NONE) continue;
     FOR_EACH_JOINT(world, body_at(world, joint->bodies[side]), edge) {
       Joint *gear = joint_at(world, edge_owner(edge));
-      if (gear->geared[0] == slot || gear->geared[1] == slot) take_zero(world, gear);
+      if (is_gear_over(gear, slot)) take_zero(world, gear);
     }
   }
 }

@@ -3,6 +3,10 @@
 
 #include "model/joint_geometry.h"
 
+static inline bool is_gear_over(const Joint *gear, int joint) {
+  return gear->geared[0] == joint || gear->geared[1] == joint;
+}
+
 /* ---- joint_checks.c ---- */
 
 /* All but its bodies. `old` is as for r2i_apply_joint_options. */
