@@ -115,11 +115,8 @@ function methods:getNormal()
     local x, y = native:normal()
     return contact.sign * x, contact.sign * y
   end
-  local nx, ny = nearby.collide(contact.a, contact.b)
-  if nx then return nx, ny end
-  local distance, ax, ay, bx, by = nearby.distance(contact.a, contact.b)
-  if distance == 0 then return 0, 0 end
-  return (bx - ax) / distance, (by - ay) / distance
+  local nx, ny = nearby.facing(contact.a, contact.b)
+  return nx or 0, ny or 0
 end
 
 function methods:getPositions()

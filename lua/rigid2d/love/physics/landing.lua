@@ -5,22 +5,13 @@ local nearby = require "rigid2d.love.physics.nearby"
 
 local landing = {}
 
--- From `child` to `other`, if they touch, and where.
-local function touch_of(child, other)
-  local nx, ny, _, x, y = nearby.collide(child, other)
-  if nx then return nx, ny, x, y end
-  local distance, ax, ay, bx, by = nearby.distance(child, other)
-  if distance == 0 or distance > meter.SLOP * child.fixture.world.meter then return nil end
-  return (bx - ax) / distance, (by - ay) / distance, ax, ay
-end
-
-local function land_on(child, other, push_x, push_y)
+local function land_on(child, other, push_x, push_y, threshold)
   local own, ground, contact = child.fixture, other.fixture, child.contacts[other]
   if ground.is_sensor or ground.body.type == "dynamic" or (contact and contact.pushes == false) then return end
-  local nx, ny, x, y = touch_of(child, other)
-  -- The core's threshold for a bounce is LÖVE's, 1 m/s. A weaker push is no jump, and a slower landing costs it little.
-  local native, threshold = own.body.native, own.world.native:bounce_threshold()
-  if not nx or push_x * nx + push_y * ny > -threshold * own.body.mass then return end
+  local nx, ny, x, y, distance = nearby.facing(child, other)
+  if not nx or distance > meter.SLOP * own.world.meter then return end
+  if push_x * nx + push_y * ny > -threshold * own.body.mass then return end
+  local native = own.body.native
   local vx, vy = native:velocity()
   local point_vx, point_vy = native:velocity_at(x, y)
   local ground_vx, ground_vy = ground.body.native:velocity_at(x, y)
@@ -35,9 +26,11 @@ end
 ---@param x number the impulse
 ---@param y number
 function landing.complete(body, x, y)
-  local vx, vy = body.native:velocity()
-  if body.type ~= "dynamic" or body.world.is_locked or vx * x + vy * y >= 0 then return end
-  local function visit(child, other) land_on(child, other, x, y) end
+  if body.type ~= "dynamic" or body.world.is_locked then return end
+  -- The core's threshold for a bounce is LÖVE's, 1 m/s. A weaker push is no jump, and a slower landing costs it little.
+  local threshold, vx, vy = body.world.native:bounce_threshold(), body.native:velocity()
+  if vx * x + vy * y >= 0 or x * x + y * y < (threshold * body.mass) ^ 2 then return end
+  local function visit(child, other) land_on(child, other, x, y, threshold) end
   for _, fixture in ipairs(body.fixtures) do
     if not fixture.is_sensor then nearby.each(fixture, visit) end
   end

@@ -62,6 +62,18 @@ function nearby.collide(a, b)
   return r2.collide(shape, transform, placed(b, 2))
 end
 
+---The normal from a to b, a point where they meet or are nearest, and their distance. Nothing if they just touch.
+---@param a rigid2d.love.Child
+---@param b rigid2d.love.Child
+---@return number? ...
+function nearby.facing(a, b)
+  local nx, ny, _, x, y = nearby.collide(a, b)
+  if nx then return nx, ny, x, y, 0 end
+  local distance, ax, ay, bx, by = nearby.distance(a, b)
+  if distance == 0 then return nil end
+  return (bx - ax) / distance, (by - ay) / distance, ax, ay, distance
+end
+
 local function gap_of(child) return 2 * meter.BOX_MARGIN * child.fixture.world.meter end
 
 ---Whether LÖVE's bounding boxes of the two overlap.
