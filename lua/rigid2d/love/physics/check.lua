@@ -66,6 +66,16 @@ end
 -- Both take numeric strings, and hold a huge value to the limit. A coordinate is a length or an angle.
 check.number, check.coordinate = reader(LARGEST), reader(FARTHEST)
 
+---Makes a side of a box finite.
+---To LÖVE one that is NaN bounds nothing, and windfield asks so about a polygon of no area.
+---@param value any
+---@param outward 1|-1
+---@return any
+function check.side(value, outward)
+  if value ~= value then return outward * FARTHEST end
+  return type(value) == "number" and math.max(-FARTHEST, math.min(value, FARTHEST)) or value
+end
+
 ---Drops the fraction.
 ---@param value any
 ---@param name string

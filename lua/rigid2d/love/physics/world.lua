@@ -9,14 +9,14 @@ local placing = require "rigid2d.love.physics.placing"
 local r2 = require "rigid2d"
 local touches = require "rigid2d.love.physics.touches"
 
-local number, coordinate = check.number, check.coordinate
+local number, coordinate, side = check.number, check.coordinate, check.side
 
 -- LÖVE's own limits, in metres: the speed under which a body sleeps, and the most that it moves or turns in an update.
 local SLEEP_SPEED, MAX_TRAVEL, MAX_TURN = 0.01, 2, math.pi / 2
 -- In metres a second. LÖVE undoes up to 0.6 m of overlap in an update.
 local PUSH_SPEED = 36
 -- The core's ranges.
-local SHORTEST_STEP, LONGEST_STEP, MAX_SPEED, MAX_SPIN, ANYWHERE = 1e-9, 60, 1e12, 1e5, 1e11
+local SHORTEST_STEP, LONGEST_STEP, MAX_SPEED, MAX_SPIN = 1e-9, 60, 1e12, 1e5
 
 ---@class rigid2d.love.World: rigid2d.love.Record, rigid2d.love.Scaled
 ---@field native rigid2d.World
@@ -234,12 +234,6 @@ function methods:update(dt, velocity_iterations, position_iterations)
 end
 
 -- ---- Queries ----
-
--- To LÖVE a side that is NaN bounds nothing, and windfield asks so about a polygon of no area.
-local function side(value, outward)
-  if value ~= value then return outward * ANYWHERE end
-  return type(value) == "number" and math.max(-ANYWHERE, math.min(value, ANYWHERE)) or value
-end
 
 function methods:queryBoundingBox(x1, y1, x2, y2, callback)
   local world = record_of(self)
