@@ -2,13 +2,14 @@
 local props = require "spec.physics.props"
 local r2 = require "rigid2d"
 local support = require "spec.support"
-local ground, add_chain = props.ground, props.add_chain
+local add_chain = props.add_chain
 
 describe("friction under a load", function()
   it("keeps crates flat when they queue on a conveyor", function()
     for _, rate in ipairs { 30, 60 } do
       for _, count in ipairs { 15, 30, 50 } do
-        local world, crates = ground { surface_speed = 2 }, {}
+        local crates, world, belt = {}, support.floored()
+        belt:collider():set_surface_speed(2)
         world:add_body { type = "static", shape = r2.box(1, 10), position = { 0.5, 5 }, friction = 0 }
         for i = 1, count do
           crates[i] = world:add_body { shape = r2.box(1, 0.6), position = { -1.2 * i, 0.3 } }
@@ -16,7 +17,7 @@ describe("friction under a load", function()
         for _ = 1, 10 * rate do
           world:step(1 / rate)
           for _, crate in ipairs(crates) do
-            assert(select(2, crate:position()) < 0.4, ("one of %d has risen, at %d steps a second"):format(count, rate))
+            assert(support.y(crate) < 0.4, ("one of %d has risen, at %d steps a second"):format(count, rate))
           end
         end
       end
@@ -42,7 +43,7 @@ describe("friction under a load", function()
     for _, kind in ipairs { "wheel", "revolute" } do
       for _, rate in ipairs { 30, 60 } do
         for _, mass in ipairs { 3, 10, 20, 50, 100 } do
-          local world = ground()
+          local world = support.floored()
           local car = add_car(world, kind, mass, 15, function() return { speed = 0, max_torque = 20 * mass } end)
           for _ = 1, 4 * rate do
             world:step(1 / rate)
@@ -57,7 +58,7 @@ describe("friction under a load", function()
   it("lets a spinning front wheel pull with mu times its load", function()
     for _, rate in ipairs { 30, 60, 144 } do
       for _, mass in ipairs { 10, 20, 100 } do
-        local world = ground()
+        local world = support.floored()
         local motor = { speed = -50, max_torque = 100 * mass }
         local car = add_car(world, "wheel", mass, 0, function(x) return x > 0 and motor or nil end)
         for _ = 1, 3 * rate do
@@ -72,7 +73,7 @@ describe("friction under a load", function()
   it("lets nothing creep under a heavy crate on a slope", function()
     for _, mass in ipairs { 30, 100, 1000 } do
       for planks = 1, 3 do
-        local world = ground()
+        local world = support.floored()
         world:set_gravity(10 * r2.sin(0.3), -10 * r2.cos(0.3))
         world:set_can_sleep(false)
         for i = 1, planks do
@@ -91,7 +92,7 @@ describe("friction under a load", function()
     for _, size in ipairs { { 5, 3 }, { 6, 3 }, { 5, 4 } } do
       for _, mass in ipairs { 100, 300, 500 } do
         for drop = 0.04, 0.21, 0.08 do
-          local world, boxes, columns, rows = ground(), {}, size[1], size[2]
+          local world, boxes, columns, rows = support.floored(), {}, size[1], size[2]
           for i = 0, columns * rows - 1 do
             local position = { i % columns / 2, 0.25 + math.floor(i / columns) / 2 }
             boxes[world:add_body { shape = r2.box(0.5, 0.5), mass = 1, position = position }] = position[1]
@@ -112,7 +113,8 @@ describe("friction under a load", function()
     local friction = math.sqrt(0.1 * 0.6)
     for _, rate in ipairs { 30, 60, 120 } do
       for seed = 1, 10 do
-        local world, random = ground { friction = 0.1 }, support.random(seed)
+        local random, world, floor = support.random(seed), support.floored()
+        floor:collider():set_friction(0.1)
         local speed = random(8, 16)
         local links = add_chain(world, 12, 0.2, function() return speed + random(0, 0.2) end)
         local function velocity()

@@ -3,15 +3,6 @@ local r2 = require "rigid2d"
 
 local props = {}
 
---- A world with a floor 400 m long, whose top is at y = 0. The options are the floor's.
-function props.ground(options)
-  local world = r2.world { gravity = { 0, -10 } }
-  options = options or {}
-  options.type, options.shape, options.position = "static", r2.box(400, 2), { 0, -1 }
-  world:add_body(options)
-  return world
-end
-
 --- Upright, of hinged capsules.
 function props.add_chain(world, count, height, speed_of)
   local links = {}

@@ -2,7 +2,7 @@
 local props = require "spec.physics.props"
 local r2 = require "rigid2d"
 local support = require "spec.support"
-local ground, add_chain = props.ground, props.add_chain
+local add_chain = props.add_chain
 
 local function assert_sleeps(world, seconds, rate, name)
   for _ = 1, seconds * rate do
@@ -21,7 +21,7 @@ describe("what is left alone comes to rest:", function()
     it("a heap of " .. kind, function()
       for _, rate in ipairs { 30, 60, 120 } do
         for _, count in ipairs { 20, 40, 80 } do
-          local world, random = ground(), support.random(count + rate)
+          local world, random = support.floored(), support.random(count + rate)
           for x = -3, 3, 6 do
             world:add_body { type = "static", shape = r2.box(1, 200), position = { x, 0 } }
           end
@@ -38,7 +38,7 @@ describe("what is left alone comes to rest:", function()
 
   it("a chain that falls in a heap", function()
     for _, count in ipairs { 20, 30, 40, 50, 70, 100 } do
-      local world = ground()
+      local world = support.floored()
       add_chain(world, count, 0, function(i) return 0.2 * r2.sin(i) end)
       assert_sleeps(world, 25, 60, "a chain of " .. count)
     end
@@ -91,7 +91,7 @@ describe("overlap that has no way out", function()
   it("does not buckle a row between walls", function()
     for _, count in ipairs { 2, 8, 20 } do
       for _, overlap in ipairs { 0.015, 0.05, 0.1 } do
-        local world, boxes, pitch = ground(), {}, 1 - overlap
+        local world, boxes, pitch = support.floored(), {}, 1 - overlap
         for _, x in ipairs { -1, count * pitch + 1 } do
           world:add_body { type = "static", shape = r2.box(2, 6), position = { x, 3 } }
         end
@@ -109,7 +109,7 @@ describe("overlap that has no way out", function()
   it("does not squirt a stack from under a press that stands still", function()
     for count = 1, 4 do
       for _, squeeze in ipairs { 0.05, 0.1, 0.2 } do
-        local world, boxes, pitch = ground(), {}, 1 - squeeze / count
+        local world, boxes, pitch = support.floored(), {}, 1 - squeeze / count
         for i = 1, count do
           boxes[i] = world:add_body { shape = r2.box(1, 1), position = { i % 2 * 0.05, (i - 0.5) * pitch } }
         end
