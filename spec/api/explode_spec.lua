@@ -43,6 +43,22 @@ describe("world:explode", function()
     end
   end)
 
+  it("pushes a tray straight down from any height above its mouth, whatever its width", function()
+    for _, width in ipairs { 1, 4, 12 } do
+      local tray = r2.box(width, 1):subtract(r2.box(width - 0.4, 1), { position = { 0, 0.2 } })[1]
+      for _, height in ipairs { 0.01, 0.1, 0.3, 1, 3 } do
+        for _, x in ipairs { 0, 0.2 * width } do
+          local body = world:add_body { shape = tray, position = { x, -0.5 - height } }
+          blast()
+          local vx, vy = body:velocity()
+          assert.is_true(vy < 0)
+          near(0, -1e-3 * vy, vx)
+          body:destroy()
+        end
+      end
+    end
+  end)
+
   it("reaches what is above a chain, from any ray's hit on it", function()
     world:add_body { type = "static", shape = r2.chain { -9, -2, 0, 0.3, 9, 1 } }
     local crate = world:add_body { shape = r2.box(1, 1), position = { 0, 4 } }

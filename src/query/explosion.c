@@ -211,21 +211,31 @@ static void strike_from_inside(const Blast *blast, const Target *targets, int co
   add_strip(share, vec(0, 0), direction, min_d(left, blast->def.radius) + min_d(right, blast->def.radius));
 }
 
-/* Gilbert's algorithm: `point` stays in the hull, and moves toward whatever is least far along it. Within the hull, the
-   way to the nearest piece stands. */
-static Vec way_to_hull(const Blast *blast, const Target *targets, int count, const Target *nearest) {
+/* The point of the targets' hull that is least far along a direction. */
+static Vec hindmost_point(const Blast *blast, const Target *targets, int count, Vec direction) {
   Frame frame = frame_from_blast(blast, collider_at(blast->world, targets->collider));
-  Vec point = vec_scale(nearest->direction, nearest->distance), way = nearest->direction;
+  Vec hindmost = {0, 0};
+  for (int i = 0; i < count; i++) {
+    Vec point = r2i_farthest_point((PlacedPiece){piece_of(blast, &targets[i]), frame}, vec_neg(direction));
+    if (i == 0 || vec_dot(vec_sub(point, hindmost), direction) < 0) hindmost = point;
+  }
+  return hindmost;
+}
+
+/* GJK (Gilbert, Johnson and Keerthi, 1988). `chord` stays within the hull, and in each round one of its ends moves to
+   the hindmost point, so that it comes nearer. Within the hull, the way to the nearest piece stands. */
+static Vec way_to_hull(const Blast *blast, const Target *targets, int count, const Target *nearest) {
+  const Vec origin = {0, 0};
+  Vec to_chord = vec_scale(nearest->direction, nearest->distance), chord[2] = {to_chord, to_chord};
+  Vec way = nearest->direction;
   for (int round = 0; round < HULL_ROUNDS && count > 1; round++) {
-    Vec direction = vec_unit(point), least = point;
-    for (int i = 0; i < count; i++) {
-      Vec candidate = r2i_farthest_point((PlacedPiece){piece_of(blast, &targets[i]), frame}, vec_neg(direction));
-      if (vec_dot(vec_sub(candidate, least), direction) < 0) least = candidate;
-    }
-    if (vec_dot(least, direction) > 0) way = direction;
-    Vec edge = vec_sub(least, point);
-    if (vec_equal(edge, vec(0, 0))) break;
-    point = vec_add_scaled(point, edge, clamp_d(-vec_dot(point, edge) / vec_dot(edge, edge), 0, 1));
+    Vec direction = vec_unit(to_chord), hindmost = hindmost_point(blast, targets, count, direction);
+    if (vec_dot(hindmost, direction) > 0) way = direction; /* all of the hull lies that way */
+    Vec ways[2] = {way_to_segment(origin, chord[0], hindmost), way_to_segment(origin, chord[1], hindmost)};
+    int kept = vec_length(ways[1]) < vec_length(ways[0]);
+    if (!(vec_length(ways[kept]) < vec_length(to_chord))) break;
+    to_chord = ways[kept];
+    chord[!kept] = hindmost;
   }
   return way;
 }
