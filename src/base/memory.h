@@ -31,7 +31,8 @@ static inline void *bump_allocate(BumpAllocator *bump, size_t size) {
 
 #define BUMP_ALLOCATE(bump, type, count) ((type *)bump_allocate(bump, sizeof(type) * (size_t)(count)))
 
-/* All zero is an empty array. Reserve, which can fail; then push, which cannot. */
+/* All zero is an empty array. Reserve, which can fail; then push, which cannot. Loop by index: `items` may be NULL, and
+   C does not allow adding even 0 to that. */
 #define ARRAY(type) \
   struct { \
     type *items; \

@@ -48,8 +48,8 @@ static void lay_out_workspace(const Solver *solver, const Group *group, Workspac
 }
 
 void r2i_aim_kinematic_bodies(r2_world *world, double dt) {
-  for (const ForceAccumulator *accumulator = world->accumulators.items;
-       accumulator && accumulator < world->accumulators.items + world->accumulators.count; accumulator++) {
+  for (int i = 0; i < world->accumulators.count; i++) {
+    const ForceAccumulator *accumulator = &world->accumulators.items[i];
     if (!accumulator->has_target) continue;
     Body *body = body_at(world, accumulator->body);
     Vec center =

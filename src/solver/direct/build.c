@@ -229,7 +229,8 @@ static bool add_clusters(Builder *builder) {
 }
 
 static void lay_out_numbers(Clusters *clusters, BumpAllocator *bump) {
-  for (Cluster *cluster = clusters->all.items; cluster < clusters->all.items + clusters->all.count; cluster++) {
+  for (int index = 0; index < clusters->all.count; index++) {
+    Cluster *cluster = &clusters->all.items[index];
     int nodes = cluster->node_count + 1;
     cluster->nodes = clusters->nodes.items + cluster->first_node;
     cluster->contacts = clusters->contacts.items + cluster->first_contact;
