@@ -343,9 +343,13 @@ describe("a Tiled level", function()
     return map {
       { type = "group", name = "All", offsety = 100, layers = { inner } },
       tiles { SLOPE },
-      { type = "imagelayer" },
+      { type = "imagelayer", name = "Sky" },
     }
   end
+
+  it("refuses to make an image layer solid", function()
+    support.fails(function() load(grouped(), solid "Sky") end, 'solid names "Sky", an image layer')
+  end)
 
   it("adds the offsets of groups, is solid by a group's name, and joins layers of one name", function()
     local level = load(grouped(), solid "All")

@@ -49,11 +49,15 @@ local function flatten(parent, group, solid, found)
 end
 
 local function check_solid_names(found, solid)
-  local names, unknown = {}, {}
+  local names, pictures, unknown = {}, {}, {}
   for _, entry in ipairs(found) do
-    names[entry[1].name] = true
+    local list = entry[2].type == "imagelayer" and pictures or names
+    list[entry[1].name] = true
   end
   for name in pairs(solid) do
+    if pictures[name] and not names[name] then
+      check.fail("solid names %s, an image layer, which has nothing to collide with", check.describe(name))
+    end
     unknown[name] = not names[name] or nil
   end
   if next(unknown) then
