@@ -170,14 +170,14 @@ void r2i_remesh_gears(r2_world *world, Joint *joint) {
   }
 }
 
-/* When its ratio changes, or it is enabled again, a gear takes the present pose as its new zero, so that nothing jumps.
-   A pulley does likewise. */
+/* When its ratio changes, a gear takes the present pose as its new zero, so that nothing jumps. */
 static void write_gear(const r2_world *world, Joint *joint, const r2_joint_def *def, const r2_joint_def *old) {
-  if (old && def->ratio == old->ratio && def->disabled == old->disabled) return;
+  if (old && def->ratio == old->ratio) return;
   joint->ratio = def->ratio;
   take_zero(world, joint);
 }
 
+/* A pulley does likewise after any change, and when it is enabled again. */
 static void write_pulley(Joint *joint, const r2_joint_def *def, const r2_joint_def *old) {
   if (!(IS_NEW(anchor_a) || IS_NEW(anchor_b) || IS_NEW(ground_a) || IS_NEW(ground_b) || def->ratio != old->ratio ||
         def->disabled != old->disabled))
