@@ -3,6 +3,7 @@
 #include "model/body.h"
 #include "model/colors.h"
 #include "objects/colliders.h"
+#include "solver/storable.h"
 #include "world/settings.h"
 
 /* A row for a member of RECORD. It compiles only while the member has that C type, so a change to a record cannot
@@ -41,8 +42,8 @@
 #define PLACE (2 * R2_MAX_COORDINATE)
 /* A sum or a product of numbers that are each within their limit. Its square is still far from overflowing. */
 #define TOTAL 1e60
-/* The range of a force or impulse that the solver keeps between steps; it discards any that is larger. */
-#define KEPT 1e32F
+/* The range of a force or impulse that the solver keeps between steps. */
+#define KEPT MAX_STORED
 /* Of a component of a unit vector, after rounding. */
 #define UNIT 1.01
 /* No range: the setter that the loader passes the value to checks it. */

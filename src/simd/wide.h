@@ -57,6 +57,12 @@ ALWAYS_INLINE Wide w_inverse_or_zero(Wide a) {
   return w_select(w_greater(a, least), w_div(w_all(1), w_max(a, least)), w_zero());
 }
 
+/* a where its size is between the bounds, and otherwise +0. */
+ALWAYS_INLINE Wide w_zero_unless_between(Wide a, float least, float most) {
+  Wide size = w_abs(a);
+  return w_select(m_and(w_greater(size, w_all(least)), w_less(size, w_all(most))), a, w_zero());
+}
+
 /* The first four floats of the records at `index` in an array whose records are `stride` bytes apart. */
 ALWAYS_INLINE Wide4 w_gather(const void *records, size_t stride, const int *index) {
   const float *addresses[LANES];

@@ -112,11 +112,8 @@ void KERNEL(r2i_integrate_positions)(void *context, int begin, int end, int work
 
 /* Eight of them, with zero for what is too small to matter, or has overflowed. */
 ALWAYS_INLINE void copy_sane(Quad *to, const Quad *from) {
-  for (int i = 0; i < LANES; i += QUADS_PER_WIDE) {
-    Wide values = w_load(&from[i].x), size = w_abs(values);
-    Mask is_sane = m_and(w_greater(size, w_all(MIN_SPEED)), w_less_equal(size, w_all(FLT_MAX)));
-    w_store(&to[i].x, w_select(is_sane, values, w_zero()));
-  }
+  for (int i = 0; i < LANES; i += QUADS_PER_WIDE)
+    w_store(&to[i].x, w_zero_unless_between(w_load(&from[i].x), MIN_SPEED, INFINITY));
 }
 
 static unsigned move_proxies(const r2_world *world, const Body *body, Vec delta, float turn) {

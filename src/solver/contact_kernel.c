@@ -16,9 +16,6 @@
 #include "simd/wide.h"
 #include "solver/passes.h"
 
-/* Outside these a stored value is dropped: it would turn subnormal, or it has overflowed. */
-#define MIN_KEPT 1e-25F
-#define MAX_KEPT 1e32F
 /* See relax_both. */
 #define MIN_INDEPENDENCE 0.02F
 
@@ -132,7 +129,7 @@ ALWAYS_INLINE RelaxedPoint relaxed_point(const Workspace *workspace, const Conta
   WideContactRow row = normal_row(lanes, index);
   Wide impulse = w_get(&point->impulse);
   /* A point that has not met yet is left to the next substep: braking it now would take the speed from its bounce. */
-  Mask waits = m_and(w_positive(separation), w_less(impulse, w_all(MIN_KEPT)));
+  Mask waits = m_and(w_positive(separation), w_less(impulse, w_all(MIN_STORED)));
   return (RelaxedPoint){row, w_select(waits, w_zero(), w_get(&point->mass)), impulse,
                         w_add_mul(along(row, pair), w_max(separation, w_zero()), w_all(workspace->inverse_substep))};
 }
@@ -282,11 +279,8 @@ KERNEL_PART void prepare(const Workspace *workspace, Bundle *bundle, int kind) {
   for (int lane = 0; lane < bundle->count; lane++) rows_at(workspace->world, bundle->members[lane])->impulse = 0;
 }
 
-/* This also hides the sign of zero, which depends on the kind of bundle that a contact happens to be in. */
-ALWAYS_INLINE Wide kept(Wide value) {
-  Wide size = w_abs(value);
-  return w_select(m_and(w_greater(size, w_all(MIN_KEPT)), w_less(size, w_all(MAX_KEPT))), value, w_zero());
-}
+/* See storable.h. The sign of a zero would depend on the kind of bundle that a contact happens to be in. */
+ALWAYS_INLINE Wide kept(Wide value) { return w_zero_unless_between(value, MIN_STORED, MAX_STORED); }
 
 static void flag_lanes(const Workspace *workspace, const Bundle *bundle, unsigned lanes, unsigned flag) {
   for (; lanes; lanes &= lanes - 1) tag_at(workspace->world, bundle->members[lowest_bit(lanes)])->flags |= flag;

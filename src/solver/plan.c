@@ -18,7 +18,7 @@ typedef struct Packing {
   Group *group;
   Assignment *assignments;
   int count;
-  int level_count; /* the stages of the overflow, which come before those of the colours */
+  int overflow_stages; /* they come before those of the colours */
 } Packing;
 
 static int kind_of(Assignment assignment) { return assignment.place % BUNDLE_KINDS; }
@@ -36,17 +36,17 @@ static void prefetch_contact(const r2_world *world, int contact) {
   PREFETCH(tag_at(world, contact));
 }
 
-/* Gives a constraint the first level after every earlier one of its bodies. Solving level by level then gives just what
+/* Gives a constraint the first stage after every earlier one of its bodies. Solving stage by stage then gives just what
    solving one by one would. */
-static Assignment leveled(Packing *packing, int member, int kind) {
+static Assignment staged(Packing *packing, int member, int kind) {
   const int *bodies = bodies_of(packing->world, member, kind >= BUNDLE_JOINTS);
-  int slots[2] = {slot_of(packing->plan, bodies[0]), slot_of(packing->plan, bodies[1])}, level = 0;
+  int slots[2] = {slot_of(packing->plan, bodies[0]), slot_of(packing->plan, bodies[1])}, stage = 0;
   for (int side = 0; side < 2; side++)
-    if (slots[side] >= 0) level = max_i(level, packing->draft->levels[slots[side]]);
+    if (slots[side] >= 0) stage = max_i(stage, packing->draft->next_stages[slots[side]]);
   for (int side = 0; side < 2; side++)
-    if (slots[side] >= 0) packing->draft->levels[slots[side]] = level + 1;
-  packing->level_count = max_i(packing->level_count, level + 1);
-  return (Assignment){member, level * BUNDLE_KINDS + kind};
+    if (slots[side] >= 0) packing->draft->next_stages[slots[side]] = stage + 1;
+  packing->overflow_stages = max_i(packing->overflow_stages, stage + 1);
+  return (Assignment){member, stage * BUNDLE_KINDS + kind};
 }
 
 /* Turns the colours of the assignments into stages. Joints come before contacts in the list. */
@@ -69,14 +69,14 @@ static void stage_overflow(Packing *packing) {
   if (all > joints)
     r2i_sort_pairs(world, &link_at(world, 0)->key, sizeof(ContactLink), draft->entries + joints, draft->spare_entries,
                    all - joints);
-  memset(draft->levels, 0, (size_t)packing->group->body_count * sizeof *draft->levels);
+  memset(draft->next_stages, 0, (size_t)packing->group->body_count * sizeof *draft->next_stages);
   for (int i = 0; i < all; i++) {
     int member = draft->entries[i].index;
     if (i >= joints && i + 2 * LANES < all) prefetch_contact(world, draft->entries[i + 2 * LANES].index);
     int kind = i < joints ? BUNDLE_JOINTS + joint_at(world, member)->type : contact_kind(tag_at(world, member)->flags);
-    packing->assignments[colored + i] = leveled(packing, member, kind);
+    packing->assignments[colored + i] = staged(packing, member, kind);
   }
-  for (int i = 0; i < colored; i++) packing->assignments[i].place += packing->level_count * BUNDLE_KINDS;
+  for (int i = 0; i < colored; i++) packing->assignments[i].place += packing->overflow_stages * BUNDLE_KINDS;
 }
 
 /* Opens bundles for `count` more lanes of a kind. Returns the first of those lanes, counted through the group. */
@@ -192,7 +192,7 @@ static void fill_lanes(const Packing *packing, Bundle *bundles) {
 static bool pack_constraints(Packing *packing) {
   if (packing->count == 0) return true;
   if (packing->draft->overflow_count > 0) stage_overflow(packing);
-  int stage_count = packing->level_count + COLOR_COUNT, *cursors = packing->draft->cursors;
+  int stage_count = packing->overflow_stages + COLOR_COUNT, *cursors = packing->draft->cursors;
   memset(cursors, 0, (size_t)stage_count * BUNDLE_KINDS * sizeof *cursors);
   for (int i = 0; i < packing->count; i++) cursors[packing->assignments[i].place]++;
   if (!open_stages(packing, stage_count)) return false;
@@ -242,7 +242,7 @@ static void lay_out_draft(const r2_world *world, PlanDraft *draft, BumpAllocator
   draft->assignments = BUMP_ALLOCATE(bump, Assignment, world->contacts.awake + world->awake_joints.count);
   draft->entries = BUMP_ALLOCATE(bump, SortEntry, draft->overflow_count);
   draft->spare_entries = BUMP_ALLOCATE(bump, SortEntry, draft->overflow_count);
-  draft->levels = BUMP_ALLOCATE(bump, int, nodes);
+  draft->next_stages = BUMP_ALLOCATE(bump, int, nodes);
   draft->cursors = BUMP_ALLOCATE(bump, int, (size_t)(draft->overflow_count + COLOR_COUNT) * BUNDLE_KINDS);
 }
 

@@ -25,7 +25,7 @@ typedef struct PlanDraft {
   int *bodies;                        /* by group */
   Assignment *assignments;            /* by group */
   SortEntry *entries, *spare_entries; /* for the overflow */
-  int *levels;                        /* by slot */
+  int *next_stages;                   /* by slot: the first that its body is free in */
   int *cursors;                       /* by place */
 } PlanDraft;
 

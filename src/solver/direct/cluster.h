@@ -12,6 +12,7 @@
 
 #include "base/sort.h"
 #include "solver/direct/factor.h"
+#include "solver/storable.h"
 #include "solver/strain.h"
 
 typedef enum RowKind {
@@ -181,9 +182,6 @@ static inline double stop_bound(const Cluster *cluster, const DirectRow *row) {
   if (row->offset == 0 || cluster->moving_bound == 0 || row->kind != ROW_STOP) return UNYIELDING;
   return max_d(cluster->moving_bound * row->unit - row->impacts, 0);
 }
-
-/* Without a negative zero, a NaN, or anything near the ends of a float's range. */
-static inline float storable(double value) { return fabs(value) > 1e-24 && fabs(value) < 1e32 ? (float)value : 0; }
 
 /* ---- pivoting.c ---- */
 

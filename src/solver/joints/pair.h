@@ -2,6 +2,7 @@
 #pragma once
 
 #include "simd/wide.h"
+#include "solver/storable.h"
 
 #include <stdbool.h>
 #include <string.h>

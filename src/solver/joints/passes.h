@@ -239,14 +239,8 @@ KERNEL_PART void relax(const Workspace *work, const Bundle *first, const Bundle 
 
 /* ---- Store ---- */
 
-/* What a record may hold: no negative zero, nothing near the ends of a float's range, and no NaN. */
-KERNEL_PART Wide tidied(Wide value) {
-  Wide size = w_abs(value);
-  return w_select(m_and(w_greater(size, w_all(1e-24F)), w_less(size, w_all(1e32F))), value, w_zero());
-}
-
 KERNEL_PART void store_field(Joint *const *joints, size_t offset, Wide values) {
-  values = tidied(values);
+  values = w_zero_unless_between(values, MIN_STORED, MAX_STORED);
   UNROLL for (int lane = 0; lane < LANES; lane++) * (float *)((char *)joints[lane] + offset) = get_lane(&values, lane);
 }
 
