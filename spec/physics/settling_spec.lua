@@ -106,6 +106,29 @@ describe("overlap that has no way out", function()
     end
   end)
 
+  it("holds boxes that are wedged between walls, unless those are slippery", function()
+    for _, rate in ipairs { 30, 60, 240 } do
+      for count = 1, 3 do
+        for _, depth in ipairs { 0.008, 0.012, 0.05, 0.15 } do
+          for _, friction in ipairs { 0, 0.6 } do
+            local world, box, pitch = r2.world { gravity = { 0, -10 } }, nil, 1 - depth
+            for side = -1, 1, 2 do
+              local position = { side * (count + 1) / 2 * pitch, 0 }
+              world:add_body { type = "static", shape = r2.box(1, 40), position = position, friction = friction }
+            end
+            for i = 1, count do
+              box = world:add_body { shape = r2.box(1, 1), position = { (i - (count + 1) / 2) * pitch, 0 } }
+            end
+            for _ = 1, rate do
+              world:step(1 / rate)
+            end
+            support.near(friction == 0 and -5 or 0, friction == 0 and 0.1 or 0.02, support.y(box))
+          end
+        end
+      end
+    end
+  end)
+
   it("does not squirt a stack from under a press that stands still", function()
     for count = 1, 4 do
       for _, squeeze in ipairs { 0.05, 0.1, 0.2 } do

@@ -232,18 +232,20 @@ static void lay_out_numbers(Clusters *clusters, BumpAllocator *bump) {
   for (int index = 0; index < clusters->all.count; index++) {
     Cluster *cluster = &clusters->all.items[index];
     int nodes = cluster->node_count + 1;
+    int rows = cluster->contact_count * MAX_CONTACT_ROWS + cluster->joint_count * MAX_JOINT_ROWS;
     cluster->nodes = clusters->nodes.items + cluster->first_node;
     cluster->contacts = clusters->contacts.items + cluster->first_contact;
     cluster->joints = clusters->joints.items + cluster->first_joint;
     cluster->frames = BUMP_ALLOCATE(bump, JointFrame, cluster->joint_count + 2 * cluster->gear_count);
-    cluster->rows = BUMP_ALLOCATE(bump, DirectRow,
-                                  cluster->contact_count * MAX_CONTACT_ROWS + cluster->joint_count * MAX_JOINT_ROWS);
+    cluster->rows = BUMP_ALLOCATE(bump, DirectRow, rows);
+    cluster->line_rows = BUMP_ALLOCATE(bump, LineRow, rows);
     cluster->matrix = (Matrix){.size = cluster->node_count,
                                .column_ends = clusters->column_ends.items + cluster->first_column,
                                .block_rows = clusters->block_rows.items + cluster->first_block};
     cluster->matrix.diagonal = BUMP_ALLOCATE(bump, DiagonalBlock, nodes);
     cluster->matrix.blocks = BUMP_ALLOCATE(bump, OffDiagonalBlock, cluster->block_count);
-    Twist **arrays[] = {&cluster->velocities, &cluster->changes, &cluster->curls, &cluster->kept_changes};
+    Twist **arrays[] = {&cluster->velocities, &cluster->changes, &cluster->curls, &cluster->kept_changes,
+                        &cluster->earlier_changes};
     for (int i = 0; i < COUNT_OF(arrays); i++) *arrays[i] = BUMP_ALLOCATE(bump, Twist, nodes);
   }
 }

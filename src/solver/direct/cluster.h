@@ -59,6 +59,12 @@ typedef struct DirectRow {
   double stiffness;    /* of a spring or a motor, times the substep */
 } DirectRow;
 
+/* A row during a line search. */
+typedef struct LineRow {
+  double wanted; /* its impulse without bounds, at the start of the step */
+  double gain;   /* the speed that the whole step adds */
+} LineRow;
+
 typedef struct Node {
   int body, slot;
   double mass, inertia, inverse_mass, inverse_inertia;
@@ -116,6 +122,8 @@ typedef struct Cluster {
   bool has_given_up;                  /* on pivoting, until this is cleared: the rows are solved by passes */
   Twist *velocities, *changes;        /* before a solve, and what it adds */
   Twist *curls, *kept_changes;        /* what the joints' curl adds; all that stays as velocity */
+  Twist *earlier_changes;             /* these two are for a line search */
+  LineRow *line_rows;
   double mass, rigid_weight, max_motor_impulse;
   double speed_tolerance; /* a row that is wrong by less is right */
   double moving_bound;    /* of a rigid row that a kinematic body moves */
@@ -155,6 +163,10 @@ static inline double row_along(const DirectRow *row, const Twist *by_node) {
   return row->continues ? pair_along(row, by_node) + pair_along(row + 1, by_node) : pair_along(row, by_node);
 }
 
+static inline double unbounded_impulse(const DirectRow *row, double speed) {
+  return row->preload - row->weight * (speed - row->target);
+}
+
 /* Of a lock or a stop: how far it is from holding, or less than 0. */
 static inline double row_error(const DirectRow *row) {
   return row->kind == ROW_LOCK ? fabs(row->position) : -row->position;
@@ -191,11 +203,18 @@ void r2i_measure_rows(Cluster *cluster);
 void r2i_bound_cluster(Cluster *cluster);
 /* Sets a row's bounds as its kind has them. Those of friction are found in the solve. */
 void r2i_bound_row(const Cluster *cluster, DirectRow *row);
-/* Finds the changes of velocity and the impulses, starting from the rows' states and impulses. Without
-   `bounds_friction`, the rows of friction keep the bounds that they have. */
+/* Finds the changes of velocity and the impulses, starting from the rows' states and impulses, or else sets
+   `has_given_up`. Without `bounds_friction`, the rows of friction keep the bounds that they have. */
+void r2i_pivot_rows(Cluster *cluster, bool bounds_friction);
+/* The same, but where that gives up, passes find a rough answer. */
 void r2i_solve_rows(Cluster *cluster, bool bounds_friction);
 /* For a cluster that has given up: changes that bring its locks and stops toward their targets, as if it were at rest
    and bore no load. */
 void r2i_correct_by_passes(Cluster *cluster);
 /* With the last solve's factor: the changes of velocity that cancel the active rows' curl. */
 void r2i_solve_curl(Cluster *cluster);
+
+/* ---- line_search.c ---- */
+
+/* Moves `changes` back toward `earlier_changes`, to the best point between them, and gives the rows its states. */
+void r2i_search_line(Cluster *cluster);

@@ -53,16 +53,29 @@ static double useful_share(const Workspace *workspace, const Cluster *cluster, c
   return clamp_d(gained / (JAMMED_GAIN * asked) - 1, 0, 1);
 }
 
+/* Rigid rows carry no force for their overlap, so a body that is wedged would have no friction, and drop. Its contacts
+   keep the load that the wide passes' springs would have, up to the depth that those are left with. */
+static void keep_squeeze(const Workspace *workspace, Cluster *cluster, double jammed_share) {
+  double omega = 2 * PI * workspace->contact_hertz;
+  double deepest = CONTACT_TOLERANCE * workspace->world->settings.tolerances.slop;
+  for (DirectRow *row = cluster->rows; row < cluster->rows + first_joint_row(cluster); row++) {
+    if (row->kind != ROW_STOP || row->position >= 0 || row->impulse == 0) continue; /* or it is parting by itself */
+    double impulse = row->mass * omega * omega * min_d(-row->position, deepest) * workspace->substep;
+    row->load = max_d(row->load, jammed_share * impulse);
+  }
+}
+
 /* The pushes are what the corrections add to the solve. But between two solves that have not settled, the difference is
    mostly their errors, which would slide a loaded pile apart. */
 static void solve_corrections(const Workspace *workspace, Cluster *cluster, Twist *pushes) {
-  if (!cluster->has_given_up) r2i_solve_rows(cluster, false);
-  if (!cluster->has_given_up && r2i_stiffen_joints_further(workspace, cluster)) r2i_solve_rows(cluster, false);
+  if (!cluster->has_given_up) r2i_pivot_rows(cluster, false);
+  if (!cluster->has_given_up && r2i_stiffen_joints_further(workspace, cluster)) r2i_pivot_rows(cluster, false);
   if (cluster->has_given_up) r2i_correct_by_passes(cluster);
   for (int i = 0; i < cluster->node_count; i++)
     pushes[i] = twist_add_scaled(cluster->changes[i], cluster->kept_changes[i], cluster->has_given_up ? 0 : -1);
   double share = useful_share(workspace, cluster, pushes);
   for (int i = 0; i < cluster->node_count; i++) pushes[i] = twist_scale(pushes[i], share);
+  if (share < 1) keep_squeeze(workspace, cluster, 1 - share);
 }
 
 /* Moves the bodies by these velocities, which they do not keep: all slower alike, if one would be too fast. */

@@ -9,8 +9,8 @@
 
 #include <string.h>
 
-/* Pivoting every row at once can cycle. After MAX_BLOCK_SOLVES only the first wrong row pivots (Murty's rule), which is
-   surer but slow. It is given up after MAX_SOLVES. */
+/* Pivoting every row at once can cycle. After MAX_BLOCK_SOLVES a line search chooses the states, which is sure
+   but slower. It is given up after MAX_SOLVES. */
 enum { MAX_BLOCK_SOLVES = 8, MAX_SOLVES = 24 };
 /* A further round of friction starts only with MAX_SOLVES to spare: one that failed would lose the last answer. */
 enum { MAX_FRICTION_ROUNDS = 4 };
@@ -122,10 +122,6 @@ static void substitute(const Cluster *cluster, Twist *by_node) {
   r2i_substitute(&cluster->matrix, by_node);
 }
 
-static double unbounded_impulse(const DirectRow *row, double speed) {
-  return row->preload - row->weight * (speed - row->target);
-}
-
 static double bound_of(const DirectRow *row) { return row->state == ROW_AT_LOW ? row->low : row->high; }
 
 static void solve_equations(Cluster *cluster) {
@@ -187,9 +183,9 @@ static bool pivot_row(const Cluster *cluster, DirectRow *row) {
   return true;
 }
 
-static bool pivot(Cluster *cluster, bool only_first) {
+static bool pivot(Cluster *cluster) {
   bool changed = false;
-  for (DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count && !(changed && only_first); row++)
+  for (DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++)
     changed |= pivot_row(cluster, row);
   return changed;
 }
@@ -249,17 +245,20 @@ static void drop_unless_finite(const Cluster *cluster, Twist *by_node) {
 /* Returns whether it has found the answer. */
 static bool pivot_until_solved(Cluster *cluster, int *free_solves) {
   for (int solves = 0; solves < MAX_SOLVES; solves++) {
+    bool searches = solves >= MAX_BLOCK_SOLVES;
     if (*free_solves > 0)
       --*free_solves;
     else if (!may_solve_again(cluster))
       break;
+    if (searches) memcpy(cluster->earlier_changes, cluster->changes, (size_t)(cluster->node_count + 1) * sizeof(Twist));
     solve_equations(cluster);
-    if (!pivot(cluster, solves >= MAX_BLOCK_SOLVES)) return true;
+    if (!pivot(cluster)) return true;
+    if (searches) r2i_search_line(cluster);
   }
   return false;
 }
 
-void r2i_solve_rows(Cluster *cluster, bool bounds_friction) {
+void r2i_pivot_rows(Cluster *cluster, bool bounds_friction) {
   for (int round = 0, free_solves = FREE_SOLVES; round < MAX_FRICTION_ROUNDS; round++) {
     for (DirectRow *row = cluster->rows; row < cluster->rows + cluster->row_count; row++) {
       if (row->kind == ROW_FRICTION && bounds_friction)
@@ -270,7 +269,13 @@ void r2i_solve_rows(Cluster *cluster, bool bounds_friction) {
     int spare_solves = free_solves + cluster->max_extra_solves - cluster->extra_solves;
     if (cluster->has_given_up || !bounds_friction || spare_solves < MAX_SOLVES || obeys_coulomb(cluster)) break;
   }
-  if (cluster->has_given_up) solve_by_passes(cluster, bounds_friction);
+  drop_unless_finite(cluster, cluster->changes);
+}
+
+void r2i_solve_rows(Cluster *cluster, bool bounds_friction) {
+  r2i_pivot_rows(cluster, bounds_friction);
+  if (!cluster->has_given_up) return;
+  solve_by_passes(cluster, bounds_friction);
   drop_unless_finite(cluster, cluster->changes);
 }
 
