@@ -52,7 +52,7 @@ local NO_ROW = {
 
 -- A checkpoint copies records whole, but the world member by member. These are neither copied nor saved.
 local NO_STATE = {
-  "last_stamp has_had_breakable_joints has_had_winches", -- they hold on every timeline
+  "last_stamp stepped_stamp has_had_breakable_joints has_had_winches", -- they hold on every timeline
   "events.reserved proxies.members round_visit_stamp traversal results lists work may_have_strained_joints", -- scratch
   "awake_characters", -- empty between steps
   "graph_changed bodies_changed", -- a restore sets both

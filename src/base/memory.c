@@ -65,3 +65,8 @@ void r2i_shrink(Memory *memory, void *items, int count, int *capacity, int neede
   if (needed >= *capacity / 2 || (size_t)(*capacity - needed) * item_size < MIN_BYTES_WORTH_SHRINKING) return;
   move_items(memory, items, count, capacity, needed + needed / 8 + MIN_CAPACITY, item_size);
 }
+
+void r2i_fit(Memory *memory, void *items, int count, int *capacity, size_t item_size) {
+  if ((size_t)(*capacity - count) * item_size >= MIN_BYTES_WORTH_SHRINKING)
+    move_items(memory, items, count, capacity, count, item_size);
+}

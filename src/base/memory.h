@@ -45,6 +45,8 @@ typedef ARRAY(int) IntArray;
 bool r2i_grow(Memory *memory, void *items, int count, int *capacity, int64_t wanted, size_t item_size);
 /* Gives back room where less than half of it is needed. Failure leaves the array as it is. */
 void r2i_shrink(Memory *memory, void *items, int count, int *capacity, int needed, size_t item_size);
+/* Likewise gives back all room beyond its count. */
+void r2i_fit(Memory *memory, void *items, int count, int *capacity, size_t item_size);
 
 #define array_reserve(memory, array, wanted) \
   ((int64_t)(wanted) <= (array).capacity || \
@@ -52,6 +54,8 @@ void r2i_shrink(Memory *memory, void *items, int count, int *capacity, int neede
 #define array_reserve_more(memory, array, more) array_reserve(memory, array, (int64_t)(array).count + (more))
 #define array_shrink(memory, array, needed) \
   r2i_shrink(memory, &(array).items, (array).count, &(array).capacity, needed, sizeof *(array).items)
+#define array_fit(memory, array) \
+  r2i_fit(memory, &(array).items, (array).count, &(array).capacity, sizeof *(array).items)
 /* Adds an item in reserved room, for the caller to fill, and gives its index. */
 #define array_extend(array) (R2_ASSERT((array).count < (array).capacity), (array).count++)
 #define array_push(array, ...) ((array).items[array_extend(array)] = (__VA_ARGS__))

@@ -31,8 +31,6 @@ static inline int slot_of_key(uint64_t key) { return (int)(key & ((1U << SLOT_BI
 #define pool_holds(pool, wanted) \
   ((wanted) != 0 && slot_of_key(wanted) < (pool).count && (pool).items[slot_of_key(wanted)].identity.key == (wanted))
 
-#define pool_reserve(memory, pool, more) array_reserve(memory, pool, (int64_t)(pool).live + (more))
-
 /* Takes a reserved slot, and returns its number. The caller fills the whole record. */
 #define pool_take(pool) \
   ((pool).live++, (pool).free_plus_one \

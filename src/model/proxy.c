@@ -17,7 +17,7 @@ r2_status r2i_reserve_proxies(r2_world *world, int64_t more) {
   if (wanted > R2_MAX_OBJECTS)
     return FAIL(&world->error, R2_LIMIT, "the world would have %s convex pieces, but may have at most %d",
                 r2i_number((double)wanted).text, R2_MAX_OBJECTS);
-  bool reserved = array_reserve(&world->memory, proxies->all, wanted) &&
+  bool reserved = reserve_records(world, proxies->all, wanted) &&
                   array_reserve(&world->memory, proxies->moved, wanted) &&
                   array_reserve(&world->memory, world->overlaps.edited, wanted);
   return reserved ? R2_OK : out_of_memory(&world->error);

@@ -107,7 +107,7 @@ struct r2_world {
   double blend;         /* of interpolated(): 0 is the previous pose, and 1 the present */
 
   /* The rest is no part of the simulation's state. */
-  uint64_t last_stamp;
+  uint64_t last_stamp, stepped_stamp;           /* of the newest object: now, and when the last step began */
   uint32_t last_visit_stamp, round_visit_stamp; /* of traversals */
   bool graph_changed;  /* the awake bodies or their constraints have changed, so the solver must plan again */
   bool bodies_changed; /* and among those changes is one to the awake bodies, so it must also group them again */
@@ -142,6 +142,17 @@ static inline ContactRows *rows_at(const r2_world *world, int contact) {
 }
 static inline ContactLink *link_at(const r2_world *world, int contact) { return &world->contacts.links.items[contact]; }
 static inline ContactTag *tag_at(const r2_world *world, int contact) { return &world->contacts.tags.items[contact]; }
+
+/* Of `count` records, about how many have been made since the last step. */
+static inline int new_among(const r2_world *world, int count) {
+  return (int)min_d((double)(world->last_stamp - world->stepped_stamp), count);
+}
+
+/* For the arrays of bodies, colliders, joints and proxies, which are most of a world's memory. They grow by little in a
+   running game, but by half while a scene is being built; the next step then trims them. */
+#define reserve_records(world, array, wanted) \
+  ((wanted) <= (array).capacity || \
+   array_reserve(&(world)->memory, array, (wanted) + new_among(world, (array).count) / 2))
 
 /* The next awake contact whose flags within `mask` are not the usual ones, or else the number of awake contacts. */
 static inline int next_unusual_contact(const r2_world *world, int contact, unsigned mask, unsigned usual) {

@@ -86,7 +86,7 @@ r2_status r2_world_add_body(r2_world *world, const r2_body_def *def, const r2_co
   TRY(check_def(world, &given));
   TRY(r2i_check_room(world, world->bodies.live, "bodies"));
   if (given.type != R2_STATIC) TRY(reserve_movable(world));
-  if (!pool_reserve(&world->memory, world->bodies, 1)) return out_of_memory(&world->error);
+  if (!reserve_records(world, world->bodies, world->bodies.live + 1)) return out_of_memory(&world->error);
   r2_shape *scaled = NULL;
   if (collider) TRY(r2i_prepare_collider(world, collider, given.type, given.scale, &scaled));
   int slot = take_body(world, &given);

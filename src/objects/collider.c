@@ -49,7 +49,7 @@ r2_status r2i_prepare_collider(r2_world *world, const r2_collider_def *def, r2_b
                                r2_shape **scaled) {
   TRY(check_def(world, def));
   TRY(r2i_check_room(world, world->colliders.live, "colliders"));
-  if (!pool_reserve(&world->memory, world->colliders, 1) ||
+  if (!reserve_records(world, world->colliders, world->colliders.live + 1) ||
       !array_reserve_more(&world->memory, world->rules.reviewed, def->review) ||
       !array_reserve_more(&world->memory, world->rules.zones, def->has_fluid || def->has_field))
     return out_of_memory(&world->error);

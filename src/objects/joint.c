@@ -87,7 +87,7 @@ r2_status r2i_check_geared_joints(r2_world *world, const Joint *gear) {
 
 r2_status r2i_reserve_joint(r2_world *world) {
   TRY(r2i_check_room(world, world->joints.live, "joints"));
-  bool reserved = pool_reserve(&world->memory, world->joints, 1) &&
+  bool reserved = reserve_records(world, world->joints, world->joints.live + 1) &&
                   array_reserve(&world->memory, world->awake_joints, world->joints.live + 1);
   return reserved ? R2_OK : out_of_memory(&world->error);
 }

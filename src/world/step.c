@@ -51,6 +51,18 @@ static void trim_scratch(r2_world *world) {
   work->max_box_pairs = work->max_candidates = work->max_events = 0;
 }
 
+/* After so many were made that reserve_records has left more room than usual. */
+static void trim_records(r2_world *world) {
+  int objects = world->bodies.count + world->colliders.count + world->joints.count;
+  if (new_among(world, objects) > objects / 8) {
+    array_fit(&world->memory, world->bodies);
+    array_fit(&world->memory, world->colliders);
+    array_fit(&world->memory, world->joints);
+    array_fit(&world->memory, world->proxies.all);
+  }
+  world->stepped_stamp = world->last_stamp;
+}
+
 /* The solver keeps its plan until world->graph_changed, so a change that forgot to set it would go unsolved. */
 static void assert_graph_changes_noted(const r2_world *world) {
 #ifdef R2_ASSERTS
@@ -109,6 +121,7 @@ static r2_status run_phases(r2_world *world, Solver *solver) {
 }
 
 r2_status r2i_step(r2_world *world, double dt, double bank_rate) {
+  trim_records(world);
   Solver *solver = &world->work->solver;
   solver->dt = dt;
   solver->bank_rate = bank_rate;
