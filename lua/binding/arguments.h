@@ -115,6 +115,11 @@ typedef struct AbsentKeys {
 
 /* Fails unless the value is a table with known keys only. */
 AbsentKeys r2i_lua_check_keys(lua_State *L, int table, const Schema *schema);
+/* Pushes the value of the option at that place in the list, and gives its type. The table is at an absolute index. */
+static inline int get_given(lua_State *L, int table, const Schema *schema, int place) {
+  if (schema->absent >> place & 1) return lua_pushnil(L), LUA_TNIL;
+  return get_field(L, table, schema->options[place].name);
+}
 /* Gives a bit for each option that was given and is not an OPTION_OTHER, by its place in the list. */
 uint32_t r2i_lua_read_fields(lua_State *L, int table, const Schema *schema, void *def);
 /* A setter's arguments, from index 2, into the option's field. */

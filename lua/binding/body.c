@@ -8,9 +8,11 @@ static const char *const type_names[] = {"static", "kinematic", "dynamic", NULL}
 #define NUMBER_OPTION(name, ...) {FIELD(r2_body_def, name, NUMBER)},
 #define SWITCH_OPTION(name, ...) {FIELD(r2_body_def, name, FLAG)},
 
+enum { BODY_TYPE };
+
 // clang-format off
 static const Option options[] = {
-    {.name = "type"},
+    [BODY_TYPE] = {.name = "type"},
     {FIELD(r2_body_def, position, VEC)},
     {FIELD(r2_body_def, angle, NUMBER)},
     {FIELD(r2_body_def, scale, NUMBER)},
@@ -53,13 +55,15 @@ int r2i_lua_add_body(lua_State *L) {
   r2_body_def def = r2_default_body_def();
   AbsentKeys absent =
       r2i_lua_check_keys(L, OPTIONS, &(Schema){.options = options, .more_options = r2i_lua_collider_options()});
-  r2i_lua_read_fields(L, OPTIONS, &(Schema){.options = options, .absent = absent.options}, &def);
-  lua_getfield(L, OPTIONS, "data");
-  if (get_field(L, OPTIONS, "type") != LUA_TNIL)
+  const Schema own = {.options = options, .absent = absent.options},
+               colliders = {.options = r2i_lua_collider_options(), .absent = absent.more_options};
+  r2i_lua_read_fields(L, OPTIONS, &own, &def);
+  get_given(L, OPTIONS, &colliders, COLLIDER_DATA);
+  if (get_given(L, OPTIONS, &own, BODY_TYPE) != LUA_TNIL)
     def.type = (r2_body_type)r2i_lua_read_choice(L, -1, named("type"), type_names);
   r2_collider_def collider;
   const Shape *shape =
-      has_field(L, OPTIONS, "shape") ? r2i_lua_read_collider(L, OPTIONS, absent.more_options, world, &collider) : NULL;
+      has_field(L, OPTIONS, "shape") ? r2i_lua_read_collider(L, OPTIONS, &colliders, world, &collider) : NULL;
   if (!shape) refuse_collider_options(L, OPTIONS);
   r2i_lua_tidy(L, WORLD);
   r2i_lua_new_handle(L, WORLD, TYPE_BODY);

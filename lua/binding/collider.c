@@ -2,7 +2,11 @@
 
 const Option *r2i_lua_collider_options(void) {
   static const Option options[] = {
-      {.name = "shape"},
+      [COLLIDER_SHAPE] = {.name = "shape"},
+      [COLLIDER_LAYER] = {.name = "layer"},
+      [COLLIDER_DATA] = {.name = "data"},
+      [COLLIDER_FLUID] = {.name = "fluid"},
+      [COLLIDER_FIELD] = {.name = "field"},
       {FIELD(r2_collider_def, density, NUMBER)},
       {FIELD(r2_collider_def, friction, NUMBER)},
       {FIELD(r2_collider_def, restitution, NUMBER)},
@@ -15,25 +19,23 @@ const Option *r2i_lua_collider_options(void) {
       {OPPOSITE_FIELD("enabled", r2_collider_def, disabled)},
       {FIELD(r2_collider_def, review, FLAG)},
       {FIELD(r2_collider_def, group, INT)},
-      {.name = "fluid"},
-      {.name = "field"},
-      {.name = "layer"},
-      {.name = "data"},
       {0},
   };
   return options;
 }
 
-const Shape *r2i_lua_read_collider(lua_State *L, int table, uint32_t absent, const World *world, r2_collider_def *def) {
+const Shape *r2i_lua_read_collider(lua_State *L, int table, const Schema *schema, const World *world,
+                                   r2_collider_def *def) {
   *def = r2_default_collider_def();
-  r2i_lua_read_fields(L, table, &(Schema){.options = r2i_lua_collider_options(), .absent = absent}, def);
-  def->has_fluid = get_field(L, table, "fluid") != LUA_TNIL;
+  r2i_lua_read_fields(L, table, schema, def);
+  def->has_fluid = get_given(L, table, schema, COLLIDER_FLUID) != LUA_TNIL;
   if (def->has_fluid) def->fluid = r2i_lua_read_fluid(L, lua_gettop(L));
-  def->has_field = get_field(L, table, "field") != LUA_TNIL;
+  def->has_field = get_given(L, table, schema, COLLIDER_FIELD) != LUA_TNIL;
   if (def->has_field) def->field = r2i_lua_read_field(L, lua_gettop(L));
   lua_pop(L, 2);
-  if (get_field(L, table, "layer") != LUA_TNIL) def->layer = r2i_lua_read_layer(L, -1, named("layer"), world);
-  lua_getfield(L, table, "shape");
+  if (get_given(L, table, schema, COLLIDER_LAYER) != LUA_TNIL)
+    def->layer = r2i_lua_read_layer(L, -1, named("layer"), world);
+  get_given(L, table, schema, COLLIDER_SHAPE);
   return r2i_lua_read_shape(L, -1, "shape");
 }
 
@@ -41,12 +43,13 @@ int r2i_lua_add_collider(lua_State *L) {
   enum { BODY = 1, OPTIONS, WORLD, DATA, LAYER };
   const Handle *body = check_self(L);
   check_alive(L, body);
-  AbsentKeys absent = r2i_lua_check_keys(L, OPTIONS, &(Schema){.options = r2i_lua_collider_options()});
+  Schema schema = {.options = r2i_lua_collider_options()};
+  schema.absent = r2i_lua_check_keys(L, OPTIONS, &schema).options;
   fix_arguments(L, OPTIONS);
   push_own_world(L);
-  lua_getfield(L, OPTIONS, "data");
+  get_given(L, OPTIONS, &schema, COLLIDER_DATA);
   r2_collider_def def;
-  const Shape *shape = r2i_lua_read_collider(L, OPTIONS, absent.options, body->world, &def);
+  const Shape *shape = r2i_lua_read_collider(L, OPTIONS, &schema, body->world, &def);
   r2i_lua_tidy(L, WORLD);
   r2i_lua_new_handle(L, WORLD, TYPE_COLLIDER);
   lua_pushvalue(L, BODY);

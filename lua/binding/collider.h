@@ -4,9 +4,13 @@
 #include "handle.h"
 #include "shape.h"
 
+/* The places of those that are read one by one. */
+enum { COLLIDER_SHAPE, COLLIDER_LAYER, COLLIDER_DATA, COLLIDER_FLUID, COLLIDER_FIELD };
+
 const Option *r2i_lua_collider_options(void);
 /* Reads all but the data and the keys' spelling. It pushes the layer's name, or nil, and then the shape. */
-const Shape *r2i_lua_read_collider(lua_State *L, int table, uint32_t absent, const World *world, r2_collider_def *def);
+const Shape *r2i_lua_read_collider(lua_State *L, int table, const Schema *schema, const World *world,
+                                   r2_collider_def *def);
 int r2i_lua_add_collider(lua_State *L);
 
 /* ---- zones.c ---- */

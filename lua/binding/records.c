@@ -123,6 +123,17 @@ static void push_owned_path(lua_State *L, int world_index, World *world, uint64_
   }
 }
 
+/* Pushes the leaf, which may be changed, and perhaps others below it on the stack. A leaf that is not shared has no
+   shared node above it, so most changes need only read the path. */
+static void push_owned_leaf(lua_State *L, int world_index, World *world, uint64_t place) {
+  int top = lua_gettop(L), type = get_slot(L, world_index, WORLD_RECORDS);
+  for (int level = world->version.depth - 1; level > 0 && type != LUA_TNIL; level--)
+    type = get_item(L, -1, branch(place, level));
+  if (type != LUA_TNIL && node_number(L, -1, NODE_EDITION) == world->edition) return;
+  lua_settop(L, top);
+  push_owned_path(L, world_index, world, place);
+}
+
 static void deepen(lua_State *L, int world_index, World *world) {
   world->version.depth++;
   if (get_slot(L, world_index, WORLD_RECORDS) != LUA_TNIL) {
@@ -140,7 +151,7 @@ void r2i_lua_set_record(lua_State *L, int world_index, uint64_t id) {
   uint64_t place = place_of(id, RECORD_HANDLE);
   int handle = lua_gettop(L) - 1, item = branch(place, 0);
   while (!within(world, place_of(id, RECORD_DATA))) deepen(L, world_index, world);
-  push_owned_path(L, world_index, world, place);
+  push_owned_leaf(L, world_index, world, place);
   bool is_new = get_item(L, -1, item) == LUA_TNIL;
   lua_pop(L, 1);
   change_count(L, is_new);
