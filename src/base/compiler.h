@@ -28,7 +28,13 @@ static inline int highest_bit(uint32_t bits) {
 #define NEVER_INLINE __attribute__((noinline))
 #define OUT_OF_LINE static __attribute__((noinline, unused))
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
-#define PREFETCH(address) __builtin_prefetch(address)
+/* gcc takes a function that only prefetches for one without effects, and drops its calls. The empty asm is an effect.
+ */
+#define PREFETCH(address) \
+  do { \
+    __builtin_prefetch(address); \
+    __asm__ volatile(""); \
+  } while (0)
 #define UNROLL _Pragma("GCC unroll 8")
 /* The index of the lowest set bit, and of the highest. `bits` must not be 0. */
 static inline int lowest_bit(uint32_t bits) { return __builtin_ctz(bits); }

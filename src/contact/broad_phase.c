@@ -184,8 +184,9 @@ static void meet_range(void *context, int begin, int end, int worker) {
     sifting->is_kept[i] = !((a->flags | b->flags) & PROXY_WHOLE) && (proxy_is_awake(a) || proxy_is_awake(b)) &&
                           are_opponents(world, a, b);
     if (!sifting->is_kept[i]) continue;
-    sifting->pairs[i] = (BroadPair){ordered_key(world, first, second, 0), 0};
-    sifting->is_kept[i] = !has_contact(world, sifting->pairs[i].key);
+    PairKey key = ordered_key(world, first, second, 0);
+    sifting->pairs[i] = (BroadPair){key, 0};
+    sifting->is_kept[i] = !has_contact(world, key);
   }
 }
 

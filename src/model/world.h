@@ -218,9 +218,10 @@ static inline const Piece *pair_piece(const r2_world *world, PairKey key, int si
 static inline PairKey ordered_key(const r2_world *world, int first, int second, int piece) {
   PairKey key = {{first, second}, piece};
   int more_corners = pair_piece(world, key, 0)->count - pair_piece(world, key, 1)->count;
-  bool in_order = more_corners > 0 || (more_corners == 0 && pair_collider(world, key, 0)->identity.id <
-                                                                pair_collider(world, key, 1)->identity.id);
-  return in_order ? key : (PairKey){{second, first}, piece};
+  int is_older = pair_collider(world, key, 0)->identity.id < pair_collider(world, key, 1)->identity.id;
+  /* Without a branch, which could not be predicted. */
+  int swap = (first ^ second) & -(2 * more_corners + is_older <= 0);
+  return (PairKey){{first ^ swap, second ^ swap}, piece};
 }
 
 /* Of two bodies, the one with the shorter list of contacts. */
