@@ -4,7 +4,7 @@
 #include "simd/wide.h"
 #include "solver/passes.h"
 
-enum { QUADS_PER_WIDE = LANES / 4, BODIES_AHEAD = 24 };
+enum { QUADS_PER_WIDE = LANES / 4, BODIES_AHEAD = 24, MAX_REFITS = 32 };
 
 /* Retry sleep now and then: an island kept awake by one body may split later. */
 #define SLEEP_CHECKS_PER_SECOND 4
@@ -116,8 +116,24 @@ ALWAYS_INLINE void copy_sane(Quad *to, const Quad *from) {
     w_store(&to[i].x, w_zero_unless_between(w_load(&from[i].x), MIN_SPEED, INFINITY));
 }
 
-static unsigned move_proxies(const r2_world *world, const Body *body, Vec delta, float turn) {
-  unsigned notes = 0;
+/* Proxies that may have left their boxes. Which do cannot be predicted, so they are listed without a branch, and are
+   refitted together. By then their pieces have been fetched. */
+typedef struct Refits {
+  int count;
+  int proxies[MAX_REFITS];
+} Refits;
+
+static void refit_proxies(const r2_world *world, const Solver *solver, Refits *refits) {
+  for (int i = 0; i < refits->count; i++) {
+    Proxy *proxy = proxy_at(world, refits->proxies[i]);
+    unsigned notes = NOTE_REFITTED | (proxy->flags & PROXY_PENDING ? 0 : NOTE_PENDING);
+    solver->notes.items[body_at(world, proxy->body)->awake_index] |= notes * r2i_refit_proxy(world, proxy);
+  }
+  refits->count = 0;
+}
+
+ALWAYS_INLINE void move_proxies(const r2_world *world, const Solver *solver, const Body *body, Vec delta, float turn,
+                                Refits *refits) {
   float distance_moved = (float)max_d(fabs(delta.x), fabs(delta.y)) + turn;
   FOR_EACH_PROXY(world, body, index) {
     Proxy *proxy = proxy_at(world, index);
@@ -125,10 +141,12 @@ static unsigned move_proxies(const r2_world *world, const Body *body, Vec delta,
     proxy->delta_y = (float)delta.y;
     proxy->turn = turn;
     proxy->room -= distance_moved;
-    if (proxy->room < 0 && r2i_refit_proxy(world, proxy))
-      notes |= NOTE_REFITTED | (proxy->flags & PROXY_PENDING ? 0 : NOTE_PENDING);
+    PREFETCH(proxy->piece);
+    PREFETCH(proxy->piece + 1); /* a small shape's faces and corners follow it */
+    refits->proxies[refits->count] = index;
+    refits->count += proxy->room < 0;
+    if (refits->count == MAX_REFITS) refit_proxies(world, solver, refits);
   }
-  return notes;
 }
 
 static bool is_nearly_still(const r2_world *world, const Body *body, Vec delta, double turn, double dt) {
@@ -153,14 +171,15 @@ static unsigned count_rest(const r2_world *world, Body *body, Vec delta, double 
 }
 
 /* The body has its new velocity and angle already. */
-ALWAYS_INLINE void finish_move(const r2_world *world, const Solver *solver, Body *body, Vec delta, Rotation rotation) {
+ALWAYS_INLINE void finish_move(const r2_world *world, const Solver *solver, Body *body, Vec delta, Rotation rotation,
+                               Refits *refits) {
   double turn = fabs(body->angle - body->previous_angle);
   body->previous_center = body->center;
   body->center = within_world(vec_add(body->center, delta));
   body->rotation = rotation;
   body->origin = vec_sub(body->center, rotate(rotation, body->local_center));
   float swept = (float)turn * body->reach;
-  unsigned notes = move_proxies(world, body, delta, swept) | count_rest(world, body, delta, turn, solver->dt);
+  unsigned notes = count_rest(world, body, delta, turn, solver->dt);
   double safe = max_f(0.5F * body->thickness, world->settings.tolerances.slop);
   /* What has no contact yet is at least the margin away. */
   if (world->settings.sweep_depth > 0)
@@ -169,6 +188,7 @@ ALWAYS_INLINE void finish_move(const r2_world *world, const Solver *solver, Body
   if (safe < 0 || vec_dot(delta, delta) > safe * safe) notes |= NOTE_FAST;
   if (body->flags & BODY_BULLET) notes |= NOTE_BULLET;
   solver->notes.items[body->awake_index] = (uint8_t)notes;
+  move_proxies(world, solver, body, delta, swept, refits);
 }
 
 static void start_move(Body *body, Velocity velocity, double angle) {
@@ -187,18 +207,12 @@ static void add_flight(const Workspace *workspace, int slot, Quad *delta_positio
   delta_position->angular += gain.angular * time;
 }
 
-/* A refit reads a body's proxy, and then that one's piece. Each is fetched a batch before the next is needed. */
-ALWAYS_INLINE void prefetch_for_refit(const Workspace *workspace, int slot) {
-  const r2_world *world = workspace->world;
-  if (slot + 2 * LANES >= workspace->group->body_count) return;
-  int later = body_at(world, workspace->slot_bodies[slot + 2 * LANES])->first_proxy;
-  int sooner = body_at(world, workspace->slot_bodies[slot + LANES])->first_proxy;
-  if (later == NONE || sooner == NONE) return;
-  PREFETCH(&proxy_at(world, later)->box);
-  PREFETCH(&proxy_at(world, later)->room);
-  const Piece *piece = proxy_at(world, sooner)->piece;
-  PREFETCH(piece);
-  PREFETCH(piece + 1); /* a small shape's faces and corners follow it */
+ALWAYS_INLINE void prefetch_first_proxy(const Workspace *workspace, int slot) {
+  if (slot >= workspace->group->body_count) return;
+  int proxy = body_at(workspace->world, workspace->slot_bodies[slot])->first_proxy;
+  if (proxy == NONE) return;
+  PREFETCH(&proxy_at(workspace->world, proxy)->box);
+  PREFETCH(&proxy_at(workspace->world, proxy)->room);
 }
 
 void KERNEL(r2i_store_bodies)(void *context, int begin, int end, int worker) {
@@ -207,6 +221,7 @@ void KERNEL(r2i_store_bodies)(void *context, int begin, int end, int worker) {
   const r2_world *world = workspace->world;
   double longest = world->settings.max_speed * workspace->solver->dt;
   double widest = world->settings.max_angular_speed * workspace->solver->dt;
+  Refits refits = {0};
   for (int first = begin; first < end; first += LANES) {
     int count = min_i(end - first, LANES);
     double angles[LANES] = {0}, cosines[LANES], sines[LANES];
@@ -216,7 +231,7 @@ void KERNEL(r2i_store_bodies)(void *context, int begin, int end, int worker) {
     for (int i = 0; i < count; i++) {
       Body *body = body_at(world, workspace->slot_bodies[first + i]);
       prefetch_ahead(workspace, first + i);
-      prefetch_for_refit(workspace, first + i);
+      prefetch_first_proxy(workspace, first + i + LANES);
       if (is_in_flight(world, body)) add_flight(workspace, first + i, &delta_positions[i]);
       start_move(body, limited_velocity(world, vec(velocities[i].x, velocities[i].y), velocities[i].angular),
                  body->angle + clamp_d(delta_positions[i].angular, -widest, widest));
@@ -227,12 +242,14 @@ void KERNEL(r2i_store_bodies)(void *context, int begin, int end, int worker) {
       Vec delta = vec(delta_positions[i].x, delta_positions[i].y);
       if (vec_dot(delta, delta) > longest * longest) delta = vec_scale(vec_unit(delta), longest);
       finish_move(world, workspace->solver, body_at(world, workspace->slot_bodies[first + i]), delta,
-                  (Rotation){cosines[i], sines[i]});
+                  (Rotation){cosines[i], sines[i]}, &refits);
     }
   }
+  refit_proxies(world, workspace->solver, &refits);
 }
 
 void KERNEL(r2i_move_kinematic_bodies)(r2_world *world, Solver *solver) {
+  Refits refits = {0};
   for (int i = 0; i < solver->plan.kinematic.count; i++) {
     Body *body = body_at(world, solver->plan.kinematic.items[i]);
     const ForceAccumulator *accumulator =
@@ -241,13 +258,15 @@ void KERNEL(r2i_move_kinematic_bodies)(r2_world *world, Solver *solver) {
       start_move(body, (Velocity){0}, accumulator->target.angle);
       Frame target = {accumulator->target.position, rotation_of(body->angle)};
       Vec center = to_world(target, body->local_center);
-      finish_move(world, solver, body, vec_sub(center, body->center), target.rotation);
+      finish_move(world, solver, body, vec_sub(center, body->center), target.rotation, &refits);
       body->origin = target.origin;
       body->center = center;
     } else {
       Velocity velocity = body->velocity;
       start_move(body, velocity, body->angle + velocity.angular * solver->dt);
-      finish_move(world, solver, body, vec_scale(vec(velocity.x, velocity.y), solver->dt), rotation_of(body->angle));
+      finish_move(world, solver, body, vec_scale(vec(velocity.x, velocity.y), solver->dt), rotation_of(body->angle),
+                  &refits);
     }
   }
+  refit_proxies(world, solver, &refits);
 }
