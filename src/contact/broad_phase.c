@@ -57,10 +57,11 @@ typedef struct Sifting {
 } Sifting;
 
 static void drop_sifted(r2_world *world, const Sifting *sifting, int count) {
-  BroadPair *kept = sifting->pairs;
+  BroadPair *pairs = sifting->pairs, *kept = pairs;
+  const bool *is_kept = sifting->is_kept;
   for (int i = 0; i < count; i++) {
-    *kept = sifting->pairs[i];
-    kept += sifting->is_kept[i];
+    *kept = pairs[i];
+    kept += is_kept[i];
   }
   world->broad_pairs.count = (int)(kept - world->broad_pairs.items);
 }

@@ -67,6 +67,7 @@ ALWAYS_INLINE PairKey key_at(const PairKey *keys, size_t stride, int item) {
 ALWAYS_INLINE void prefetch_pairs(const r2_world *world, PairKey soon, PairKey later, bool reads_motion) {
   for (int side = 0; side < 2; side++) {
     const Body *body = body_at(world, proxy_at(world, soon.proxies[side])->body);
+    PREFETCH(proxy_at(world, soon.proxies[side])->piece);
     PREFETCH(&body->origin);
     PREFETCH(&body->rotation.sin);
     if (reads_motion) PREFETCH(&body->velocity);

@@ -77,7 +77,7 @@ ALWAYS_INLINE void carry_forces(const ContactRows *old, int old_count, ContactRo
 /* Of the points within the margin. Returns their number. The passes solve them in turn, so the deeper comes first: an
    order along the surface would give a scene and its mirror image different results. */
 ALWAYS_INLINE int fill_rows(const QueuedPair *pair, const Manifold *manifold, float margin, ContactRows *rows) {
-  int deeper = manifold->points[1].separation < manifold->points[0].separation - DEPTH_TIE * margin ||
+  int deeper = (manifold->points[1].separation < manifold->points[0].separation - DEPTH_TIE * margin) |
                !(manifold->points[0].separation < margin);
   const ManifoldPoint *first = &manifold->points[deeper];
   const ManifoldPoint *last = &manifold->points[deeper ^ (manifold->points[!deeper].separation < margin)];

@@ -126,7 +126,7 @@ static void note_struck_bodies(void *context, int begin, int end, int worker) {
   int indices[BODIES_PER_BATCH] = {0}, count = 0;
   for (int i = begin; i < end; i++) {
     indices[count] = i;
-    count += (sweep->solver->notes.items[i] & NOTE_FAST) || sweep->has_fast_kinematic;
+    count += ((sweep->solver->notes.items[i] & NOTE_FAST) | sweep->has_fast_kinematic) != 0;
     if (count < BODIES_PER_BATCH) continue;
     note_struck_batch(sweep, indices, count);
     count = 0;

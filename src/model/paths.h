@@ -8,9 +8,10 @@ static inline Path path_at_rest(const Body *body) { return (Path){.center = body
 
 /* From the previous pose to the present one. */
 static inline Path step_path(const Body *body) {
-  if (!is_awake(body)) return path_at_rest(body);
-  return (Path){body->previous_center, body->local_center, body->previous_angle,
-                vec_sub(body->center, body->previous_center), body->angle - body->previous_angle};
+  Path path = {body->previous_center, body->local_center, body->previous_angle,
+               vec_sub(body->center, body->previous_center), body->angle - body->previous_angle};
+  if (!is_awake(body)) path = path_at_rest(body);
+  return path;
 }
 
 static inline bool path_moves(const Path *path) {

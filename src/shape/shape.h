@@ -2,6 +2,7 @@
    the definition and get the same bits back. */
 #pragma once
 
+#include "base/compiler.h"
 #include "base/cpu.h"
 #include "base/tree.h"
 #include "base/vec.h"
@@ -89,6 +90,13 @@ int r2i_piece_number(const r2_shape *shape, const Piece *piece);
 /* Whether `a` has the lower number, of two pieces of one shape. Their addresses alone do not tell. */
 static inline bool piece_precedes(const Piece *a, const Piece *b) {
   return a->block != b->block ? a->block < b->block : a < b;
+}
+
+/* A small shape's faces and corners follow its piece. */
+static inline void prefetch_piece(const Piece *piece) {
+  PREFETCH(piece);
+  PREFETCH(piece + 1);
+  PREFETCH(piece + 2);
 }
 
 /* The tight bounds of a piece whose shape is placed at `frame`. */

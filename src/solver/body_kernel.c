@@ -13,10 +13,21 @@ enum { QUADS_PER_WIDE = LANES / 4, BODIES_AHEAD = 24, MAX_REFITS = 32 };
 /* Less would soon turn subnormal, which is slow. */
 #define MIN_SPEED 1e-20F
 
-static Quad velocity_delta_of(const Workspace *workspace, const Body *body) {
+/* What accelerations add in a substep. In a step, that is no more than takes a body from the speed limit one way to the
+   limit the other way. */
+static Quad velocity_delta_for(const Workspace *workspace, Vec linear, double angular) {
+  double share = 2.0 / workspace->group->substeps, most = workspace->world->settings.max_speed * share;
+  linear = vec_scale(linear, workspace->substep);
+  if (vec_dot(linear, linear) > most * most) linear = vec_scale(vec_unit(linear), most);
+  angular = clamp_d(angular * workspace->substep, -MAX_ANGULAR_SPEED * share, MAX_ANGULAR_SPEED * share);
+  return (Quad){(float)linear.x, (float)linear.y, (float)angular, 0};
+}
+
+/* `falling` is that of plain gravity. */
+static Quad velocity_delta_of(const Workspace *workspace, const Body *body, Quad falling) {
+  if (!(body->flags & BODY_TUNED) && body->accumulator == NONE) return falling;
   const r2_world *world = workspace->world;
-  Vec linear =
-      body->flags & BODY_TUNED ? vec_scale(world->settings.gravity, body->gravity_scale) : world->settings.gravity;
+  Vec linear = vec_scale(world->settings.gravity, body->gravity_scale);
   double angular = 0;
   if (body->accumulator != NONE) {
     const ForceAccumulator *accumulator = &world->accumulators.items[body->accumulator];
@@ -25,12 +36,7 @@ static Quad velocity_delta_of(const Workspace *workspace, const Body *body) {
                             body->inverse_mass);
     angular = (accumulator->torque + accumulator->banked_angular_impulse * bank_rate) * body->inverse_inertia;
   }
-  /* In a step, no more than takes it from the speed limit one way to the limit the other way. */
-  double share = 2.0 / workspace->group->substeps, most = world->settings.max_speed * share;
-  linear = vec_scale(linear, workspace->substep);
-  if (vec_dot(linear, linear) > most * most) linear = vec_scale(vec_unit(linear), most);
-  angular = clamp_d(angular * workspace->substep, -MAX_ANGULAR_SPEED * share, MAX_ANGULAR_SPEED * share);
-  return (Quad){(float)linear.x, (float)linear.y, (float)angular, 0};
+  return velocity_delta_for(workspace, linear, angular);
 }
 
 /* What is left of each velocity after that time. */
@@ -65,6 +71,7 @@ void KERNEL(r2i_prepare_bodies)(void *context, int begin, int end, int worker) {
   (void)worker;
   static const Body unmoving = {.type = R2_STATIC};
   const Workspace own = *(const Workspace *)context, *workspace = &own;
+  const Quad falling = velocity_delta_for(workspace, workspace->world->settings.gravity, 0);
   for (int slot = begin; slot < end; slot++) {
     prefetch_ahead(workspace, slot);
     int index = slot < workspace->group->slot_count ? workspace->slot_bodies[slot] : NONE;
@@ -74,7 +81,7 @@ void KERNEL(r2i_prepare_bodies)(void *context, int begin, int end, int worker) {
     float inverse_mass = body->inverse_mass;
     workspace->velocities[slot] = (Quad){velocity.x, velocity.y, velocity.angular, inverse_mass};
     workspace->snapshots[slot] = (Quad){velocity.x, velocity.y, velocity.angular, inverse_mass};
-    workspace->velocity_deltas[slot] = is_dynamic(body) ? velocity_delta_of(workspace, body) : (Quad){0};
+    workspace->velocity_deltas[slot] = is_dynamic(body) ? velocity_delta_of(workspace, body, falling) : (Quad){0};
     prepare_damping(workspace, slot, body);
     workspace->delta_positions[slot] = (Quad){0};
     workspace->traits[slot] = (Quad){body->inverse_inertia, body->reach, tolerated_strain(body), body->inverse_mass};
@@ -117,13 +124,14 @@ ALWAYS_INLINE void copy_sane(Quad *to, const Quad *from) {
 }
 
 /* Proxies that may have left their boxes. Which do cannot be predicted, so they are listed without a branch, and are
-   refitted together. By then their pieces have been fetched. */
+   refitted together. */
 typedef struct Refits {
   int count;
   int proxies[MAX_REFITS];
 } Refits;
 
 static void refit_proxies(const r2_world *world, const Solver *solver, Refits *refits) {
+  for (int i = 0; i < refits->count; i++) prefetch_piece(proxy_at(world, refits->proxies[i])->piece);
   for (int i = 0; i < refits->count; i++) {
     Proxy *proxy = proxy_at(world, refits->proxies[i]);
     unsigned notes = NOTE_REFITTED | (proxy->flags & PROXY_PENDING ? 0 : NOTE_PENDING);
@@ -141,8 +149,6 @@ ALWAYS_INLINE void move_proxies(const r2_world *world, const Solver *solver, con
     proxy->delta_y = (float)delta.y;
     proxy->turn = turn;
     proxy->room -= distance_moved;
-    PREFETCH(proxy->piece);
-    PREFETCH(proxy->piece + 1); /* a small shape's faces and corners follow it */
     refits->proxies[refits->count] = index;
     refits->count += proxy->room < 0;
     if (refits->count == MAX_REFITS) refit_proxies(world, solver, refits);
@@ -185,7 +191,7 @@ ALWAYS_INLINE void finish_move(const r2_world *world, const Solver *solver, Body
   if (world->settings.sweep_depth > 0)
     safe = min_d(safe, world->settings.sweep_depth + world->settings.tolerances.margin);
   safe -= swept;
-  if (safe < 0 || vec_dot(delta, delta) > safe * safe) notes |= NOTE_FAST;
+  notes |= NOTE_FAST * (vec_dot(delta, delta) > safe * fabs(safe)); /* without a branch, and true if it is negative */
   if (body->flags & BODY_BULLET) notes |= NOTE_BULLET;
   solver->notes.items[body->awake_index] = (uint8_t)notes;
   move_proxies(world, solver, body, delta, swept, refits);

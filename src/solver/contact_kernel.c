@@ -16,6 +16,8 @@
 #include "simd/wide.h"
 #include "solver/passes.h"
 
+enum { BUNDLES_AHEAD = 6 };
+
 /* See relax_both. */
 #define MIN_INDEPENDENCE 0.02F
 
@@ -332,9 +334,16 @@ KERNEL_PART void store(const Workspace *workspace, const Bundle *bundle, int kin
     link_at(workspace->world, bundle->members[lane])->rolling_torque = lanes->rolling_impulse.lane[lane];
 }
 
+ALWAYS_INLINE void prefetch_rows(const Workspace *workspace, const Bundle *bundle) {
+  if (bundle->kind >= BUNDLE_JOINTS || !is_worth_prefetching(&workspace->world->proxies)) return;
+  UNROLL for (int lane = 0; lane < LANES; lane++) PREFETCH(rows_at(workspace->world, bundle->members[lane]));
+}
+
 ALWAYS_INLINE Bundle *pass_over_kind(const Workspace *workspace, Pass pass, int kind, Bundle *bundle,
                                      const Bundle *end) {
   for (; bundle < end && bundle->kind == kind; bundle++) {
+    if ((pass == PASS_PREPARE || pass == PASS_STORE) && end - bundle > BUNDLES_AHEAD)
+      prefetch_rows(workspace, bundle + BUNDLES_AHEAD);
     if (pass == PASS_PREPARE)
       prepare(workspace, bundle, kind);
     else if (pass == PASS_STORE)

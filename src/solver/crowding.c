@@ -45,7 +45,7 @@ enum { TOUCHES_STATIC = 1, TOUCHES_KINEMATIC = 2 };
 /* A tree of a union-find. The members from `loops` on count at its root. */
 typedef struct IslandNode {
   int parent;
-  float inverse_mass;
+  float mass;
   bool has_proved_cheap;
   int loops, contact_loops, stale_contacts;
   int ground_contacts;    /* with bodies that are not dynamic */
@@ -65,7 +65,8 @@ static int root_of(IslandNode *nodes, int body) {
   return body;
 }
 
-static void unite(IslandNode *nodes, const int bodies[2], int is_contact, int is_stale, float strain) {
+/* Returns their island. */
+ALWAYS_INLINE IslandNode *unite(IslandNode *nodes, const int bodies[2], int is_contact, int is_stale, float strain) {
   int a = root_of(nodes, bodies[0]), b = root_of(nodes, bodies[1]);
   IslandNode *root = &nodes[min_i(a, b)], *other = &nodes[max_i(a, b)];
   root->stale_contacts += is_stale;
@@ -73,7 +74,7 @@ static void unite(IslandNode *nodes, const int bodies[2], int is_contact, int is
   if (a == b) {
     root->loops++;
     root->contact_loops += is_contact;
-    return;
+    return root;
   }
   root->loops += other->loops;
   root->contact_loops += other->contact_loops;
@@ -86,12 +87,13 @@ static void unite(IslandNode *nodes, const int bodies[2], int is_contact, int is
   root->log_inverse_masses += other->log_inverse_masses;
   root->load = max_f(root->load, other->load);
   other->parent = min_i(a, b);
+  return root;
 }
 
 /* A heavy body may have come to rest while its island was too crowded for help, and nothing else would ask again. */
 static void mark_if_lopsided(const r2_world *world, const IslandNode *nodes, int contact) {
   const int *bodies = link_at(world, contact)->bodies;
-  float a = nodes[bodies[0]].inverse_mass, b = nodes[bodies[1]].inverse_mass;
+  float a = nodes[bodies[0]].mass, b = nodes[bodies[1]].mass;
   if (max_f(a, b) > HARMLESS_RATIO * min_f(a, b)) tag_at(world, contact)->flags |= CONTACT_STRAINED;
 }
 
@@ -101,11 +103,11 @@ typedef union FloatBits {
   int32_t log;
 } FloatBits;
 
-static void add_load(const r2_world *world, IslandNode *nodes, int contact) {
+/* The upper body's weight along the normal, if the contact pushes. */
+static float load_of(const r2_world *world, const IslandNode *nodes, int contact) {
   const int *bodies = link_at(world, contact)->bodies;
   float gravity = (float)vec_dot(world->settings.gravity, contact_normal(rows_at(world, contact)));
-  IslandNode *island = &nodes[root_of(nodes, bodies[0])];
-  island->load = max_f(island->load, fabsf(gravity) / nodes[bodies[gravity < 0]].inverse_mass);
+  return fabsf(gravity) * (float)(rows_at(world, contact)->impulse > 0) * nodes[bodies[gravity < 0]].mass;
 }
 
 /* From 0 to 1: how much of a load is left to extra substeps. */
@@ -143,11 +145,12 @@ static void add_contacts(const r2_world *world, const int *slots, IslandNode *no
   bool marks = world->step_count / STEPS_BETWEEN_MEASURES % MEASURES_BETWEEN_MARKINGS == 0;
   for (int contact = 0; contact < world->contacts.awake; contact++) {
     const int *bodies = link_at(world, contact)->bodies;
-    int is_stale = (tag_at(world, contact)->flags & CONTACT_STALE) && rows_at(world, contact)->impulse > 0;
+    int is_stale = ((tag_at(world, contact)->flags & CONTACT_STALE) != 0) & (rows_at(world, contact)->impulse > 0);
     if ((slots[bodies[0]] | slots[bodies[1]]) >= 0) {
-      unite(nodes, bodies, 1, is_stale,
-            tag_at(world, contact)->flags & CONTACT_DIRECT ? FLT_MAX : depth_strain(world, contact));
-      if (rows_at(world, contact)->impulse > 0) add_load(world, nodes, contact);
+      IslandNode *island =
+          unite(nodes, bodies, 1, is_stale,
+                tag_at(world, contact)->flags & CONTACT_DIRECT ? FLT_MAX : depth_strain(world, contact));
+      island->load = max_f(island->load, load_of(world, nodes, contact));
       if (marks) mark_if_lopsided(world, nodes, contact);
       continue;
     }
@@ -204,7 +207,7 @@ void r2i_measure_crowding(r2_world *world, Solver *solver) {
       PREFETCH(&body_at(world, world->awake.items[i + BODIES_AHEAD])->inverse_mass);
     FloatBits inverse_mass = {body_at(world, body)->inverse_mass};
     nodes[body] = (IslandNode){
-        .parent = body, .inverse_mass = inverse_mass.value, .bodies = 1, .log_inverse_masses = inverse_mass.log};
+        .parent = body, .mass = 1 / inverse_mass.value, .bodies = 1, .log_inverse_masses = inverse_mass.log};
   }
   for (int i = 0; i < solver->clusters.all.count; i++) {
     const Cluster *cluster = &solver->clusters.all.items[i];

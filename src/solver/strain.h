@@ -68,13 +68,14 @@ static inline Closing closing_at(const ContactRows *rows, int point, Velocity a,
 #define IMPACT_HORIZON 1.01F
 
 static inline bool meets_within(Closing closing, float dt) {
-  return closing.speed > 0 && closing.separation < closing.speed * (IMPACT_HORIZON * dt);
+  return (int)(closing.speed > 0) & (closing.separation < closing.speed * (IMPACT_HORIZON * dt));
 }
 
 /* Of the faster point that meets in this step, or else of the first. */
 static inline Closing contact_closing(const ContactRows *rows, Velocity a, Velocity b, float dt) {
   Closing first = closing_at(rows, 0, a, b), second = closing_at(rows, 1, a, b);
-  return meets_within(second, dt) && (second.speed > first.speed || !meets_within(first, dt)) ? second : first;
+  const Closing both[2] = {first, second}; /* a branch could not be predicted */
+  return both[(int)meets_within(second, dt) & ((second.speed > first.speed) | !meets_within(first, dt))];
 }
 
 static inline double contact_restitution(const r2_world *world, int contact) {
