@@ -12,6 +12,7 @@
 
    A pile has too many loops to factor. Under a heavy body it takes extra substeps instead, in which its contacts are
    stiffer. They follow from masses alone, and not from how far it has sunk, so there is no feedback to oscillate. */
+#include "base/disjoint_sets.h"
 #include "solver/plan.h"
 
 enum { STEPS_BETWEEN_MEASURES = 4, MEASURES_BETWEEN_MARKINGS = 4, BODIES_AHEAD = 24 };
@@ -42,9 +43,8 @@ enum { SPARSE_LOOPS = 8, HALF_DENSE_LOOPS = 12 };
 
 enum { TOUCHES_STATIC = 1, TOUCHES_KINEMATIC = 2 };
 
-/* A tree of a union-find. The members from `loops` on count at its root. */
+/* A body's part of its island's totals, from `loops` on. The island's root then gathers them all. */
 typedef struct IslandNode {
-  int parent;
   float mass;
   bool has_proved_cheap;
   int loops, contact_loops, stale_contacts;
@@ -60,22 +60,7 @@ typedef struct IslandNode {
   int wanted_extra_substeps;
 } IslandNode;
 
-static int root_of(IslandNode *nodes, int body) {
-  while (nodes[body].parent != body) body = nodes[body].parent = nodes[nodes[body].parent].parent;
-  return body;
-}
-
-/* Returns their island. */
-ALWAYS_INLINE IslandNode *unite(IslandNode *nodes, const int bodies[2], int is_contact, int is_stale, float strain) {
-  int a = root_of(nodes, bodies[0]), b = root_of(nodes, bodies[1]);
-  IslandNode *root = &nodes[min_i(a, b)], *other = &nodes[max_i(a, b)];
-  root->stale_contacts += is_stale;
-  root->strain = max_f(root->strain, strain);
-  if (a == b) {
-    root->loops++;
-    root->contact_loops += is_contact;
-    return root;
-  }
+static void gather(IslandNode *root, const IslandNode *other) {
   root->loops += other->loops;
   root->contact_loops += other->contact_loops;
   root->stale_contacts += other->stale_contacts;
@@ -86,8 +71,15 @@ ALWAYS_INLINE IslandNode *unite(IslandNode *nodes, const int bodies[2], int is_c
   root->bodies += other->bodies;
   root->log_inverse_masses += other->log_inverse_masses;
   root->load = max_f(root->load, other->load);
-  other->parent = min_i(a, b);
-  return root;
+}
+
+/* Enters a constraint between two dynamic bodies. */
+ALWAYS_INLINE void add_link(IslandNode *nodes, int *parents, const int bodies[2], int is_contact, float strain) {
+  IslandNode *own = &nodes[bodies[0]];
+  int closes_loop = !unite_sets(parents, bodies[0], bodies[1]);
+  own->loops += closes_loop;
+  own->contact_loops += closes_loop & is_contact;
+  own->strain = max_f(own->strain, strain);
 }
 
 /* A heavy body may have come to rest while its island was too crowded for help, and nothing else would ask again. */
@@ -141,26 +133,24 @@ static float crowding_of_substeps(const r2_world *world, const IslandNode *islan
   return CROWDING_PER_STIFFNESS * density_of(island) * (factor * factor - 1);
 }
 
-static void add_contacts(const r2_world *world, const int *slots, IslandNode *nodes) {
+static void add_contacts(const r2_world *world, const int *slots, IslandNode *nodes, int *parents) {
   bool marks = world->step_count / STEPS_BETWEEN_MEASURES % MEASURES_BETWEEN_MARKINGS == 0;
   for (int contact = 0; contact < world->contacts.awake; contact++) {
     const int *bodies = link_at(world, contact)->bodies;
-    int is_stale = ((tag_at(world, contact)->flags & CONTACT_STALE) != 0) & (rows_at(world, contact)->impulse > 0);
-    if ((slots[bodies[0]] | slots[bodies[1]]) >= 0) {
-      IslandNode *island =
-          unite(nodes, bodies, 1, is_stale,
-                tag_at(world, contact)->flags & CONTACT_DIRECT ? FLT_MAX : depth_strain(world, contact));
-      island->load = max_f(island->load, load_of(world, nodes, contact));
+    unsigned flags = tag_at(world, contact)->flags;
+    int side = slots[bodies[0]] < 0, other = bodies[!side];
+    IslandNode *own = &nodes[bodies[side]];
+    own->stale_contacts += ((flags & CONTACT_STALE) != 0) & (rows_at(world, contact)->impulse > 0);
+    if (slots[other] >= 0) {
+      add_link(nodes, parents, bodies, 1, flags & CONTACT_DIRECT ? FLT_MAX : depth_strain(world, contact));
+      own->load = max_f(own->load, load_of(world, nodes, contact));
       if (marks) mark_if_lopsided(world, nodes, contact);
       continue;
     }
-    int own = slots[bodies[0]] < 0, other = bodies[!own];
-    IslandNode *island = &nodes[root_of(nodes, bodies[own])];
     bool is_moving_kinematic = slots[other] == KINEMATIC_SLOT && has_moved(body_at(world, other));
-    island->stale_contacts += is_stale;
-    island->ground_contacts++;
-    island->touches |= is_moving_kinematic ? TOUCHES_KINEMATIC : TOUCHES_STATIC;
-    if (is_moving_kinematic) island->kinematic_strain = max_f(island->kinematic_strain, depth_strain(world, contact));
+    own->ground_contacts++;
+    own->touches |= is_moving_kinematic ? TOUCHES_KINEMATIC : TOUCHES_STATIC;
+    if (is_moving_kinematic) own->kinematic_strain = max_f(own->kinematic_strain, depth_strain(world, contact));
   }
 }
 
@@ -195,39 +185,46 @@ static float next_crowding(const IslandNode *island, const IslandNode *own, floa
   return max_f(crowding, min_f(needed, MOVING_LOOP * (float)loops_with_ground(island)));
 }
 
-size_t r2i_crowding_size(const r2_world *world) { return (size_t)world->bodies.count * sizeof(IslandNode); }
+size_t r2i_crowding_size(const r2_world *world) {
+  return (size_t)world->bodies.count * (sizeof(IslandNode) + sizeof(int));
+}
 
 void r2i_measure_crowding(r2_world *world, Solver *solver) {
   if (world->step_count % STEPS_BETWEEN_MEASURES != 0) return;
   const int *slots = solver->plan.slots.items;
   IslandNode *nodes = (IslandNode *)solver->arena.items; /* by body */
+  int *parents = (int *)(nodes + world->bodies.count);
   for (int i = 0; i < world->awake.count; i++) {
     int body = world->awake.items[i];
     if (i + BODIES_AHEAD < world->awake.count)
       PREFETCH(&body_at(world, world->awake.items[i + BODIES_AHEAD])->inverse_mass);
     FloatBits inverse_mass = {body_at(world, body)->inverse_mass};
-    nodes[body] = (IslandNode){
-        .parent = body, .mass = 1 / inverse_mass.value, .bodies = 1, .log_inverse_masses = inverse_mass.log};
+    parents[body] = body;
+    nodes[body] = (IslandNode){.mass = 1 / inverse_mass.value, .bodies = 1, .log_inverse_masses = inverse_mass.log};
   }
   for (int i = 0; i < solver->clusters.all.count; i++) {
     const Cluster *cluster = &solver->clusters.all.items[i];
     for (const Node *member = cluster->nodes; member < cluster->nodes + cluster->node_count; member++)
       nodes[member->body].has_proved_cheap = cluster->extra_solves <= world->settings.substeps;
   }
-  add_contacts(world, slots, nodes); /* before the joints, so that its loops are of contacts alone */
+  add_contacts(world, slots, nodes, parents); /* before the joints, so that its loops are of contacts alone */
   for (int i = 0; i < world->awake_joints.count; i++) {
     if (i + BODIES_AHEAD < world->awake_joints.count)
       PREFETCH(joint_at(world, world->awake_joints.items[i + BODIES_AHEAD])->bodies);
     const Joint *joint = joint_at(world, world->awake_joints.items[i]);
     if (joint->bodies[0] != NONE && (slots[joint->bodies[0]] | slots[joint->bodies[1]]) >= 0)
-      unite(nodes, joint->bodies, 0, 0, joint->is_direct ? FLT_MAX : joint->strain);
+      add_link(nodes, parents, joint->bodies, 0, joint->is_direct ? FLT_MAX : joint->strain);
+  }
+  for (int i = 0; i < world->awake.count; i++) {
+    int body = world->awake.items[i], root = parents[body] = root_of(parents, body);
+    if (root != body) gather(&nodes[root], &nodes[body]);
   }
   for (int i = 0; i < world->awake.count; i++) {
     int slot = world->awake.items[i];
     Body *body = body_at(world, slot);
     if (i + BODIES_AHEAD < world->awake.count)
       PREFETCH(&body_at(world, world->awake.items[i + BODIES_AHEAD])->crowding);
-    const IslandNode *island = judged(world, solver, &nodes[root_of(nodes, slot)]);
+    const IslandNode *island = judged(world, solver, &nodes[parents[slot]]);
     body->crowding = next_crowding(island, &nodes[slot], body->crowding);
     set_extra_substeps(world, body, island->wanted_extra_substeps);
     body->crowding = max_f(body->crowding, crowding_of_substeps(world, island, body));

@@ -1,5 +1,6 @@
 /* Splitting the awake bodies into groups. That reads every body, so the groups are kept for as long as the bodies stay
    the same, and no constraint joins two groups. */
+#include "base/disjoint_sets.h"
 #include "model/colors.h"
 #include "solver/plan.h"
 
@@ -29,18 +30,10 @@ static void list_nodes(const r2_world *world, Plan *plan, PlanDraft *draft) {
 
 static int node_of(const Plan *plan, int body) { return body == NONE ? NONE : plan->slots.items[body]; }
 
-static int root_of(int *parents, int node) {
-  while (parents[node] != node) node = parents[node] = parents[parents[node]];
-  return node;
-}
-
 static void unite(const Plan *plan, PlanDraft *draft, const int bodies[2]) {
   int a = node_of(plan, bodies[0]), b = node_of(plan, bodies[1]);
   draft->weights[max_i(a, b)]++;
-  if (a < 0 || b < 0) return;
-  a = root_of(draft->parents, a);
-  b = root_of(draft->parents, b);
-  draft->parents[max_i(a, b)] = min_i(a, b);
+  if (a >= 0 && b >= 0) unite_sets(draft->parents, a, b);
 }
 
 /* Leaves each node's parent at the first node of its island, and there the island's weight and its greatest extra
