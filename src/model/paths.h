@@ -7,7 +7,7 @@
 static inline Path path_at_rest(const Body *body) { return (Path){.center = body->origin, .angle = body->angle}; }
 
 /* From the previous pose to the present one. */
-static inline Path step_path(const Body *body) {
+ALWAYS_INLINE Path step_path(const Body *body) {
   Path path = {body->previous_center, body->local_center, body->previous_angle,
                vec_sub(body->center, body->previous_center), body->angle - body->previous_angle};
   if (!is_awake(body)) path = path_at_rest(body);

@@ -117,6 +117,8 @@ r2_status r2i_prepare_zones(r2_world *world, Solver *solver) {
 typedef struct Visitor {
   const Workspace *workspace;
   const Body *body;
+  int slot;
+  const ZoneVisit *first, *end;
   Quad moved;
   Vec gravity; /* with its fields, and times its gravity_scale */
   Vec acceleration;
@@ -148,10 +150,12 @@ static Vec pull_of(const Visitor *visitor, const MetZone *met) {
   const r2_world *world = visitor->workspace->world;
   const r2_field *field = &met->zone->field;
   Vec way = vec_add(met->frame.origin, met->placed->focus);
-  double distance = max_d(vec_length(way), max_f(visitor->body->extent, world->settings.tolerances.slop)),
-         divisor = distance;
-  for (int i = 0; i < field->falloff; i++) divisor *= distance;
-  return vec_scale(way, field->strength / divisor);
+  double nearest = max_f(visitor->body->extent, world->settings.tolerances.slop);
+  double square = max_d(vec_dot(way, way), nearest * nearest);
+  /* The root and the division do not wait for each other. */
+  double distance = sqrt(square), inverse_square = 1 / square, factor = field->strength * inverse_square;
+  if (field->falloff == 2) factor *= inverse_square;
+  return vec_scale(way, field->falloff == 1 ? factor : factor * distance);
 }
 
 static inline void add_field(Visitor *visitor, const MetZone *met) {
@@ -233,37 +237,63 @@ static void add_fluid(Visitor *visitor, const MetZone *met) {
 
 static float bounded(double value, double limit) { return (float)clamp_d(value, -limit, limit); }
 
-static void apply_to_slot(const Workspace *workspace, int slot) {
-  const r2_world *world = workspace->world;
+/* Returns whether the body visits any zone. */
+static bool start_visitor(const Workspace *workspace, int slot, Visitor *visitor) {
   const Zones *zones = &workspace->solver->zones;
-  const Body *body = body_at(world, workspace->slot_bodies[slot]);
-  const ZoneVisit *first = zones->visits.items + zones->visit_ends.items[body->awake_index];
-  const ZoneVisit *end = zones->visits.items + zones->visit_ends.items[body->awake_index + 1];
-  ZoneSlot *own = &workspace->zone_slots[slot];
+  const Body *body = body_at(workspace->world, workspace->slot_bodies[slot]);
   if (workspace->substep_index == 0)
-    *own = (ZoneSlot){workspace->velocity_deltas[slot], workspace->dampings[slot], false};
-  if (first == end) return;
-  Visitor visitor = {workspace, body, workspace->delta_positions[slot],
-                     .gravity = vec_scale(world->settings.gravity, body->gravity_scale)};
-  for (const ZoneVisit *visit = first; visit < end; visit++)
-    if (visit->feels_field) add_field(&visitor, (MetZone[]){meet(&visitor, *visit)});
-  for (const ZoneVisit *visit = first; visit < end; visit++)
-    if (world->rules.zones.items[visit->zone].has_fluid) add_fluid(&visitor, (MetZone[]){meet(&visitor, *visit)});
-  double substep = workspace->substep, kept = 1 / (1 + substep * visitor.drag_rate),
-         fastest = 2 * world->settings.max_speed;
+    workspace->zone_slots[slot] = (ZoneSlot){workspace->velocity_deltas[slot], workspace->dampings[slot], false};
+  *visitor = (Visitor){workspace,
+                       body,
+                       slot,
+                       zones->visits.items + zones->visit_ends.items[body->awake_index],
+                       zones->visits.items + zones->visit_ends.items[body->awake_index + 1],
+                       workspace->delta_positions[slot],
+                       .gravity = vec_scale(workspace->world->settings.gravity, body->gravity_scale),
+                       .acceleration = {0, 0},
+                       .angular_acceleration = 0,
+                       .drag_rate = 0,
+                       .varies = false};
+  return visitor->first < visitor->end;
+}
+
+static void add_fields(Visitor *visitor) {
+  for (const ZoneVisit *visit = visitor->first; visit < visitor->end; visit++)
+    if (visit->feels_field) add_field(visitor, (MetZone[]){meet(visitor, *visit)});
+}
+
+static void add_fluids(Visitor *visitor) {
+  const Zone *zones = visitor->workspace->world->rules.zones.items;
+  for (const ZoneVisit *visit = visitor->first; visit < visitor->end; visit++)
+    if (zones[visit->zone].has_fluid) add_fluid(visitor, (MetZone[]){meet(visitor, *visit)});
+}
+
+static void finish_visitor(const Workspace *workspace, const Visitor *visitor) {
+  ZoneSlot *own = &workspace->zone_slots[visitor->slot];
+  double substep = workspace->substep, fastest = 2 * workspace->world->settings.max_speed;
+  double kept = visitor->drag_rate > 0 ? 1 / (1 + substep * visitor->drag_rate) : 1;
   Quad delta = own->velocity_delta, damping = own->damping;
-  own->varies = visitor.varies;
-  workspace->velocity_deltas[slot] =
-      (Quad){bounded((delta.x + substep * visitor.acceleration.x) * kept, fastest),
-             bounded((delta.y + substep * visitor.acceleration.y) * kept, fastest),
-             bounded((delta.angular + substep * visitor.angular_acceleration) * kept, 2 * MAX_ANGULAR_SPEED), 0};
-  workspace->dampings[slot] =
+  own->varies = visitor->varies;
+  workspace->velocity_deltas[visitor->slot] =
+      (Quad){bounded((delta.x + substep * visitor->acceleration.x) * kept, fastest),
+             bounded((delta.y + substep * visitor->acceleration.y) * kept, fastest),
+             bounded((delta.angular + substep * visitor->angular_acceleration) * kept, 2 * MAX_ANGULAR_SPEED), 0};
+  workspace->dampings[visitor->slot] =
       (Quad){(float)(damping.x * kept), (float)(damping.y * kept), (float)(damping.angular * kept), 1};
 }
 
+/* A few bodies go through each stage together, so that their roots and divisions overlap. */
 void r2i_apply_zones(void *context, int begin, int end, int worker) {
   (void)worker;
   const Workspace *workspace = context;
-  for (int slot = begin; slot < end; slot++)
-    if (workspace->substep_index == 0 || workspace->zone_slots[slot].varies) apply_to_slot(workspace, slot);
+  for (int slot = begin; slot < end;) {
+    Visitor visitors[16];
+    int count = 0;
+    for (; slot < end && count < COUNT_OF(visitors); slot++)
+      if (workspace->substep_index == 0 || workspace->zone_slots[slot].varies)
+        count += start_visitor(workspace, slot, &visitors[count]);
+    for (int i = 0; i < count; i++) add_fields(&visitors[i]);
+    for (int i = 0; i < count; i++) add_fluids(&visitors[i]);
+    for (int i = 0; i < count; i++) finish_visitor(workspace, &visitors[i]);
+  }
 }
