@@ -75,7 +75,8 @@ static void solve_corrections(const Workspace *workspace, Cluster *cluster, Twis
     pushes[i] = twist_add_scaled(cluster->changes[i], cluster->kept_changes[i], cluster->has_given_up ? 0 : -1);
   double share = useful_share(workspace, cluster, pushes);
   for (int i = 0; i < cluster->node_count; i++) pushes[i] = twist_scale(pushes[i], share);
-  if (share < 1) keep_squeeze(workspace, cluster, 1 - share);
+  /* Passes mistake a loaded pile for a jam, and a squeeze would burst it. */
+  if (share < 1 && !cluster->has_given_up) keep_squeeze(workspace, cluster, 1 - share);
 }
 
 /* Moves the bodies by these velocities, which they do not keep: all slower alike, if one would be too fast. */
