@@ -57,7 +57,7 @@ static void apply(const Workspace *workspace, const ImpactRow *row, float impuls
   add_to(workspace, row, workspace->rewinds, -impulse * time);
 }
 
-static ImpactRow make_row(const Workspace *workspace, int contact, float x, float y, const float levers[2]) {
+ALWAYS_INLINE ImpactRow make_row(const Workspace *workspace, int contact, float x, float y, const float levers[2]) {
   const r2_world *world = workspace->world;
   ImpactRow row = {.x = x, .y = y, .levers = {levers[0], levers[1]}};
   for (int side = 0; side < 2; side++) {
@@ -70,7 +70,7 @@ static ImpactRow make_row(const Workspace *workspace, int contact, float x, floa
   return row;
 }
 
-static ImpactRow normal_row(const Workspace *workspace, int contact, int point) {
+ALWAYS_INLINE ImpactRow normal_row(const Workspace *workspace, int contact, int point) {
   const ContactRows *rows = rows_at(workspace->world, contact);
   ImpactRow row = make_row(workspace, contact, rows->normal_x, rows->normal_y, rows->normal_levers[point]);
   float elapsed = workspace->substep * (float)workspace->substep_index;

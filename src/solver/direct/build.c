@@ -7,6 +7,8 @@
 /* A cluster may have MIN_LOOPS + LOOP_BUDGET / (1 + crowding) loops, and MIN_BODIES + BODY_BUDGET / crowding bodies. A
    denser or larger one would take milliseconds, so its least strained bodies are left out until it fits. */
 enum { MIN_LOOPS = 12, LOOP_BUDGET = 600, MIN_BODIES = 24, BODY_BUDGET = 3000 };
+/* Fewer times that many bodies may yet come apart into clusters that fit. */
+enum { FAR_TOO_MANY = 4 };
 
 typedef struct Builder {
   r2_world *world;
@@ -77,23 +79,39 @@ static bool find_component(Builder *builder, int seed, Component *component) {
   return true;
 }
 
-static bool is_affordable(const Component *component, int bodies) {
-  return (float)(component->links - bodies - MIN_LOOPS) * (1 + component->crowding) < LOOP_BUDGET &&
-         (float)(bodies - MIN_BODIES) * component->crowding < BODY_BUDGET;
+static bool has_room_for(const Component *component, int bodies) {
+  return (float)(bodies - MIN_BODIES) * component->crowding < BODY_BUDGET;
 }
 
-/* Unlists the component, and leaves out the bodies whose need is within twice the least. Returns false, with nothing
-   done, if all are essential. */
+static bool is_affordable(const Component *component, int bodies) {
+  return (float)(component->links - bodies - MIN_LOOPS) * (1 + component->crowding) < LOOP_BUDGET &&
+         has_room_for(component, bodies);
+}
+
+static float need_of(const Builder *builder, int place) {
+  return builder->needs[body_at(builder->world, builder->clusters->queue.items[place])->awake_index];
+}
+
+/* Whether those of its bodies that need more than this are still far too many for one cluster. */
+static bool are_far_too_many(const Builder *builder, const Component *component, float need) {
+  int count = 0;
+  for (int i = 0; i < builder->clusters->queue.count; i++) count += need_of(builder, i) > need;
+  return !has_room_for(component, count / FAR_TOO_MANY);
+}
+
+/* Unlists the component, and leaves out the bodies whose need is within twice the least, or more where that would
+   hardly help. Returns false, with nothing done, if all are essential. */
 static bool thin_out(Builder *builder, const Component *component) {
   Clusters *clusters = builder->clusters;
   float least = FLT_MAX;
-  for (int i = 0; i < clusters->queue.count; i++)
-    least = min_f(least, builder->needs[body_at(builder->world, clusters->queue.items[i])->awake_index]);
+  for (int i = 0; i < clusters->queue.count; i++) least = min_f(least, need_of(builder, i));
   if (least == ESSENTIAL) return false;
+  float cut = 2 * least;
+  while (are_far_too_many(builder, component, cut)) cut *= 2;
   for (int i = 0; i < clusters->queue.count; i++) {
     int index = body_at(builder->world, clusters->queue.items[i])->awake_index;
     builder->numbers[index] = 0;
-    if (builder->needs[index] <= 2 * least && builder->needs[index] < ESSENTIAL) builder->needs[index] = 0;
+    if (builder->needs[index] <= cut && builder->needs[index] < ESSENTIAL) builder->needs[index] = 0;
   }
   clusters->contacts.count = component->first_contact;
   clusters->joints.count = component->first_joint;
