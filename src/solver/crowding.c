@@ -39,6 +39,9 @@ enum { LOOPS_PER_STALE_CONTACT = 8 };
 enum { SPARSE_LOOPS = 8, HALF_DENSE_LOOPS = 12 };
 /* The strain that a load may put on a typical body of a pile. It is small, since each layer sinks by it. */
 #define BORNE_STRAIN 0.12F
+/* What a weight counts for while its contact slips. A body that ploughs into a pile has squeezed its springs, and
+   stiffening them then would add energy. A far heavier one is still helped, or it would go through. */
+#define SLIPPING_SHARE (1 / 32.0F)
 #define CROWDING_PER_STIFFNESS 32
 
 enum { TOUCHES_STATIC = 1, TOUCHES_KINEMATIC = 2 };
@@ -99,7 +102,8 @@ typedef union FloatBits {
 static float load_of(const r2_world *world, const IslandNode *nodes, int contact) {
   const int *bodies = link_at(world, contact)->bodies;
   float gravity = (float)vec_dot(world->settings.gravity, contact_normal(rows_at(world, contact)));
-  return fabsf(gravity) * (float)(rows_at(world, contact)->impulse > 0) * nodes[bodies[gravity < 0]].mass;
+  float share = tag_at(world, contact)->flags & CONTACT_STALE ? SLIPPING_SHARE : 1;
+  return share * fabsf(gravity) * (float)(rows_at(world, contact)->impulse > 0) * nodes[bodies[gravity < 0]].mass;
 }
 
 /* From 0 to 1: how much of a load is left to extra substeps. */
