@@ -87,6 +87,21 @@ describe("what is left alone comes to rest:", function()
   end
 end)
 
+describe("a row of boxes that are made in each other", function()
+  it("comes apart", function()
+    for count = 10, 40, 10 do
+      local world, boxes = support.floored(), {}
+      for i = 1, count do
+        boxes[i] = world:add_body { shape = r2.box(1, 1), position = { 0.9 * (i - count / 2), 0.5 } }
+      end
+      support.run(world, 7)
+      for i = 2, count do
+        assert.is_true(support.x(boxes[i]) - support.x(boxes[i - 1]) > 0.99)
+      end
+    end
+  end)
+end)
+
 describe("overlap that has no way out", function()
   it("does not buckle a row between walls", function()
     for _, count in ipairs { 2, 8, 20 } do
