@@ -28,8 +28,7 @@ static inline int highest_bit(uint32_t bits) {
 #define NEVER_INLINE __attribute__((noinline))
 #define OUT_OF_LINE static __attribute__((noinline, unused))
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
-/* gcc takes a function that only prefetches for one without effects, and drops its calls. The empty asm is an effect.
- */
+/* gcc drops the calls of a function that only prefetches, as having no effect. The empty asm counts as one. */
 #define PREFETCH(address) \
   do { \
     __builtin_prefetch(address); \

@@ -16,6 +16,7 @@
 #include "simd/wide.h"
 #include "solver/passes.h"
 
+/* How far ahead the contacts' records are prefetched. */
 enum { BUNDLES_AHEAD = 6 };
 
 /* See relax_both. */

@@ -7,7 +7,7 @@
 /* A cluster may have MIN_LOOPS + LOOP_BUDGET / (1 + crowding) loops, and MIN_BODIES + BODY_BUDGET / crowding bodies. A
    denser or larger one would take milliseconds, so its least strained bodies are left out until it fits. */
 enum { MIN_LOOPS = 12, LOOP_BUDGET = 600, MIN_BODIES = 24, BODY_BUDGET = 3000 };
-/* Fewer times that many bodies may yet come apart into clusters that fit. */
+/* A set that is too large by less than this factor may come apart into clusters that fit, as it is thinned. */
 enum { FAR_TOO_MANY = 4 };
 
 typedef struct Builder {
