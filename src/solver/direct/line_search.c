@@ -1,7 +1,6 @@
 /* A cluster's rows are met where a convex cost is least: the kinetic energy of the changes, plus a term for each row
    whose slope is minus its impulse. A solve with guessed states is a step of Newton's method on that cost, and may
-   overshoot. Stopping where the cost is least along the step cannot cycle (as in Todorov, "Convex and Analytically
-   Invertible Dynamics with Contacts and Constraints", 2014).
+   overshoot. Stopping where the cost is least along the step cannot cycle (as in MuJoCo's Newton solver).
 
    At a share t of the step d from the changes x, the cost's slope is
 
