@@ -97,6 +97,7 @@ static r2_status take_step(Run *run, double dt, bool is_due) {
   note_fault(run, due_pairs_fault(run->world, &run->due));
   enter_events(run);
   run->step_budget -= 1 + run->world->proxies.live + run->world->contacts.live;
+  run->step_budget -= run->world->rules.zones.count * run->world->awake.count / 8; /* each may visit each */
   return R2_OK;
 }
 
