@@ -144,6 +144,23 @@ describe("overlap that has no way out", function()
     end
   end)
 
+  it("adds no load to a box that only lies on a wedged one", function()
+    for _, density in ipairs { 1, 5, 30 } do
+      for _, depth in ipairs { 0.008, 0.02, 0.1 } do
+        local world = r2.world { gravity = { 0, -10 } }
+        for side = -1, 1, 2 do
+          world:add_body { type = "static", shape = r2.box(1, 1), position = { side * 1.95, 0 } }
+        end
+        world:add_body { shape = r2.box(3, 1), density = 30 }
+        local box = world:add_body { shape = r2.box(1, 1), density = density, position = { 0, 1 - depth } }
+        support.run(world, 2)
+        local rows = support.rows(box:contacts())
+        assert.equal(1, #rows)
+        support.near(1, 0.05, rows[1][6] / (density * 10 * support.DT))
+      end
+    end
+  end)
+
   it("does not squirt a stack from under a press that stands still", function()
     for count = 1, 4 do
       for _, squeeze in ipairs { 0.05, 0.1, 0.2 } do

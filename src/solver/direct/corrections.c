@@ -38,6 +38,9 @@ static bool pose_corrections(const Workspace *workspace, Cluster *cluster) {
   return largest > 100 * cluster->speed_tolerance;
 }
 
+/* From 0, for a jam, to 1. */
+static double freedom(double gained, double asked) { return clamp_d(gained / (JAMMED_GAIN * asked) - 1, 0, 1); }
+
 /* From 0 to 1: how much of the pushes to make. Overlap that has no way out is a jam. Its solve gains little, and that
    by sliding or lifting bodies a long way, which would buckle a row or squirt a stack from under a press. Joints must
    close regardless, so their corrections count as gained. */
@@ -50,18 +53,20 @@ static double useful_share(const Workspace *workspace, const Cluster *cluster, c
     asked += speed * speed;
     gained += speed * (i < first_joint_row(cluster) ? credit * min_d(pair_along(row, pushes), speed) : speed);
   }
-  return clamp_d(gained / (JAMMED_GAIN * asked) - 1, 0, 1);
+  return freedom(gained, asked);
 }
 
-/* Rigid rows carry no force for their overlap, so a body that is wedged would have no friction, and drop. Its contacts
-   keep the load that the wide passes' springs would have, up to the depth that those are left with. */
-static void keep_squeeze(const Workspace *workspace, Cluster *cluster, double jammed_share) {
+/* Rigid rows carry no force for their overlap, so a body that is wedged would have no friction, and drop. So a contact
+   that the pushes fail to open keeps the force that a soft contact would have at its overlap, counting at most
+   CONTACT_TOLERANCE slops. One that they do open, as under a box that only lies on the jam, bears its true load. */
+static void keep_squeeze(const Workspace *workspace, Cluster *cluster, const Twist *pushes, double jammed_share) {
   double omega = 2 * PI * workspace->contact_hertz;
   double deepest = CONTACT_TOLERANCE * workspace->world->settings.tolerances.slop;
   for (DirectRow *row = cluster->rows; row < cluster->rows + first_joint_row(cluster); row++) {
-    if (row->kind != ROW_STOP || row->position >= 0 || row->impulse == 0) continue; /* or it is parting by itself */
+    double speed = correction(workspace, row);
+    if (speed == 0 || row->impulse == 0) continue; /* a row without an impulse is parting by itself */
     double impulse = row->mass * omega * omega * min_d(-row->position, deepest) * workspace->substep;
-    row->load = max_d(row->load, jammed_share * impulse);
+    row->load = max_d(row->load, min_d(jammed_share, 1 - freedom(pair_along(row, pushes), speed)) * impulse);
   }
 }
 
@@ -74,9 +79,9 @@ static void solve_corrections(const Workspace *workspace, Cluster *cluster, Twis
   for (int i = 0; i < cluster->node_count; i++)
     pushes[i] = twist_add_scaled(cluster->changes[i], cluster->kept_changes[i], cluster->has_given_up ? 0 : -1);
   double share = useful_share(workspace, cluster, pushes);
+  /* The fallback passes gain so little that a loaded pile looks jammed, and a squeeze would burst it. */
+  if (share < 1 && !cluster->has_given_up) keep_squeeze(workspace, cluster, pushes, 1 - share);
   for (int i = 0; i < cluster->node_count; i++) pushes[i] = twist_scale(pushes[i], share);
-  /* Passes mistake a loaded pile for a jam, and a squeeze would burst it. */
-  if (share < 1 && !cluster->has_given_up) keep_squeeze(workspace, cluster, 1 - share);
 }
 
 /* Moves the bodies by these velocities, which they do not keep: all slower alike, if one would be too fast. */
