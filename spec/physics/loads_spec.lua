@@ -157,4 +157,22 @@ describe("a dense pile", function()
       end
     end
   end)
+
+  it("bears a heavy crate that slides over it", function()
+    for _, ratio in ipairs { 30, 100, 300 } do
+      local world = floored()
+      for side = -1, 1, 2 do
+        world:add_body { type = "static", shape = r2.box(1, 40), position = { side * 4.27, 20 } }
+      end
+      for i = 0, 299 do
+        world:add_body { shape = r2.box(0.5, 0.5), position = { (i % 15 - 7) / 2, math.floor(i / 15) / 2 + 0.25 } }
+      end
+      local crate = world:add_body { shape = r2.box(2, 2), density = ratio / 16, position = { -2, 11 }, friction = 0 }
+      run(world, 2, 60)
+      run(world, 4, 60, function()
+        crate:set_velocity(1, select(2, crate:velocity()))
+        assert.is_true(height(crate) > 11 - 0.14) -- the pile sinks as much under its own weight
+      end)
+    end
+  end)
 end)

@@ -11,7 +11,7 @@
    its overlaps, that motion would end the cluster, and it would sink again, for ever.
 
    A pile has too many loops to factor. Under a heavy body it takes extra substeps instead, in which its contacts are
-   stiffer. They follow from masses alone, and not from how far it has sunk, so there is no feedback to oscillate. */
+   stiffer. They follow from the body's mass and speed, and not from how far it has sunk, which would oscillate. */
 #include "base/disjoint_sets.h"
 #include "solver/plan.h"
 
@@ -39,16 +39,15 @@ enum { LOOPS_PER_STALE_CONTACT = 8 };
 enum { SPARSE_LOOPS = 8, HALF_DENSE_LOOPS = 12 };
 /* The strain that a load may put on a typical body of a pile. It is small, since each layer sinks by it. */
 #define BORNE_STRAIN 0.12F
-/* What a weight counts for while its contact slips. A body that ploughs into a pile has squeezed its springs, and
-   stiffening them then would add energy. A far heavier one is still helped, or it would go through. */
-#define SLIPPING_SHARE (1 / 32.0F)
+/* A body's weight counts for half at the speed of a fall through this share of its extent. */
+#define HALVING_FALL 0.125F
 #define CROWDING_PER_STIFFNESS 32
 
 enum { TOUCHES_STATIC = 1, TOUCHES_KINEMATIC = 2 };
 
-/* A body's part of its island's totals, from `loops` on. The island's root then gathers them all. */
+/* One for each body. The members from `loops` on start as its own, and are then gathered into its island's root. */
 typedef struct IslandNode {
-  float mass;
+  float mass, steady_mass;
   bool has_proved_cheap;
   int loops, contact_loops, stale_contacts;
   int ground_contacts;    /* with bodies that are not dynamic */
@@ -98,12 +97,19 @@ typedef union FloatBits {
   int32_t log;
 } FloatBits;
 
+/* The mass that counts as a load on a pile: less of it, the faster the body. One that ploughs in has squeezed the
+   pile's springs, and stiffening them then would add energy. */
+static float steady_mass(const Body *body, float mass, float gravity) {
+  float halving_square = 2 * gravity * HALVING_FALL * body->extent;
+  float square = body->velocity.x * body->velocity.x + body->velocity.y * body->velocity.y;
+  return square > 0 ? mass * (halving_square / (halving_square + square)) : mass;
+}
+
 /* The upper body's weight along the normal, if the contact pushes. */
 static float load_of(const r2_world *world, const IslandNode *nodes, int contact) {
   const int *bodies = link_at(world, contact)->bodies;
   float gravity = (float)vec_dot(world->settings.gravity, contact_normal(rows_at(world, contact)));
-  float share = tag_at(world, contact)->flags & CONTACT_STALE ? SLIPPING_SHARE : 1;
-  return share * fabsf(gravity) * (float)(rows_at(world, contact)->impulse > 0) * nodes[bodies[gravity < 0]].mass;
+  return fabsf(gravity) * (float)(rows_at(world, contact)->impulse > 0) * nodes[bodies[gravity < 0]].steady_mass;
 }
 
 /* From 0 to 1: how much of a load is left to extra substeps. */
@@ -200,11 +206,14 @@ void r2i_measure_crowding(r2_world *world, Solver *solver) {
   int *parents = (int *)(nodes + world->bodies.count);
   for (int i = 0; i < world->awake.count; i++) {
     int body = world->awake.items[i];
-    if (i + BODIES_AHEAD < world->awake.count)
-      PREFETCH(&body_at(world, world->awake.items[i + BODIES_AHEAD])->inverse_mass);
+    if (i + BODIES_AHEAD < world->awake.count) {
+      PREFETCH(&body_at(world, world->awake.items[i + BODIES_AHEAD])->velocity);
+      PREFETCH(&body_at(world, world->awake.items[i + BODIES_AHEAD])->extent);
+    }
     FloatBits inverse_mass = {body_at(world, body)->inverse_mass};
     parents[body] = body;
     nodes[body] = (IslandNode){.mass = 1 / inverse_mass.value, .bodies = 1, .log_inverse_masses = inverse_mass.log};
+    nodes[body].steady_mass = steady_mass(body_at(world, body), nodes[body].mass, solver->strain_scale.gravity);
   }
   for (int i = 0; i < solver->clusters.all.count; i++) {
     const Cluster *cluster = &solver->clusters.all.items[i];
