@@ -92,11 +92,12 @@ static inline bool piece_precedes(const Piece *a, const Piece *b) {
   return a->block != b->block ? a->block < b->block : a < b;
 }
 
-/* A small shape's faces and corners follow its piece. */
+/* A small shape's faces and corners follow its piece. The last address may be past a circle's memory, so it is worked
+   out as a number. */
 static inline void prefetch_piece(const Piece *piece) {
   PREFETCH(piece);
   PREFETCH(piece + 1);
-  PREFETCH(piece + 2);
+  PREFETCH((const void *)((uintptr_t)piece + 2 * sizeof *piece)); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 /* The tight bounds of a piece whose shape is placed at `frame`. */
