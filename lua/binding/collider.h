@@ -4,7 +4,7 @@
 #include "handle.h"
 #include "shape.h"
 
-/* The places of those that are read one by one. */
+/* Indices, in r2i_lua_collider_options, of the options that are read by hand. */
 enum { COLLIDER_SHAPE, COLLIDER_LAYER, COLLIDER_DATA, COLLIDER_FLUID, COLLIDER_FIELD };
 
 const Option *r2i_lua_collider_options(void);

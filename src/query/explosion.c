@@ -223,7 +223,7 @@ static Vec hindmost_point(const Blast *blast, const Target *targets, int count, 
 }
 
 /* GJK (Gilbert, Johnson and Keerthi, 1988). `chord` stays within the hull, and in each round one of its ends moves to
-   the hindmost point, so that it comes nearer. Within the hull, the way to the nearest piece stands. */
+   the hindmost point, so that it comes nearer. For a blast inside the hull, it returns the way to the nearest piece. */
 static Vec way_to_hull(const Blast *blast, const Target *targets, int count, const Target *nearest) {
   const Vec origin = {0, 0};
   Vec to_chord = vec_scale(nearest->direction, nearest->distance), chord[2] = {to_chord, to_chord};

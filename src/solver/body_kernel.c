@@ -23,7 +23,7 @@ static Quad velocity_delta_for(const Workspace *workspace, Vec linear, double an
   return (Quad){(float)linear.x, (float)linear.y, (float)angular, 0};
 }
 
-/* `falling` is that of plain gravity. */
+/* `falling` is the result for a body with plain gravity and no forces. */
 static Quad velocity_delta_of(const Workspace *workspace, const Body *body, Quad falling) {
   if (!(body->flags & BODY_TUNED) && body->accumulator == NONE) return falling;
   const r2_world *world = workspace->world;
@@ -191,7 +191,8 @@ ALWAYS_INLINE void finish_move(const r2_world *world, const Solver *solver, Body
   if (world->settings.sweep_depth > 0)
     safe = min_d(safe, world->settings.sweep_depth + world->settings.tolerances.margin);
   safe -= swept;
-  notes |= NOTE_FAST * (vec_dot(delta, delta) > safe * fabs(safe)); /* without a branch, and true if it is negative */
+  /* This square keeps the sign, so a negative `safe` always counts as fast. */
+  notes |= NOTE_FAST * (vec_dot(delta, delta) > safe * fabs(safe));
   if (body->flags & BODY_BULLET) notes |= NOTE_BULLET;
   solver->notes.items[body->awake_index] = (uint8_t)notes;
   move_proxies(world, solver, body, delta, swept, refits);

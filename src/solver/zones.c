@@ -152,7 +152,7 @@ static Vec pull_of(const Visitor *visitor, const MetZone *met) {
   Vec way = vec_add(met->frame.origin, met->placed->focus);
   double nearest = max_f(visitor->body->extent, world->settings.tolerances.slop);
   double square = max_d(vec_dot(way, way), nearest * nearest);
-  /* The root and the division do not wait for each other. */
+  /* Both start from `square`, so the processor can work out the root and the division at once. */
   double distance = sqrt(square), inverse_square = 1 / square, factor = field->strength * inverse_square;
   if (field->falloff == 2) factor *= inverse_square;
   return vec_scale(way, field->falloff == 1 ? factor : factor * distance);
@@ -282,12 +282,14 @@ static void finish_visitor(const Workspace *workspace, const Visitor *visitor) {
       (Quad){(float)(damping.x * kept), (float)(damping.y * kept), (float)(damping.angular * kept), 1};
 }
 
+enum { VISITOR_BATCH = 16 };
+
 /* A few bodies go through each stage together, so that their roots and divisions overlap. */
 void r2i_apply_zones(void *context, int begin, int end, int worker) {
   (void)worker;
   const Workspace *workspace = context;
   for (int slot = begin; slot < end;) {
-    Visitor visitors[16];
+    Visitor visitors[VISITOR_BATCH];
     int count = 0;
     for (; slot < end && count < COUNT_OF(visitors); slot++)
       if (workspace->substep_index == 0 || workspace->zone_slots[slot].varies)

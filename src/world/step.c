@@ -51,7 +51,7 @@ static void trim_scratch(r2_world *world) {
   work->max_box_pairs = work->max_candidates = work->max_events = 0;
 }
 
-/* After so many were made that reserve_records has left more room than usual. */
+/* Gives back the room that reserve_records added, if over an eighth of the objects are new. */
 static void trim_records(r2_world *world) {
   int objects = world->bodies.count + world->colliders.count + world->joints.count;
   if (new_among(world, objects) > objects / 8) {

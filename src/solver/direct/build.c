@@ -99,8 +99,8 @@ static bool are_far_too_many(const Builder *builder, const Component *component,
   return !has_room_for(component, count / FAR_TOO_MANY);
 }
 
-/* Unlists the component, and leaves out the bodies whose need is within twice the least, or more where that would
-   hardly help. Returns false, with nothing done, if all are essential. */
+/* Unlists the component, and leaves out the bodies whose need is at most twice the least. That cut doubles while far
+   too many would remain. Returns false, with nothing done, if all are essential. */
 static bool thin_out(Builder *builder, const Component *component) {
   Clusters *clusters = builder->clusters;
   float least = FLT_MAX;

@@ -61,8 +61,8 @@ typedef struct DirectRow {
 
 /* A row during a line search. */
 typedef struct LineRow {
-  double wanted; /* its impulse without bounds, at the start of the step */
-  double gain;   /* the speed that the whole step adds */
+  double wanted; /* its impulse without bounds, at the start of the Newton step */
+  double gain;   /* the speed that the whole Newton step adds */
 } LineRow;
 
 typedef struct Node {

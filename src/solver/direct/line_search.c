@@ -1,8 +1,8 @@
 /* A cluster's rows are met where a convex cost is least: the kinetic energy of the changes, plus a term for each row
-   whose slope is minus its impulse. A solve with guessed states is a step of Newton's method on that cost, and may
-   overshoot. Stopping where the cost is least along the step cannot cycle (as in MuJoCo's Newton solver).
+   whose slope is minus its impulse. A solve with guessed states is a Newton step on that cost, and may
+   overshoot. Stopping where the cost is least along it cannot cycle (as in MuJoCo's Newton solver).
 
-   At a share t of the step d from the changes x, the cost's slope is
+   At a share t of the Newton step d from the changes x, the cost's slope is
 
      dot(M (x + t d), d) - sum over rows of J d * clamp(wanted - t * weight * J d, low, high)
 
@@ -13,7 +13,7 @@ enum { MAX_PROBES = 20 };
 
 #define SHARE_TOLERANCE 1e-9
 
-/* The cost's first and second derivatives along the step. */
+/* The cost's first and second derivatives along the Newton step. */
 typedef struct Slope {
   double value, rate;
 } Slope;
@@ -22,7 +22,7 @@ static double wanted_at(const Cluster *cluster, int row, double share) {
   return cluster->line_rows[row].wanted - share * cluster->rows[row].weight * cluster->line_rows[row].gain;
 }
 
-/* At the start of the step. */
+/* At the start of the Newton step. */
 static Slope slope_of_energy(const Cluster *cluster, const Twist *step) {
   Slope slope = {0, 0};
   for (int i = 0; i < cluster->node_count; i++) {

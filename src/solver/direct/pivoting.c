@@ -9,8 +9,8 @@
 
 #include <string.h>
 
-/* Pivoting every row at once can cycle. After MAX_BLOCK_SOLVES a line search chooses the states, which is sure
-   but slower. It is given up after MAX_SOLVES. */
+/* Pivoting every row at once can cycle. After MAX_BLOCK_SOLVES a line search chooses the states, which cannot
+   cycle but is slower. It is given up after MAX_SOLVES. */
 enum { MAX_BLOCK_SOLVES = 8, MAX_SOLVES = 24 };
 /* A further round of friction starts only with MAX_SOLVES to spare: one that failed would lose the last answer. */
 enum { MAX_FRICTION_ROUNDS = 4 };
