@@ -154,6 +154,7 @@ describe("characters in traffic", function()
   for seed, event in pairs {
     [81] = "a pinched crate spins under one, beside a pusher",
     [285] = "one with a mass is pushed at another that it has crushed",
+    [486] = "a pusher drives one with a mass into another that is crushed",
     [1531] = "one pushes on while a crate is forced far into it",
     [2585] = "a jam flips the crate that one stands on",
   } do

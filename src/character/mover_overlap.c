@@ -198,8 +198,10 @@ void r2i_ease_out(Mover *mover, double distance) {
 static bool is_crushed_by_yielding(const Mover *mover, const MoverHit *overlap, bool is_shoved) {
   if (overlap->measure >= -crush_depth(mover)) return false;
   const Body *body = obstacle_body(mover, &overlap->obstacle);
-  if (body->flags & BODY_CHARACTER) return is_shoved || crusher_of(mover->world, mover->character);
   bool is_forced_in = is_far_in(&overlap->obstacle, overlap->measure);
+  if (body->flags & BODY_CHARACTER)
+    return is_shoved || crusher_of(mover->world, mover->character) ||
+           (is_forced_in && crusher_of(mover->world, r2i_character_of(mover->world, body)));
   if (is_forced_in && mover->character->crusher.key) return true;
   if (!is_forced_in && !r2i_backing_of(mover->world, body, vec_neg(overlap->normal)).is_walled) return false;
   Mover trial = trial_of(mover);
