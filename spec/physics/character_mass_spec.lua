@@ -169,6 +169,158 @@ describe("a character with a mass", function()
       end
     end)
 
+    --- The reference's way to swing. Calls `each` after every step.
+    local function swing(stage, rate, seconds, each)
+      local dx, dy = 0, 0
+      for _ = 1, seconds * rate do
+        dx, dy = stage:move(dx, dy - 10 / rate ^ 2)
+        stage.world:step(1 / rate)
+        if each then each() end
+      end
+    end
+
+    it("gives a rope the momentum of its fall, and the pull of its swing", function()
+      for _, rate in ipairs { 30, 60, 144 } do
+        for _, length in ipairs { 5, 20 } do
+          local pulls = {}
+          for index, x in ipairs { 0, length } do
+            local stage = new_stage()
+            stage:spawn(x, 0, { mass = 70 })
+            local rope = tie(stage, "rope", 0, 0, { length = length * stage.x })
+            pulls[index] = 0
+            swing(stage, rate, 3, function()
+              pulls[index] = math.max(pulls[index], math.abs(select(2, stage:metres(rope:reaction()))))
+              assert.is_true(distance(stage, 0, 0) < length + 0.001)
+            end)
+          end
+          near(1, 0.04, pulls[1] / (70 * math.sqrt(2 * 10 * length) * rate))
+          near(1, 0.08, pulls[2] / (3 * 700))
+        end
+      end
+    end)
+
+    it("hangs on a spring as a weight does, however its script falls, and drops when it lets go", function()
+      for _, stiffness in ipairs { 350, 3500, 35000 } do
+        for _, keeps_what_it_achieved in ipairs { true, false } do
+          local stage = new_stage()
+          local hero = stage:spawn(0, -5, { mass = 70 })
+          local spring = { stiffness = stiffness, damping = math.sqrt(70 * stiffness) }
+          local joint = tie(stage, "distance", 0, 0, { spring = spring })
+          if keeps_what_it_achieved then
+            swing(stage, 60, 8)
+          else
+            stage:play(8, 0)
+          end
+          near({ 0, -5 - 700 / stiffness }, 0.01, stage:position())
+          near({ 0, 0 }, 0.01, stage:metres(hero:body():velocity()))
+          joint:destroy()
+          swing(stage, 60, 1)
+          near(-10 - 700 / stiffness, 0.1, select(2, stage:position()))
+        end
+      end
+    end)
+
+    it("swings on a chain of links as high as it started, and never higher", function()
+      for _, rate in ipairs { 30, 60, 144 } do
+        for _, link_mass in ipairs { 0.5, 5 } do
+          local stage, x, y, last = new_stage(), math.sin(1) / 2, -math.cos(1) / 2, nil
+          for i = 0, 8 do
+            local options = { type = "dynamic", position = { i * x, i * y }, mass = link_mass, group = 1 }
+            local link = stage:add(r2.capsule(0, 0, x * stage.x, y * stage.y, 0.05 * stage.x), options):body()
+            stage.world:add_joint { type = "revolute", a = last, b = link, anchor = options.position }
+            last = link
+          end
+          stage:spawn(10 * x, 10 * y, { mass = 70, group = 1 })
+          tie(stage, "rope", 9 * x, 9 * y, { a = last })
+          local farthest = 0
+          swing(stage, rate, 10, function()
+            farthest = math.min(farthest, (stage:position()))
+            assert.is_true(select(2, stage:position()) < 10 * y + 0.15)
+          end)
+          near(-10 * x, 0.2, farthest)
+        end
+      end
+    end)
+
+    it("shares the momentum of its fall with what it lands on", function()
+      for _, height in ipairs { 0.5, 2, 5 } do
+        for _, mass in ipairs { 7, 70, 700 } do
+          local stage = new_stage()
+          local options = { type = "dynamic", mass = mass, gravity_scale = 0, fixed_rotation = true }
+          local raft = stage:block(-2, -1, 2, 0, options):body()
+          local hero = stage:spawn(0, height, { mass = 70 })
+          repeat
+            stage:play(DT, 0)
+          until hero:on_ground()
+          local share = 70 / (70 + mass)
+          near(-math.sqrt(2 * 10 * height) * share, 0.35 * share, select(2, stage:metres(raft:velocity())))
+        end
+      end
+    end)
+
+    it("comes down after a throw, even if its script limits the fall or never speeds it up", function()
+      for _, rate in ipairs { 30, 60, 144 } do
+        for _, script in ipairs { { 10, math.huge }, { 10, 8 }, { 10, 2 }, { math.huge, 2 } } do
+          local stage, fall, peak = new_stage(), 0, 0
+          stage:floor()
+          local hero = stage:spawn(0, 0, { mass = 70 })
+          hero:body():add_impulse(0, 70 * 10 * stage.y)
+          for step = 1, 5 * rate do
+            fall = math.min(fall + script[1] / rate, script[2])
+            stage:move(0, -fall / rate)
+            fall = hero:on_ground() and 0 or fall
+            stage.world:step(1 / rate)
+            peak = math.max(peak, (select(2, stage:position())))
+            if step > 4 * rate then near(0, 0.003, select(2, stage:position())) end
+          end
+          local speed = script[1] == 10 and 10 or 10 - script[2]
+          near(speed ^ 2 / 20, 3 * 10 / rate, peak)
+        end
+      end
+    end)
+
+    it("hits what it is shoved at, even while it walks the other way", function()
+      for _, rate in ipairs { 30, 60, 144 } do
+        for _, shove in ipairs { 4, 10, 30 } do
+          for _, mass in ipairs { false, 70, 7000 } do
+            local stage = new_stage()
+            local options = mass and { type = "dynamic", mass = mass, gravity_scale = 0, fixed_rotation = true }
+            stage:block(0.6, -5, 3, 5, options or nil)
+            local hero = stage:spawn(0, 0, { mass = 70 })
+            hero:body():add_impulse(70 * shove * stage.x, 0)
+            for _ = 1, rate do
+              stage:move(-3 / rate, 0)
+              stage.world:step(1 / rate)
+            end
+            near(mass and shove * 70 / (70 + mass) or 0, 0.05, (stage:metres(hero:body():velocity())))
+          end
+        end
+      end
+    end)
+
+    it("parts from others that start at the same place, and is not crushed by them", function()
+      for _, count in ipairs { 2, 3, 5 } do
+        local stage, heroes = new_stage(), {}
+        stage:floor()
+        stage:block(-1, 0, -0.31, 9)
+        for i = 1, count do
+          heroes[i] = stage:spawn(i / 1000, 0, { mass = 70 })
+        end
+        stage:idle(3, heroes, function()
+          for _, hero in ipairs(heroes) do
+            assert.is_nil(hero:crushed())
+          end
+        end)
+        for i = 2, count do
+          for j = 1, i - 1 do
+            local x, y = stage:position(heroes[i])
+            local other_x, other_y = stage:position(heroes[j])
+            assert.is_true(math.abs(x - other_x) > 0.55 or math.abs(y - other_y) > 1)
+          end
+        end
+      end
+    end)
+
     it("stays within its ropes, however it moves", function()
       local stage, rand = new_stage(), support.random(3)
       stage:floor()

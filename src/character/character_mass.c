@@ -1,6 +1,7 @@
 /* A character with a mass is a dynamic body that cannot turn, so the solver shoves it and passes its weight on as for
-   any other. It differs in one thing: its script applies gravity, by moves. So the solver's gravity is cancelled, but
-   for the part that its ground and its ropes bear. */
+   any other. It differs in one thing: it has a second velocity, that of its script's moves, which the solver does not
+   see. The script applies gravity to that one. So the solver's gravity is cancelled, but for the part that its ground
+   and its tethers bear. Momentum that those take from the moves is handed to the body, for the solver to pass on. */
 #include "character/backing.h"
 #include "character/mover.h"
 #include "character/tethers.h"
@@ -25,17 +26,42 @@ r2_status r2i_prepare_weight(const Mover *mover) {
   return R2_OK;
 }
 
-/* What is left of gravity once the taut tethers have taken their parts. */
-static Vec unborne_by_tethers(const r2_world *world, const Character *record, Vec gravity) {
-  const Body *body = body_at(world, record->body);
+/* The part of a change of velocity that the taut tethers would bear: all of them, or those to what is not dynamic. */
+static Vec borne_by_tethers(const r2_world *world, const Body *body, Vec change, bool only_fixed) {
   double tolerance = LIP_IN_SKINS * r2i_character_skin(world, body);
+  Vec left = change;
   for (int pass = 0; pass < SUPPORT_PASSES; pass++) {
     FOR_EACH_TETHER(world, body, body->origin, tether) {
-      Vec blocked = tether_blocks(&tether, gravity, tolerance);
-      gravity = vec_add_scaled(gravity, blocked, -vec_dot(gravity, blocked));
+      if (only_fixed && tether.other != NONE && is_dynamic(body_at(world, tether.other))) continue;
+      Vec blocked = tether_blocks(&tether, left, tolerance);
+      left = vec_add_scaled(left, blocked, -vec_dot(left, blocked));
     }
   }
-  return gravity;
+  return vec_sub(change, left);
+}
+
+/* The velocity that the moves since the last step have left it with. A fixed tether that they have pulled taut has
+   stopped them whole. One on a dynamic body may yet swing aside, and let the script go on at their mean velocity. */
+static Vec pace_of(const r2_world *world, const Character *record, double dt) {
+  Velocity mean = limited_velocity(world, vec_scale(record->moved, 1 / dt), 0);
+  Vec pace = vec(mean.x, mean.y);
+  return vec_sub(pace, borne_by_tethers(world, body_at(world, record->body), pace, true));
+}
+
+/* For a step in the air. `missing` is what the pace has gained less than in free fall. Tethers take their part of that.
+   Up to the weight it is returned, as an acceleration. Beyond, it is a swing's pull or a fall's jerk, which the body
+   gets as far as the script has asked to go that way.
+
+   The rest slows a body that was thrown up, or a script that limits its speed of fall might never bring it down. */
+static Vec hand_over(r2_world *world, const Character *record, Vec missing, Vec gravity, double dt) {
+  Body *body = body_at(world, record->body);
+  Vec borne = borne_by_tethers(world, body, missing, false), way = vec_unit(borne), down = vec_unit(gravity);
+  double fall = vec_length(gravity) * dt, weight = min_d(vec_length(borne), fall);
+  double jerk = min_d(vec_length(borne), vec_dot(record->intent, way) / dt) - weight;
+  double slowing = min_d(min_d(vec_dot(vec_sub(missing, borne), down), fall), -vec_dot(linear_velocity(body), down));
+  Vec gain = vec_add_scaled(vec_scale(way, max_d(jerk, 0)), down, max_d(slowing, 0));
+  body->velocity = limited_velocity(world, vec_add(linear_velocity(body), gain), 0);
+  return vec_scale(way, weight / dt);
 }
 
 /* Casts hold it a skin away from what is not dynamic. The solver must see that as touching, or the character would be
@@ -76,14 +102,16 @@ static void brake(r2_world *world, const Character *record, double dt) {
   body->velocity = limited_velocity(world, vec_add(own, record->carry), 0);
 }
 
-void r2i_apply_weight(r2_world *world, const Character *record, double dt) {
+void r2i_apply_weight(r2_world *world, Character *record, double dt) {
   const Body *body = body_at(world, record->body);
   const Ride *ride = &record->ride;
   close_skin(world, body);
   let_crusher_in(world, record);
   if (vec_equal(character_up(world, record), vec(0, 0))) brake(world, record, dt);
   Vec gravity = vec_scale(world->settings.gravity, body->gravity_scale);
-  Vec unborne = ride->ground == NONE ? unborne_by_tethers(world, record, gravity)
+  Vec pace = pace_of(world, record, dt), missing = vec_sub(vec_add_scaled(record->pace, gravity, dt), pace);
+  record->pace = pace;
+  Vec unborne = ride->ground == NONE ? vec_sub(gravity, hand_over(world, record, missing, gravity, dt))
                                      : vec_add_scaled(gravity, ride->normal, max_d(-vec_dot(gravity, ride->normal), 0));
   Vec force = vec_scale(unborne, 1.0 / body->inverse_mass);
   r2i_add_force(world, body, vec_neg(force), vec(0, 0));
@@ -91,6 +119,25 @@ void r2i_apply_weight(r2_world *world, const Character *record, double dt) {
   int ground = dynamic_ground_of(world, ride);
   if (ground != NONE)
     r2i_add_force(world, body_at(world, ground), force, vec_sub(ride->point, body_at(world, ground)->center));
+}
+
+/* ---- In a move ---- */
+
+/* A move has no duration of its own, so it is taken to last a step. */
+static double move_duration(const r2_world *world) {
+  return world->previous_dt > 0 ? world->previous_dt : world->settings.fixed_dt;
+}
+
+bool r2i_find_pending_impact(const Mover *mover, Vec motion, MoverHit *hit) {
+  double margin = mover->world->settings.tolerances.margin;
+  Vec velocity = linear_velocity(mover_body(mover)), probe = vec_scale(vec_unit(velocity), margin);
+  if (!is_dynamic(mover_body(mover)) || vec_equal(velocity, mover->character->carry) ||
+      !r2i_cast_mover(mover, probe, 0, hit) || hit->kind == SURFACE_GROUND)
+    return false;
+  const Body *other = obstacle_body(mover, &hit->obstacle);
+  Vec closing = vec_sub(velocity_at_arm(other->velocity, vec_sub(hit->point, other->center)), velocity);
+  double leaving = vec_dot(motion, hit->normal), separation = -vec_dot(probe, hit->normal) * hit->measure;
+  return separation + leaving >= margin && leaving < vec_dot(closing, hit->normal) * move_duration(mover->world);
 }
 
 void r2i_absorb_move(r2_world *world, const Character *record, const MoverHit *hit, Vec motion) {
@@ -102,7 +149,13 @@ void r2i_absorb_move(r2_world *world, const Character *record, const MoverHit *h
   /* It follows ground that sinks. If it also took up the speed of what it pushes, it would push that faster still. */
   if (hit->kind != SURFACE_GROUND)
     leaving = min_d(leaving, vec_dot(vec_sub(linear_velocity(body), record->carry), hit->normal));
-  double cancelled = min_d(leaving, -vec_dot(motion, hit->normal) / world->settings.fixed_dt);
+  double speed = -vec_dot(motion, hit->normal) / move_duration(world);
+  /* What throws it off a surface that it was only leaning on loses nothing. */
+  if (leaving > speed) speed = min_d(speed, -vec_dot(record->pace, hit->normal));
+  /* Ground that can give way takes the momentum of a landing. */
+  if (hit->kind == SURFACE_GROUND && is_dynamic(other) && !record->surfaces[SURFACE_GROUND].key)
+    leaving = max_d(leaving, -vec_dot(record->pace, hit->normal));
+  double cancelled = min_d(leaving, speed);
   if (cancelled > 0)
     body->velocity = limited_velocity(world, vec_add_scaled(linear_velocity(body), hit->normal, -cancelled), 0);
 }

@@ -56,10 +56,11 @@ static void remember(r2_world *world, Character *record, const Mover *mover, con
   bool has_work = around->crusher.key != 0;
   for (int kind = 0; kind < SURFACE_KINDS; kind++) {
     const MoverHit *hit = &around->hits[kind];
+    if (hit->obstacle.collider) {
+      has_work |= kind != SURFACE_GROUND && is_dynamic(obstacle_body(mover, &hit->obstacle));
+      if (is_dynamic(body)) r2i_absorb_move(world, record, hit, motion);
+    }
     record->surfaces[kind] = (Surface){collider_key(hit->obstacle.collider), hit->normal};
-    if (!hit->obstacle.collider) continue;
-    has_work |= kind != SURFACE_GROUND && is_dynamic(obstacle_body(mover, &hit->obstacle));
-    if (is_dynamic(body)) r2i_absorb_move(world, record, hit, motion);
   }
   has_work |=
       is_dynamic(body) && has_enabled_joint(mover->world, body) && !vec_equal(level_part(mover, motion), vec(0, 0));
@@ -87,6 +88,7 @@ r2_status r2_character_move(r2_character character, r2_vec motion, r2_vec *achie
   remember(world, record, &mover, &around, motion);
   Vec shift = vec_sub(mover_position(&mover), trail.points[0]);
   record->walked = vec_add(record->walked, shift);
+  if (is_dynamic(mover_body(&mover))) record->moved = vec_add(record->moved, shift);
   if (mover.ploughed_mass > 0) record->ploughed = vec_add(record->ploughed, shift);
   if (achieved) *achieved = shift;
   return R2_OK;

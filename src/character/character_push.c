@@ -283,7 +283,6 @@ void r2i_apply_push(r2_world *world, Character *record, double dt) {
   if (record->ride.is_ploughing) replay_moves(world, record, dt);
   if (record->ride.is_weightless) free_ground_body(world, record);
   record->push = push;
-  record->intent = vec(0, 0);
 }
 
 void r2i_finish_push(r2_world *world, Character *record, double dt) {

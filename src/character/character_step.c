@@ -244,8 +244,12 @@ r2_status r2i_prepare_woken_characters(r2_world *world, int first_woken, double 
 void r2i_push_with_characters(r2_world *world, double dt) {
   for (int i = 0; i < world->awake_characters.count; i++) {
     Character *record = listed(world, i);
-    if (is_dynamic(body_at(world, record->body))) r2i_apply_weight(world, record, dt);
+    if (is_dynamic(body_at(world, record->body)))
+      r2i_apply_weight(world, record, dt);
+    else
+      record->pace = vec(0, 0);
     r2i_apply_push(world, record, dt);
+    record->intent = record->moved = vec(0, 0);
   }
 }
 

@@ -172,7 +172,8 @@ double r2i_give_way(Mover *mover, Vec normal, double depth, double min_gain);
 Surface r2i_pinning(const Mover *mover);
 /* If it is pinned but the way that it was being pushed is now free, goes up to `distance` along that. */
 void r2i_ease_out(Mover *mover, double distance);
-/* Returns what crushes it, if anything. Another character counts only if one `is_shoved`, or was crushed already. */
+/* Returns what crushes it, if anything. Another character counts only if this one `is_shoved` or was crushed already,
+   or has been forced far into one that is. */
 Surface r2i_leave_overlap(Mover *mover, bool is_shoved);
 /* Whether nothing solid reaches into its shape by more than a lip. */
 bool r2i_has_room(const Mover *mover);
@@ -201,7 +202,11 @@ void r2i_add_force(r2_world *world, const Body *body, Vec force, Vec arm);
 
 /* As for the push. */
 r2_status r2i_prepare_weight(const Mover *mover);
-void r2i_apply_weight(r2_world *world, const Character *record, double dt);
+void r2i_apply_weight(r2_world *world, Character *record, double dt);
+/* Finds a wall or a ceiling that its body is about to hit, if `motion` leaves that more slowly than the body
+   approaches, and would end their contact. Such a move must wait for the impact, or the solver would never get to make
+   it. */
+bool r2i_find_pending_impact(const Mover *mover, Vec motion, MoverHit *hit);
 /* After a move has run into a surface, cancels as much of its body's velocity away from that. One that was thrown up
    and has landed by its script's gravity would otherwise take off again. */
 void r2i_absorb_move(r2_world *world, const Character *record, const MoverHit *hit, Vec motion);

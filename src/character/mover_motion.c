@@ -177,7 +177,11 @@ static Vec tethered_stride(const Mover *mover, Vec stride, bool on_ground) {
 
 MoveResult r2i_mover_move(Mover *mover, Vec motion) {
   MoveResult around = {.crusher = r2i_leave_overlap(mover, false)};
-  MoverHit *ground = &around.hits[SURFACE_GROUND];
+  MoverHit *ground = &around.hits[SURFACE_GROUND], pending;
+  if (r2i_find_pending_impact(mover, motion, &pending)) {
+    motion = vec_add_scaled(motion, pending.normal, -vec_dot(motion, pending.normal));
+    around.hits[pending.kind] = pending;
+  }
   bool upward = is_upward(mover, motion), on_ground = !upward && r2i_find_ground(mover, ground);
   if (on_ground) r2i_note_encounter(mover, ground);
   bool has_tethers = r2i_next_tether(mover->world, mover_body(mover), mover_position(mover), &(Tether){0});

@@ -1,18 +1,35 @@
 #include "character/tethers.h"
 
+#include "character/characters.h"
 #include "model/joint_geometry.h"
 
 /* Each pass projects on every tether in turn. The mover refuses a stride that still breaks one. */
 enum { PROJECTION_PASSES = 8 };
 
-/* A spring without limits is left to the solver. */
-static bool find_range(const r2_world *world, const Joint *joint, Tether *tether) {
+static bool is_sprung(const Joint *joint) {
+  const r2_spring *spring = &joint->spring;
+  return joint->type == R2_DISTANCE && (joint->parts & R2_JOINT_SPRING) &&
+         (spring->by_stiffness ? spring->stiffness + spring->damping : spring->hertz) > 0;
+}
+
+static bool is_in_the_air(const r2_world *world, const Body *body) {
+  const Character *record = r2i_character_of(world, body);
+  return !record->surfaces[SURFACE_GROUND].key && !vec_equal(character_up(world, record), vec(0, 0));
+}
+
+static bool is_tether(const r2_world *world, const Body *body, const Joint *joint) {
+  if ((joint->type != R2_ROPE && joint->type != R2_DISTANCE) || !joint_is_enabled(world, joint)) return false;
+  return joint->type == R2_ROPE || (joint->parts & R2_JOINT_LIMITS) || !(joint->parts & R2_JOINT_SPRING) ||
+         (is_sprung(joint) && is_in_the_air(world, body));
+}
+
+/* In the air, only the solver changes a spring's length. If the script's fall did, and the spring pulled the body back,
+   both velocities would grow for ever. */
+static void find_range(const r2_world *world, const Body *body, const Joint *joint, Tether *tether) {
   bool is_rope = joint->type == R2_ROPE, has_limits = !is_rope && (joint->parts & R2_JOINT_LIMITS);
-  if (!is_rope && (joint->type != R2_DISTANCE || (!has_limits && (joint->parts & R2_JOINT_SPRING)))) return false;
-  if (!joint_is_enabled(world, joint)) return false;
   tether->low = has_limits ? joint->limits.low : is_rope ? -DBL_MAX : joint->length;
   tether->high = has_limits ? joint->limits.high : joint->length;
-  return true;
+  if (is_sprung(joint) && is_in_the_air(world, body)) tether->low = tether->high = vec_length(tether->span);
 }
 
 bool r2i_next_tether(const r2_world *world, const Body *body, Vec position, Tether *tether) {
@@ -21,25 +38,29 @@ bool r2i_next_tether(const r2_world *world, const Body *body, Vec position, Teth
   FOR_EACH_JOINT(world, body, edge) {
     const Joint *joint = joint_at(world, edge_owner(edge));
     uint64_t id = joint->identity.id;
-    if (id <= last || (tether->id != last && id > tether->id) || !find_range(world, joint, tether)) continue;
+    if (id <= last || (tether->id != last && id > tether->id) || !is_tether(world, body, joint)) continue;
     tether->id = id;
     tether->other = across_joint(world, edge);
     tether->anchor = joint_anchor(world, joint, !edge_side(edge));
     tether->span =
         vec_add(vec_sub(joint_anchor(world, joint, edge_side(edge)), tether->anchor), vec_sub(position, body->origin));
+    find_range(world, body, joint, tether);
   }
   return tether->id != last;
 }
 
 Vec r2i_tethered_motion(const r2_world *world, const Body *body, Vec position, Vec motion) {
   bool has_changed = true;
+  double skin = r2i_character_skin(world, body);
   for (int pass = 0; pass < PROJECTION_PASSES && has_changed; pass++) {
     has_changed = false;
     FOR_EACH_TETHER(world, body, position, tether) {
       /* Taking up a stretch that is there already is the solver's work. */
       Vec end = vec_add(tether.span, motion);
       double now = vec_length(tether.span), wanted = vec_length(end);
-      double allowed = clamp_d(wanted, min_d(tether.low, now), max_d(tether.high, now));
+      /* It stops a skin short, as at a wall. The solver then takes a jerk rigidly, and not as a spring would. */
+      double room = min_d(skin, (tether.high - tether.low) / 2);
+      double allowed = clamp_d(wanted, min_d(tether.low + room, now), max_d(tether.high - room, now));
       if (allowed == wanted) continue;
       motion = vec_sub(vec_scale(vec_unit(end), allowed), tether.span);
       has_changed = true;

@@ -32,7 +32,7 @@ void r2i_reset_character(r2_world *world, const Body *body) {
   record->crusher = (Surface){0};
   record->dropped = 0;
   record->dropped_piece = 0;
-  record->intent = record->ploughed = record->walked = record->lag = vec(0, 0);
+  record->intent = record->ploughed = record->moved = record->pace = record->walked = record->lag = vec(0, 0);
 }
 
 void r2i_wake_touching_characters(r2_world *world, const Collider *collider) {

@@ -41,6 +41,8 @@ typedef struct Character {
   int dropped_piece;
   Vec intent;   /* the sum of the moves asked for since the last step */
   Vec ploughed; /* how far those have gone while light bodies were no obstacles; see character_push.c */
+  Vec moved;    /* with a mass: how far they have gone in all */
+  Vec pace;     /* with a mass: the velocity that moves gave it in the last step */
   double push;  /* the force with which it pushed in the last step */
   Vec carry;    /* the part of its body's velocity that its ground and shoves gave it in the last step */
   Ride ride;

@@ -374,6 +374,8 @@ const Field r2i_character_history[] = {
     {VEC(intent, TOTAL)},
     {AMOUNT(push, R2_MAX_MAGNITUDE)},
     {VEC(ploughed, TOTAL), ADDED(2, 0)},
+    {VEC(moved, TOTAL), ADDED(2, 0)},
+    {VEC(pace, TOTAL), ADDED(2, 0)},
     {0},
 };
 #undef RECORD
