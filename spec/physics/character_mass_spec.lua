@@ -349,6 +349,82 @@ describe("a character with a mass", function()
       near(stage:position() - 2.5, 0.05, stage:position(crate))
     end)
 
+    it("tows and pushes a crate by a rod at its own speed", function()
+      for _, mass in ipairs { 0.1, 7, 70, 300 } do
+        for _, speed in ipairs { -2, 1, 2 } do
+          local stage = new_stage()
+          stage:floor()
+          local crate = stage:block(-3, 0, -2, 0.5, { type = "dynamic", mass = mass, fixed_rotation = true })
+          stage:spawn(0, 0, { mass = 70 })
+          tie(stage, "distance", -2, 0, { a = crate:body() })
+          stage:play(1, speed)
+          local start = stage:position()
+          stage:play(3, speed)
+          near(1, 0.12, (stage:position() - start) / (3 * speed))
+          near(stage:position() - 2.5, 0.1, stage:position(crate))
+        end
+      end
+    end)
+
+    it("jumps as high with a light load hanging from it", function()
+      for _, kind in ipairs { "rope", "distance" } do
+        for _, mass in ipairs { 0.01, 1 } do
+          local stage, peak = new_stage(), 0
+          stage:floor()
+          local lantern = stage:block(0.45, 0.4, 0.55, 0.5, { type = "dynamic", mass = mass }):body()
+          local hero = stage:spawn(0, 0, { mass = 70 })
+          local from, to = stage:points { 0.5, 1 }, stage:points { 0.5, 0.5 }
+          stage.world:add_joint { type = kind, a = hero, b = lantern, anchor_a = from, anchor_b = to }
+          stage:play(0.5, 0)
+          stage.vy = 8
+          stage:play(1, 0, function() peak = math.max(peak, (select(2, stage:position()))) end)
+          near(8 ^ 2 / 20, 0.17, peak)
+        end
+      end
+    end)
+
+    it("hangs from a light body that is caught on a ledge, or that is a balloon", function()
+      for _, is_balloon in ipairs { false, true } do
+        local stage = new_stage()
+        if not is_balloon then stage:block(-1, 2, 1, 3) end
+        local options = { type = "dynamic", mass = 5, gravity_scale = is_balloon and -14 or 1 }
+        local hook = stage:block(-0.5, 3, 0.5, 3.5, options):body()
+        local hero = stage:spawn(0, 0, { mass = 70 })
+        tie(stage, "rope", 0, 3, { a = hook })
+        stage:play(3, 0)
+        near({ 0, 0 }, is_balloon and 0.6 or 0.01, stage:position())
+        near({ 0, 0 }, 0.2, stage:metres(hero:body():velocity()))
+      end
+    end)
+
+    it("lets a bridge sleep while it hangs from it", function()
+      local stage, planks = new_stage(), {}
+      for i = 1, 15 do
+        local options = { type = "dynamic", mass = 5, linear_damping = 0.3 }
+        planks[i] = stage:block(i - 8.5, 3.9, i - 7.5, 4.1, options):body()
+        local anchor = stage:points { i - 8.5, 4 }
+        stage.world:add_joint { type = "revolute", a = planks[i - 1], b = planks[i], anchor = anchor }
+      end
+      stage.world:add_joint { type = "revolute", b = planks[15], anchor = stage:points { 7.5, 4 } }
+      stage:spawn(0.3, 0, { mass = 70 })
+      tie(stage, "rope", 0.3, 4, { a = planks[8] })
+      swing(stage, 60, 5)
+      assert.equal(0, stage.world:stats().awake)
+    end)
+
+    it("jumps no higher from a bouncy crate, however often", function()
+      for _, restitution in ipairs { 0.2, 0.5, 0.8 } do
+        local stage = new_stage()
+        stage:floor()
+        stage:block(-1, 0, 1, 1, { type = "dynamic", mass = 20, restitution = restitution })
+        local hero = stage:spawn(0, 1, { mass = 70 })
+        stage:play(10, 0, function()
+          if hero:on_ground() then stage.vy = 5 end
+          assert.is_true(select(2, stage:position()) < 1 + 5 ^ 2 / 20 + 0.05)
+        end)
+      end
+    end)
+
     it("gains no speed from what it pushes in mid-air", function()
       local stage = new_stage()
       local crate = stage:block(0.31, 0, 1.31, 1, { type = "dynamic", gravity_scale = 0 })

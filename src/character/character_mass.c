@@ -31,7 +31,7 @@ static Vec borne_by_tethers(const r2_world *world, const Body *body, Vec change,
   double tolerance = LIP_IN_SKINS * r2i_character_skin(world, body);
   Vec left = change;
   for (int pass = 0; pass < SUPPORT_PASSES; pass++) {
-    FOR_EACH_TETHER(world, body, body->origin, tether) {
+    FOR_EACH_LIMITING_TETHER(world, body, body->origin, tether) {
       if (only_fixed && tether.other != NONE && is_dynamic(body_at(world, tether.other))) continue;
       Vec blocked = tether_blocks(&tether, left, tolerance);
       left = vec_add_scaled(left, blocked, -vec_dot(left, blocked));
@@ -121,6 +121,21 @@ void r2i_apply_weight(r2_world *world, Character *record, double dt) {
     r2i_add_force(world, body_at(world, ground), force, vec_sub(ride->point, body_at(world, ground)->center));
 }
 
+void r2i_absorb_rebound(r2_world *world, Character *record, double dt) {
+  Ride *ride = &record->ride;
+  if (dynamic_ground_of(world, ride) == NONE) return;
+  Body *body = body_at(world, record->body);
+  const Body *ground = body_at(world, dynamic_ground_of(world, ride));
+  Vec arm = vec_sub(ride->point, ground->center);
+  Vec before = vec_sub(velocity_at_arm(ground->previous_velocity, arm), velocity_at_arm(body->previous_velocity, arm));
+  if (vec_dot(before, ride->normal) <= world->settings.bounce_threshold) return;
+  double rising = max_d(vec_dot(velocity_at_arm(ground->previous_velocity, arm), ride->normal), 0);
+  double rebound = max_d(vec_dot(linear_velocity(body), ride->normal) - rising, 0);
+  body->velocity = limited_velocity(world, vec_add_scaled(linear_velocity(body), ride->normal, -rebound), 0);
+  double hop = clamp_d(vec_dot(ride->drift, ride->normal), 0, rebound * dt);
+  ride->drift = vec_add_scaled(ride->drift, ride->normal, -hop);
+}
+
 /* ---- In a move ---- */
 
 /* A move has no duration of its own, so it is taken to last a step. */
@@ -152,10 +167,12 @@ void r2i_absorb_move(r2_world *world, const Character *record, const MoverHit *h
   double speed = -vec_dot(motion, hit->normal) / move_duration(world);
   /* What throws it off a surface that it was only leaning on loses nothing. */
   if (leaving > speed) speed = min_d(speed, -vec_dot(record->pace, hit->normal));
-  /* Ground that can give way takes the momentum of a landing. */
-  if (hit->kind == SURFACE_GROUND && is_dynamic(other) && !record->surfaces[SURFACE_GROUND].key)
-    leaving = max_d(leaving, -vec_dot(record->pace, hit->normal));
-  double cancelled = min_d(leaving, speed);
-  if (cancelled > 0)
-    body->velocity = limited_velocity(world, vec_add_scaled(linear_velocity(body), hit->normal, -cancelled), 0);
+  double gain = min_d(leaving, speed);
+  /* Ground that can give way takes the momentum of a fall. Only the part along the normal counts, since feet hold. */
+  if (hit->kind == SURFACE_GROUND && is_dynamic(other) && !record->surfaces[SURFACE_GROUND].key) {
+    Vec up = vec_unit(character_up(world, record));
+    double fall = min_d(-vec_dot(record->pace, up), -vec_dot(motion, up) / move_duration(world));
+    gain = max_d(gain, fall * vec_dot(up, hit->normal));
+  }
+  if (gain > 0) body->velocity = limited_velocity(world, vec_add_scaled(linear_velocity(body), hit->normal, -gain), 0);
 }

@@ -84,11 +84,29 @@ static Pressed find_pressed(const Mover *mover) {
   return pressed;
 }
 
-/* The direction in which it drags the dynamic body at the far end, or zero. It needs ground to pull against. */
+/* The direction in which it drags the dynamic body at the far end, or zero. It needs ground to pull against, but for a
+   load that it carries. One of those on a rod gets no force, which would come back to the character. */
 static Vec pull_on(const Mover *mover, const Tether *tether) {
-  bool has_footing = is_top_down(mover) || mover->character->ride.ground != NONE;
+  const Character *record = mover->character;
+  if (tether->is_carried)
+    return is_pulled_by_force(tether, record->moved) ? tether_blocks(tether, record->moved, reach_of(mover))
+                                                     : vec(0, 0);
+  bool has_footing = is_top_down(mover) || record->ride.ground != NONE;
   if (!has_footing || tether->other == NONE || !is_dynamic(body_at(mover->world, tether->other))) return vec(0, 0);
-  return tether_blocks(tether, level_part(mover, mover->character->intent), reach_of(mover));
+  return tether_blocks(tether, level_part(mover, record->intent), reach_of(mover));
+}
+
+/* The velocity to which it drags that body. Its own does not count where it has footing, since a rod would raise that
+   along with the load's, for ever. */
+static Vec towing_velocity(const Mover *mover, const Tether *tether, double dt) {
+  const Character *record = mover->character;
+  if (tether->is_carried) return vec_add_scaled(linear_velocity(mover_body(mover)), record->moved, 1 / dt);
+  Vec base = record->carry;
+  if (record->ride.ground != NONE) {
+    const Body *ground = body_at(mover->world, collider_at(mover->world, record->ride.ground)->body);
+    if (is_dynamic(ground)) base = velocity_at_arm(ground->velocity, vec_sub(record->ride.point, ground->center));
+  }
+  return vec_add_scaled(base, record->intent, 1 / dt);
 }
 
 static r2_status prepare_body(r2_world *world, int body) {
@@ -144,9 +162,8 @@ typedef struct Push {
   double shortfall, gain; /* the speed that it lacks, and what the last step added */
 } Push;
 
-static Push push_at(const Mover *mover, const Body *body, Vec arm, Vec direction, double dt) {
+static Push push_at(const Mover *mover, const Body *body, Vec arm, Vec direction, Vec wanted) {
   double lever = vec_cross(arm, direction), speed = vec_dot(velocity_at_arm(body->velocity, arm), direction);
-  Vec wanted = vec_add_scaled(linear_velocity(mover_body(mover)), mover->character->intent, 1 / dt);
   return (Push){.body = body,
                 .arm = arm,
                 .direction = direction,
@@ -158,16 +175,19 @@ static Push push_at(const Mover *mover, const Body *body, Vec arm, Vec direction
 /* Returns their number. */
 static int list_pushes(const Mover *mover, Push pushes[MAX_PUSHED], double dt) {
   Pressed pressed = find_pressed(mover);
+  Vec wanted = vec_add_scaled(linear_velocity(mover_body(mover)), mover->character->intent, 1 / dt);
   int count = 0;
   for (const MoverHit *hit = pressed.hits; hit < pressed.hits + pressed.count; hit++) {
     const Body *body = obstacle_body(mover, &hit->obstacle);
-    if (body->accumulator != NONE) pushes[count++] = push_at(mover, body, arm_of(mover, hit), vec_neg(hit->normal), dt);
+    if (body->accumulator != NONE)
+      pushes[count++] = push_at(mover, body, arm_of(mover, hit), vec_neg(hit->normal), wanted);
   }
   FOR_EACH_TETHER(mover->world, mover_body(mover), mover_position(mover), tether) {
     Vec direction = pull_on(mover, &tether);
     if (count == MAX_PUSHED || vec_equal(direction, vec(0, 0))) continue;
     const Body *body = body_at(mover->world, tether.other);
-    pushes[count++] = push_at(mover, body, vec_sub(tether.anchor, body->center), direction, dt);
+    pushes[count++] =
+        push_at(mover, body, vec_sub(tether.anchor, body->center), direction, towing_velocity(mover, &tether, dt));
   }
   return count;
 }

@@ -203,6 +203,9 @@ void r2i_add_force(r2_world *world, const Body *body, Vec force, Vec arm);
 /* As for the push. */
 r2_status r2i_prepare_weight(const Mover *mover);
 void r2i_apply_weight(r2_world *world, Character *record, double dt);
+/* After the solver. Its legs take up a landing, so it does not leave dynamic ground faster than that was rising. A
+   script that jumps on landing would otherwise go higher every time. */
+void r2i_absorb_rebound(r2_world *world, Character *record, double dt);
 /* Finds a wall or a ceiling that its body is about to hit, if `motion` leaves that more slowly than the body
    approaches, and would end their contact. Such a move must wait for the impact, or the solver would never get to make
    it. */

@@ -10,6 +10,10 @@ enum { FACES_OF_A_CORNER = 2, MAX_STALLS = 2 * FACES_OF_A_CORNER };
 /* Of a stride that a tether does not allow. */
 enum { MAX_HALVINGS = 6 };
 
+/* A fall that is this nearly along a taut tether gets nowhere. Otherwise one who hangs would never be quite
+   still, and would keep awake whatever holds the tether. */
+#define RESTING_SINE 0.01
+
 static void move_by(Mover *mover, Vec motion, double fraction) {
   r2i_mover_go_to(mover, vec_add_scaled(mover_position(mover), motion, fraction));
 }
@@ -165,7 +169,10 @@ static Vec tethered_stride(const Mover *mover, Vec stride, bool on_ground) {
   const Body *body = mover_body(mover);
   Vec start = mover_position(mover);
   double allowed = max_d(r2i_tether_excess(mover->world, body, start), mover->skin) * (1 + 1e-6);
+  double slight = min_d(RESTING_SINE * vec_length(stride), mover->skin);
+  bool only_falls = vec_length(level_part(mover, stride)) < slight;
   stride = r2i_tethered_motion(mover->world, body, start, stride);
+  if (only_falls && vec_length(stride) < slight) return vec(0, 0);
   for (int i = 0; i < MAX_HALVINGS; i++) {
     Mover trial = trial_of(mover);
     take_stride(&trial, stride, on_ground, &(MoveResult){0});

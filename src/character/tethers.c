@@ -1,10 +1,13 @@
 #include "character/tethers.h"
 
+#include "character/backing.h"
 #include "character/characters.h"
 #include "model/joint_geometry.h"
 
 /* Each pass projects on every tether in turn. The mover refuses a stride that still breaks one. */
 enum { PROJECTION_PASSES = 8 };
+/* The most jointed bodies in a load that is carried. */
+enum { MAX_CARRIED = 32 };
 
 static bool is_sprung(const Joint *joint) {
   const r2_spring *spring = &joint->spring;
@@ -27,9 +30,40 @@ static bool is_tether(const r2_world *world, const Body *body, const Joint *join
    both velocities would grow for ever. */
 static void find_range(const r2_world *world, const Body *body, const Joint *joint, Tether *tether) {
   bool is_rope = joint->type == R2_ROPE, has_limits = !is_rope && (joint->parts & R2_JOINT_LIMITS);
-  tether->low = has_limits ? joint->limits.low : is_rope ? -DBL_MAX : joint->length;
-  tether->high = has_limits ? joint->limits.high : joint->length;
-  if (is_sprung(joint) && is_in_the_air(world, body)) tether->low = tether->high = vec_length(tether->span);
+  bool is_free = !is_rope && (joint->parts & R2_JOINT_SPRING);
+  tether->low = has_limits ? joint->limits.low : is_rope || is_free ? -R2_MAX_MAGNITUDE : joint->length;
+  tether->high = has_limits ? joint->limits.high : is_free ? R2_MAX_MAGNITUDE : joint->length;
+  if (is_sprung(joint) && is_in_the_air(world, body) && !tether->is_carried)
+    tether->low = tether->high = vec_length(tether->span);
+}
+
+/* Whether the bodies that are jointed to `first`, other than through the character, are loose and lighter than it.
+   Their masses are summed as whole numbers, so that the order of the lists has no effect. */
+static bool is_light_and_loose(const r2_world *world, const Body *character, int first) {
+  enum { WHOLE = 1 << 20 };
+  int found[MAX_CARRIED + 2] = {body_slot(character), first}, count = 2, share = 0;
+  for (int next = 1; next < count; next++) {
+    const Body *body = found[next] == NONE ? NULL : body_at(world, found[next]);
+    if (!body || !is_dynamic(body) || (body->flags & BODY_CHARACTER) || count > MAX_CARRIED + 1) return false;
+    share += (int)(WHOLE * min_d(body->mass / character->mass, 1));
+    if (share >= WHOLE) return false;
+    FOR_EACH_JOINT(world, body, edge) {
+      int other = across_joint(world, edge), place = 0;
+      while (place < count && found[place] != other) place++;
+      if (place == count && count < COUNT_OF(found) && joint_is_enabled(world, joint_at(world, edge_owner(edge))))
+        found[count++] = other;
+    }
+  }
+  return true;
+}
+
+/* A light load is not carried if it is caught on something, as a hook is, or if it holds the character up. */
+static bool is_carried(const r2_world *world, const Body *body, int edge, const Tether *tether) {
+  const Joint *joint = joint_at(world, edge_owner(edge));
+  Vec gravity = world->settings.gravity, reaction = vec(joint->reaction_x, joint->reaction_y);
+  double lift = vec_dot(reaction, gravity) * (edge_side(edge) ? -1 : 1);
+  return lift <= body->mass * vec_dot(gravity, gravity) / 2 && is_light_and_loose(world, body, tether->other) &&
+         !r2i_backing_of(world, body_at(world, tether->other), vec_unit(tether->span)).is_walled;
 }
 
 bool r2i_next_tether(const r2_world *world, const Body *body, Vec position, Tether *tether) {
@@ -44,6 +78,7 @@ bool r2i_next_tether(const r2_world *world, const Body *body, Vec position, Teth
     tether->anchor = joint_anchor(world, joint, !edge_side(edge));
     tether->span =
         vec_add(vec_sub(joint_anchor(world, joint, edge_side(edge)), tether->anchor), vec_sub(position, body->origin));
+    tether->is_carried = is_carried(world, body, edge, tether);
     find_range(world, body, joint, tether);
   }
   return tether->id != last;
@@ -54,7 +89,7 @@ Vec r2i_tethered_motion(const r2_world *world, const Body *body, Vec position, V
   double skin = r2i_character_skin(world, body);
   for (int pass = 0; pass < PROJECTION_PASSES && has_changed; pass++) {
     has_changed = false;
-    FOR_EACH_TETHER(world, body, position, tether) {
+    FOR_EACH_LIMITING_TETHER(world, body, position, tether) {
       /* Taking up a stretch that is there already is the solver's work. */
       Vec end = vec_add(tether.span, motion);
       double now = vec_length(tether.span), wanted = vec_length(end);
@@ -71,7 +106,7 @@ Vec r2i_tethered_motion(const r2_world *world, const Body *body, Vec position, V
 
 double r2i_tether_excess(const r2_world *world, const Body *body, Vec position) {
   double excess = 0;
-  FOR_EACH_TETHER(world, body, position, tether) {
+  FOR_EACH_LIMITING_TETHER(world, body, position, tether) {
     double length = vec_length(tether.span);
     excess = max_d(excess, max_d(length - tether.high, tether.low - length));
   }

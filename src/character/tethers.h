@@ -1,4 +1,5 @@
-/* A tether is a rope or distance joint of a character with a mass. It limits the character's moves. */
+/* A tether is a rope or distance joint of a character with a mass. It limits the character's moves, unless it only
+   ties on a load that the character can carry. */
 #pragma once
 
 #include "model/world.h"
@@ -9,6 +10,7 @@ typedef struct Tether {
   Vec anchor;       /* at the far end */
   Vec span;         /* from there to the character's anchor */
   double low, high; /* the lengths that it allows */
+  bool is_carried;  /* its far end follows the moves, and does not limit them */
 } Tether;
 
 /* Replaces `tether` with the one of the next id, for the body's origin at `position`. False if there is none. */
@@ -18,12 +20,22 @@ bool r2i_next_tether(const r2_world *world, const Body *body, Vec position, Teth
 #define FOR_EACH_TETHER(world, body, position, tether) \
   for (Tether tether = {0}; r2i_next_tether(world, body, position, &(tether));)
 
+/* Of those, the ones that limit moves. */
+#define FOR_EACH_LIMITING_TETHER(world, body, position, tether) \
+  FOR_EACH_TETHER(world, body, position, tether) \
+  if (!(tether).is_carried)
+
 /* The unit direction that the tether blocks, if it is within `tolerance` of a limit and `motion` goes that way;
    otherwise zero. */
 static inline Vec tether_blocks(const Tether *tether, Vec motion, double tolerance) {
   double length = vec_length(tether->span), rate = vec_dot(motion, tether->span);
   if (rate > 0 && length >= tether->high - tolerance) return vec_unit(tether->span);
   return rate < 0 && length <= tether->low + tolerance ? vec_neg(vec_unit(tether->span)) : vec(0, 0);
+}
+
+/* Of a carried load: whether its tether has the slack to let it follow this motion by a velocity of its own. */
+static inline bool is_pulled_by_force(const Tether *tether, Vec motion) {
+  return tether->high - tether->low > vec_length(motion);
 }
 
 /* The motion from `position` that comes nearest to `motion` and takes no tether further past a limit. */
