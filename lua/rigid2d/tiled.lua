@@ -136,7 +136,15 @@ local function load_level(world, given, settings)
   error(level, 0)
 end
 
+local function is_love_world(value)
+  local ok, is_world = pcall(function() return value:typeOf "World" end)
+  return ok and is_world == true
+end
+
 local function check_and_load(world, map, options, ...)
+  if is_love_world(world) then
+    check.fail "world is a love.physics World, but must come from r2.world; with love.physics, load the map with STI"
+  end
   if type(world) ~= "userdata" or not pcall(function() return assert(world.add_body) end) then
     check.refuse("world", world, "a world")
   end

@@ -37,6 +37,8 @@ describe("rigid2d.tiled.load refuses", function()
   it("bad arguments", function()
     local world, good = r2.world(), map { tiles { 1 } }
     support.fails(function() tiled.load(good) end, "world is a table, but must be a world")
+    local love_world = require("rigid2d.love.physics").newWorld()
+    support.fails(function() tiled.load(love_world, good) end, "a love.physics World", "r2.world", "STI")
     support.fails(function() tiled.load(world, good, {}, 1) end, "at most 3 arguments")
     support.fails(function() tiled.load(world, good):find() end, "name must be a string")
     world:destroy()
@@ -95,7 +97,8 @@ describe("rigid2d.tiled.load refuses", function()
   end)
 
   it("an unknown tile, solid or not", function()
-    assert_layer_refused(tiles { 1, 1, 1, 9 + maps.H, width = 2 }, "cell 1, 1: tile 9 is unknown", '"cave"')
+    local place = "cell x = 1, y = 1 (counted from 0, as in Tiled)"
+    assert_layer_refused(tiles { 1, 1, 1, 9 + maps.H, width = 2 }, place .. ": tile 9 is unknown", '"cave"')
     assert_layer_refused(objects { { name = "door", gid = 9 } }, 'object 1 "door": tile 9 is unknown')
     assert_layer_refused(tiles { -1 }, "gid is -1")
     assert_layer_refused(tiles { 1.5 }, "gid is 1.5")
@@ -118,7 +121,7 @@ describe("rigid2d.tiled.load refuses", function()
     assert_refused(
       map { tiles { 2, 1 }, tilesets = tilesets },
       nil,
-      'cell 1, 0: tile 0 of "cave": ',
+      'cell x = 1, y = 0 (counted from 0, as in Tiled): tile 0 of "cave": ',
       "256 convex pieces"
     )
     assert.equal(256, maps.area(maps.load(map { tiles { 2 }, tilesets = tilesets }, { solid = { "Ground" } })))
@@ -135,7 +138,7 @@ describe("rigid2d.tiled.load refuses", function()
     assert_layer_refused(tiles { 1, 1, 1, width = 2, height = 1 }, "has 3 cells")
     assert_layer_refused(encoded "AQAA*AAA", "not valid base64")
     assert_layer_refused(encoded("AAAAAAAA", "zlib"), "zlib data is truncated or damaged")
-    assert_layer_refused(maps.with({ encoding = "csv" }, encoded "1,1,x,1"), 'cell 0, 1: gid is "x"')
+    assert_layer_refused(maps.with({ encoding = "csv" }, encoded "1,1,x,1"), "cell x = 0, y = 1", 'gid is "x"')
   end)
 
   it("Zstandard", function() assert_layer_refused(encoded("AAAA", "zstd"), "Zstandard", "Tile Layer Format") end)

@@ -75,6 +75,9 @@ function Sorter:file(gid)
   return self.by_gid[gid]
 end
 
+-- As Tiled's status bar shows it, which is not the row and column that `set_tile` takes.
+local CELL = "cell x = %d, y = %d (counted from 0, as in Tiled)"
+
 ---@param chunk rigid2d.tiled.Chunk
 function Sorter:sort(chunk)
   local extent, by_gid, gids = assert(self.layer.extent), self.by_gid, chunk.gids
@@ -85,7 +88,7 @@ function Sorter:sort(chunk)
       local gid = gids[i]
       if gid ~= 0 then
         local batches = by_gid[gid]
-          or check.within(("cell %d, %d"):format(chunk.x + i - first - 1, chunk.y + row), self.file, self, gid)
+          or check.within(CELL:format(chunk.x + i - first - 1, chunk.y + row), self.file, self, gid)
         for j = 1, #batches do
           local batch = batches[j]
           local count = batch.count + 1
