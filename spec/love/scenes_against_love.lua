@@ -134,6 +134,61 @@ describe("as in love.physics,", function()
     return unpack(fell)
   end)
 
+  agrees("a collision goes ahead though its callback changes the mask, and the next does not", 0, 0, function(scene)
+    local speeds = {}
+    scene.world:setCallbacks(function(wall) wall:setMask(1) end)
+    for i, type in ipairs { "static", "kinematic", "dynamic" } do
+      scene.add(100, 100 * i, nil, type)
+      local ball = scene.add(0, 100 * i, scene.physics.newCircleShape(8))
+      for _ = 1, 2 do
+        ball:setLinearVelocity(200 * i, 0)
+        scene.run(40)
+        speeds[#speeds + 1] = math.floor(ball:getLinearVelocity() + 0.5)
+      end
+    end
+    return unpack(speeds)
+  end, 0)
+
+  agrees("a wall that its callback makes a sensor stops a ball, and a crate does not", 0.1, 0, function(scene)
+    local balls, is_sensor = {}, nil
+    scene.world:setCallbacks(function(box)
+      box:setSensor(true)
+      is_sensor = box:isSensor()
+    end)
+    for i, type in ipairs { "static", "dynamic" } do
+      scene.add(100, 100 * i, nil, type)
+      balls[i] = scene.add(0, 100 * i, scene.physics.newCircleShape(8))
+      balls[i]:setLinearVelocity(400, 0)
+    end
+    scene.run(30)
+    return is_sensor, balls[1]:getLinearVelocity(), (balls[2]:getLinearVelocity())
+  end, 0)
+
+  agrees("destroying the world ends no contact", 0, 0, function(scene)
+    local ends = 0
+    scene.floor()
+    scene.add(0, 284.55)
+    scene.world:setCallbacks(nil, function() ends = ends + 1 end)
+    scene.run(10)
+    scene.world:destroy()
+    return ends
+  end)
+
+  agrees("a stack bears one long update", 1.5, 0, function(scene)
+    local top, heights = nil, {}
+    scene.floor()
+    scene.world:setSleepingAllowed(false)
+    for i = 1, 5 do
+      top = scene.add(0, 315 - 30.45 * i)
+    end
+    for i, dt in ipairs { 0.1, 0.33, 1, 3 } do
+      scene.run(60)
+      scene.world:update(dt)
+      heights[i] = top:getY()
+    end
+    return top:getX(), unpack(heights)
+  end)
+
   agrees("a belt carries a box", 0, 0.01, function(scene)
     scene.floor()
     local box = scene.add(0, 284)

@@ -30,6 +30,8 @@ local MAX_FRICTION, MAX_RESTITUTION = 1e6, 10
 ---@field restitution number
 ---@field is_sensor boolean
 ---@field layer? rigid2d.love.Layer
+---@field reserved_layer? rigid2d.love.Layer the one that its colliders are still on, while `layer` is nil
+---@field wants_sensor boolean what the game has set; `is_sensor` may follow at the update's end
 ---@field is_doubted? boolean
 ---@field is_dying? boolean
 
@@ -113,6 +115,7 @@ function Fixture.new(body, shape, density)
     friction = 0.2,
     restitution = 0,
     is_sensor = false,
+    wants_sensor = false,
     is_thin = shape.geometry.is_thin,
     category = 1,
     mask = ALL_CATEGORIES,
@@ -168,7 +171,7 @@ class:add_getter("getDensity", "density")
 class:add_getter("getFriction", "friction")
 class:add_getter("getRestitution", "restitution")
 class:add_getter("getGroupIndex", "group")
-class:add_getter("isSensor", "is_sensor")
+class:add_getter("isSensor", "wants_sensor")
 
 function methods:getBody() return record_of(self).body.proxy end
 function methods:getType() return record_of(self).shape.geometry.type end
@@ -200,23 +203,40 @@ function methods:setRestitution(restitution)
   set_on_colliders(fixture, "set_restitution", within(fixture.restitution, MAX_RESTITUTION))
 end
 
-function methods:setSensor(is_sensor)
-  local fixture = record_of(self)
-  if check.boolean(is_sensor, "sensor") == fixture.is_sensor then return end
-  fixture.is_sensor = is_sensor
+local function apply_sensor(fixture)
+  if fixture.is_destroyed or fixture.wants_sensor == fixture.is_sensor then return end
+  fixture.is_sensor = fixture.wants_sensor
   fixture.world.has_had_sensors = true
   Fixture.renew(fixture)
 end
 
+function methods:setSensor(is_sensor)
+  local fixture = record_of(self)
+  fixture.wants_sensor = check.boolean(is_sensor, "sensor")
+  if not touches.is_amid_impact(fixture.world) then return apply_sensor(fixture) end
+  touches.when_unlocked(fixture.world, apply_sensor, fixture)
+end
+
 -- ---- Filtering ----
 
+local function apply_filter(fixture)
+  local reserved = fixture.reserved_layer
+  fixture.reserved_layer = nil
+  layers.give_back(reserved)
+  if fixture.is_destroyed then return end
+  take_layer(fixture)
+  set_on_colliders(fixture, "set_layer", fixture.layer and fixture.layer.name or "default")
+  set_on_colliders(fixture, "set_group", math.max(-fixture.group, 0))
+  touches.doubt(fixture)
+end
+
+-- A collision whose callback changes the filter still happens, so the colliders keep their layer until the update ends.
 local function set_filter(fixture, category, mask, group)
   group = (group + 32768) % 65536 - 32768
   if category ~= fixture.category or mask ~= fixture.mask or group ~= fixture.group then
     fixture.category, fixture.mask, fixture.group = category, mask, group
-    take_layer(fixture)
-    set_on_colliders(fixture, "set_layer", fixture.layer and fixture.layer.name or "default")
-    set_on_colliders(fixture, "set_group", math.max(-group, 0))
+    fixture.reserved_layer, fixture.layer = fixture.reserved_layer or fixture.layer, nil
+    touches.when_unlocked(fixture.world, apply_filter, fixture)
   end
   touches.doubt(fixture)
 end

@@ -185,6 +185,17 @@ function touches.when_unlocked(world, action, record)
   world.deferred[#world.deferred + 1] = { action, record }
 end
 
+---Whether the present callback is for a body that has just run into a wall, or for a bullet's hit. LÖVE calls those
+---from within the impact, which then goes ahead even if a fixture has become a sensor.
+---@param world rigid2d.love.World
+---@return boolean
+function touches.is_amid_impact(world)
+  local contact = world.arriving
+  if not contact then return false end
+  local a, b = contact.a.fixture.body, contact.b.fixture.body
+  return a.type ~= "dynamic" or b.type ~= "dynamic" or a.native:bullet() or b.native:bullet()
+end
+
 -- ---- In an update ----
 
 local function follow_sensor_events(world)
@@ -231,7 +242,7 @@ local function adopt(world, native)
   return contact
 end
 
-local function review(world, contact, native, is_near)
+local function review(world, contact, native, is_near, is_shallow)
   contact.seen = world.tick
   local pushes = false
   if is_refused(world, contact) then
@@ -240,9 +251,11 @@ local function review(world, contact, native, is_near)
     contact.is_enabled = true
     if not contact.is_touching then
       contact.first_points = world.post_solve and native:valid() and native:points()
+      world.arriving = is_shallow and contact or nil
       begin(world, contact)
     end
     if world.pre_solve then notify(world.pre_solve, contact) end
+    world.arriving = nil
     pushes = contact.is_enabled
     if pushes and world.post_solve then world.solved[#world.solved + 1] = contact end
   else
@@ -304,7 +317,7 @@ function touches.before_step(world, dt)
       local contact = by_native[native] or adopt(world, native)
       if contact then
         contact.normal_x, contact.normal_y = contact.sign * nx, contact.sign * ny
-        review(world, contact, native, is_closing(world, separation, speed, dt))
+        review(world, contact, native, is_closing(world, separation, speed, dt), separation > -meter.SLOP * world.meter)
       end
     end
   end

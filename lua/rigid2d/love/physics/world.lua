@@ -15,6 +15,12 @@ local number, coordinate, side = check.number, check.coordinate, check.side
 local SLEEP_SPEED, MAX_TRAVEL, MAX_TURN = 0.01, 2, math.pi / 2
 -- In metres a second. LÖVE undoes up to 0.6 m of overlap in an update.
 local PUSH_SPEED = 36
+-- Contacts are as stiff as the core's substeps are short, so a long update gets more of them, to the core's limit.
+local SUBSTEPS_A_SECOND, MAX_SUBSTEPS = 240, 64
+-- The longest update that keeps the usual number. Games that run at 30 frames a second stay clear of it.
+local LONGEST_USUAL_STEP = 1 / 25
+-- Awake bodies times substeps. Without a bound, the cost of one long update would make the next one longer still.
+local MAX_EFFORT = 100000
 -- The core's ranges.
 local SHORTEST_STEP, LONGEST_STEP, MAX_SPEED, MAX_SPIN = 1e-9, 60, 1e12, 1e5
 
@@ -37,6 +43,7 @@ local SHORTEST_STEP, LONGEST_STEP, MAX_SPEED, MAX_SPIN = 1e-9, 60, 1e12, 1e5
 ---@field contact_by_native table<rigid2d.Contact, rigid2d.love.Contact>
 ---@field contact_serial integer
 ---@field solved rigid2d.love.Contact[] those that wait for postSolve
+---@field arriving? rigid2d.love.Contact one whose callbacks are running as its two first meet, without overlap
 ---@field doubted rigid2d.love.Fixture[]
 ---@field deferred table[] what waits for the update's end
 ---@field tick integer counts updates
@@ -110,6 +117,7 @@ end
 
 local function destroy(world)
   if world.is_destroyed then return end
+  world.end_contact = nil -- LÖVE calls none here, and by now a game may have dropped what its callback uses
   while world.bodies.newest and not world.bodies.newest.is_dying do
     Body.destroy(world.bodies.newest)
   end
@@ -187,6 +195,11 @@ end
 
 -- ---- Stepping ----
 
+local function substeps_for(native, dt)
+  local affordable = math.floor(MAX_EFFORT / math.max(native:stats().awake, 1))
+  return math.min(math.ceil(dt * SUBSTEPS_A_SECOND), affordable, MAX_SUBSTEPS)
+end
+
 local function step(world, dt)
   for _, joint in ipairs(world.steered) do
     joint:steer(dt)
@@ -198,7 +211,10 @@ local function step(world, dt)
   local native = world.native
   native:set_max_speed(math.min(MAX_TRAVEL * world.meter / dt, MAX_SPEED))
   native:set_max_angular_speed(math.min(MAX_TURN / dt, MAX_SPIN))
+  local usual_substeps = dt > LONGEST_USUAL_STEP and native:substeps()
+  if usual_substeps then native:set_substeps(math.max(usual_substeps, substeps_for(native, dt))) end
   check.call(native.step, native, dt)
+  if usual_substeps then native:set_substeps(usual_substeps) end
   world.last_dt = dt
   native:set_max_speed(MAX_SPEED)
   native:set_max_angular_speed(MAX_SPIN)
