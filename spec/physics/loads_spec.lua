@@ -97,6 +97,26 @@ describe("a chain that swings a heavy ball", function()
   end
 end)
 
+describe("a round arch", function()
+  -- Of rigid stones, it needs a thickness of about 0.11 radii.
+  it("stands if it is 0.15 radii thick", function()
+    for _, radius in ipairs { 2, 4 } do
+      for count = 11, 31, 4 do
+        local world, stones, inner, outer = floored(), {}, 0.925 * radius, 1.075 * radius
+        for i = 1, count do
+          local c0, s0 = r2.cos(math.pi * (i - 1) / count), r2.sin(math.pi * (i - 1) / count)
+          local c1, s1 = r2.cos(math.pi * i / count), r2.sin(math.pi * i / count)
+          local points =
+            { inner * c0, inner * s0, outer * c0, outer * s0, outer * c1, outer * s1, inner * c1, inner * s1 }
+          stones[i] = world:add_body { shape = r2.polygon(points) }
+        end
+        run(world, 6, 60)
+        assert.near(radius, select(2, stones[(count + 1) / 2]:to_world(0, radius)), 0.1)
+      end
+    end
+  end)
+end)
+
 describe("a taut bridge", function()
   it("holds a dropped load of any mass", function()
     for _, planks in ipairs { 30, 80, 120 } do

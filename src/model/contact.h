@@ -31,6 +31,11 @@ typedef struct ContactRows {
   float friction;
 } ContactRows;
 
+/* A manifold of two points has left none out, so it has up to this many times the slack of others, though no more than
+   the length that its two faces share. A new one turns the sag of soft contacts into a lean, which can bring down an
+   arch that should stand. */
+#define LONGER_FOR_FACES 2.5F
+
 /* Two colliders that had begun to touch and have lost their last contact. It waits here until a step reports the end,
    by when they may have been destroyed. */
 typedef struct EndedContact {

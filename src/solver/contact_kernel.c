@@ -327,7 +327,8 @@ KERNEL_PART void store(const Workspace *workspace, const Bundle *bundle, int kin
   rest.y = kept(w_add(w_get(&lanes->total_impulse), workspace->group->has_bouncy ? rest.y : w_zero()));
   rest.z = w_max(w_sub(rest.z, w_add(delta, turning)), w_zero());
   SCATTER_ROWS(workspace, bundle, friction_force, rest);
-  flag_lanes(workspace, bundle, m_bits(w_less_equal(rest.z, w_zero())), CONTACT_STALE);
+  Mask has_parted = w_greater(w_min(state.x, state.y), w_all(workspace->world->settings.tolerances.margin));
+  flag_lanes(workspace, bundle, m_bits(m_or(w_less_equal(rest.z, w_zero()), has_parted)), CONTACT_STALE);
   flag_lanes(workspace, bundle, strained_lanes(workspace, lanes, &traits, kind), CONTACT_STRAINED);
   if (kind != BUNDLE_RICH) return;
   w_put(&lanes->rolling_impulse, kept(w_mul(w_get(&lanes->rolling_impulse), rate)));

@@ -99,5 +99,6 @@ void r2i_store_contact_rows(const Workspace *workspace, const Cluster *cluster, 
   if (contact->row_count > points + 1) link->rolling_torque = storable(own[points + 1].load * rate);
   rows->impulse = storable(total);
   rows->slack = max_f(storable(rows->slack - relative_motion(workspace, cluster, contact)), 0);
-  tag->flags |= CONTACT_STRAINED | CONTACT_WAS_DIRECT | (rows->slack > 0 ? 0 : CONTACT_STALE);
+  bool is_stale = !(rows->slack > 0) || contact_separation(rows) > world->settings.tolerances.margin;
+  tag->flags |= CONTACT_STRAINED | CONTACT_WAS_DIRECT | (is_stale ? CONTACT_STALE : 0);
 }
