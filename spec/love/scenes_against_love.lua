@@ -204,6 +204,64 @@ describe("as in love.physics,", function()
     return body:getX() < 91, body:getY(), body:getLinearVelocity()
   end, 0)
 
+  agrees("a paddle that is moved by hand keeps a ball ahead of it, and gives it no speed", 0.1, 0, function(scene)
+    local physics, paddles, balls, figures = scene.physics, {}, {}, {}
+    for i = 1, 8 do
+      paddles[i] = scene.add(0, 200 * i, physics.newRectangleShape(20, 100), i % 2 == 0 and "static" or "kinematic")
+      balls[i] = scene.add(50, 200 * i, physics.newCircleShape(10))
+    end
+    scene.world:setSleepingAllowed(false)
+    scene.run(40, function(frame)
+      for i, paddle in ipairs(paddles) do
+        paddle:setX(i * frame)
+      end
+    end)
+    for i, ball in ipairs(balls) do
+      figures[2 * i - 1], figures[2 * i] = ball:getX() - paddles[i]:getX(), ball:getLinearVelocity()
+    end
+    return unpack(figures)
+  end, 0)
+
+  agrees("a bar that is turned by hand sweeps a ball along, and a post turns a plank", 0.1, 0.01, function(scene)
+    local physics = scene.physics
+    local bar = scene.add(0, 0, physics.newRectangleShape(400, 16), "kinematic")
+    local post = scene.add(1000, 40, physics.newCircleShape(10), "kinematic")
+    local ball, plank =
+      scene.add(150, 30, physics.newCircleShape(10)), scene.add(1030, 0, physics.newRectangleShape(10, 100))
+    scene.world:setSleepingAllowed(false)
+    scene.run(30, function(frame)
+      bar:setAngle(frame / 20)
+      post:setX(1000 + 2 * frame)
+    end)
+    return plank:getX() - 1000, plank:getAngle(), bar:getLocalPoint(ball:getPosition())
+  end, 0)
+
+  agrees("a lift that is raised by hand carries a crate", 2, 0, function(scene)
+    local lift, crate = scene.add(0, 300, scene.physics.newRectangleShape(200, 16), "kinematic"), scene.add(0, 276)
+    crate:setFixedRotation(true)
+    scene.run(60, function(frame) lift:setY(300 - 4 * frame) end)
+    return crate:getX(), crate:getY() - lift:getY(), crate:getAngle()
+  end)
+
+  agrees("bodies that are made in a heap part, and keep no speed", 1, 0.35, function(scene)
+    local random, figures = require("spec.support").random(1), {}
+    for _, count in ipairs { 3, 10, 40 } do
+      local heap, reach, speed = {}, 0, 0
+      for i = 1, count do
+        heap[i] = scene.add(random(0, 20), random(0, 20), i % 2 == 0 and scene.physics.newCircleShape(15) or nil)
+      end
+      scene.run(90)
+      for _, body in ipairs(heap) do
+        local vx, vy = body:getLinearVelocity()
+        reach = reach + math.sqrt((body:getX() - 10) ^ 2 + (body:getY() - 10) ^ 2) / count
+        speed = math.max(speed, math.sqrt(vx * vx + vy * vy))
+        body:destroy()
+      end
+      figures[#figures + 1], figures[#figures + 2] = reach, speed
+    end
+    return unpack(figures)
+  end, 0)
+
   agrees("rays and boxes find fixtures", 0.01, 0, function(scene)
     local nearest, count = {}, 0
     for i = 1, 9 do

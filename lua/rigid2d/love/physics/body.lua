@@ -2,7 +2,9 @@ local Fixture = require "rigid2d.love.physics.fixture"
 local Joint = require "rigid2d.love.physics.joint"
 local Object = require "rigid2d.love.physics.class"
 local check = require "rigid2d.love.physics.check"
+local driving = require "rigid2d.love.physics.driving"
 local landing = require "rigid2d.love.physics.landing"
+local lateness = require "rigid2d.love.physics.lateness"
 local lists = require "rigid2d.love.physics.lists"
 local mass = require "rigid2d.love.physics.mass"
 local placing = require "rigid2d.love.physics.placing"
@@ -26,8 +28,21 @@ local unpack = lists.unpack
 ---@field has_fixed_rotation boolean
 ---@field is_active boolean
 ---@field is_awake boolean counts while it is static or inactive, when the core has no such state
----@field is_placed? boolean moved by hand since the last step
+---@field ignored_depth? number in metres, while it waits for placing.lua: the overlap that is left to the core
 ---@field is_dying? boolean
+---@field is_driven? boolean it is in the world's list; the next four belong to driving.lua too
+---@field is_set_moving? boolean since the last update
+---@field has_force? boolean likewise
+---@field last_force? number
+---@field forced_at? integer the update that had that force
+---@field is_thrown? boolean the rest belong to lateness.lua
+---@field lost_time? number that it has yet to make up
+---@field stopped_at? integer the last step that stopped it
+---@field pace? number
+---@field paced_at? integer the step that had that pace
+---@field changed_at? integer the last step after which the game changed its velocity
+---@field stepped_x? number the velocity before that change
+---@field stepped_y? number
 
 local Body = { class = Object:extend "Body" }
 local class = Body.class
@@ -84,6 +99,7 @@ function Body.destroy(body)
     while body.joints[1] do -- any that an endContact has made
       Joint.destroy(body.joints[1])
     end
+    if body.is_thrown then body.world.thrown_count = body.world.thrown_count - 1 end
     body.native:destroy()
     body.is_destroyed = true
     lists.unlink(body.world.bodies, body)
@@ -161,7 +177,8 @@ local function place(body, x, y, angle)
   if x == old_x and y == old_y and angle == old_angle then return end
   if x ~= old_x or y ~= old_y then native:set_position(x, y) end
   if angle ~= old_angle then native:set_angle(angle) end
-  placing.note(body)
+  placing.note_move(body)
+  if body.lost_time then body.lost_time = 0 end
 end
 
 function methods:setX(x) place(record_of(self), coordinate(x, "x")) end
@@ -235,9 +252,17 @@ function methods:getLinearVelocity()
   return in_pixels(body, body.native:velocity())
 end
 
+local function note_velocity_change(body, x, y)
+  body.world.velocity_changes = body.world.velocity_changes + 1
+  lateness.note_change(body, x, y)
+end
+
 function methods:setLinearVelocity(x, y)
   local body = record_of(self)
-  body.native:set_velocity(number(x, "x") / body.world.scale, number(y, "y") / body.world.scale)
+  x, y = number(x, "x") / body.world.scale, number(y, "y") / body.world.scale
+  note_velocity_change(body, x, y)
+  driving.note_velocity(body, x, y)
+  body.native:set_velocity(x, y)
 end
 
 function methods:getAngularVelocity() return record_of(self).native:angular_velocity() end
@@ -282,7 +307,12 @@ for method, add in pairs { applyForce = "add_force", applyLinearImpulse = "add_i
       point_x, point_y = check_point(body, point_x, point_y)
     end
     if wakes == false and not native:awake() then return end
-    if add == "add_impulse" then landing.complete(body, x, y) end
+    if add == "add_force" then
+      driving.note_force(body)
+    elseif body.type == "dynamic" then
+      note_velocity_change(body, x / body.mass, y / body.mass)
+      landing.complete(body, x, y)
+    end
     if is_central then
       add_to(body, add, x, y)
     else

@@ -6,6 +6,7 @@ local layers = require "rigid2d.love.physics.layers"
 local lists = require "rigid2d.love.physics.lists"
 local mass = require "rigid2d.love.physics.mass"
 local meter = require "rigid2d.love.physics.meter"
+local placing = require "rigid2d.love.physics.placing"
 local touches = require "rigid2d.love.physics.touches"
 
 local unpack = lists.unpack
@@ -55,7 +56,7 @@ local function add_collider(fixture, child)
     restitution = within(fixture.restitution, MAX_RESTITUTION),
     layer = fixture.layer and fixture.layer.name,
     group = math.max(-fixture.group, 0),
-    review = fixture.world.is_watched,
+    review = fixture.world.is_watched or fixture.body.is_thrown == true,
   }
   fixture.world.children[child.native] = child
 end
@@ -83,6 +84,7 @@ function Fixture.renew(fixture)
     if old:data() ~= old:body():data() then child.native:set_data(old:data()) end
     old:destroy()
   end
+  placing.note_new_fixture(fixture.body)
   touches.doubt(fixture)
 end
 
@@ -132,6 +134,7 @@ function Fixture.new(body, shape, density)
   world.serial, body.fixtures[#body.fixtures + 1] = fixture.serial, fixture
   if density > 0 then mass.reset(body) end
   touches.doubt(fixture)
+  placing.note_new_fixture(body)
   return class:wrap(fixture)
 end
 

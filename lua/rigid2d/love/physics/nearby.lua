@@ -47,9 +47,13 @@ end
 ---Between their skins, then the nearest point of each.
 ---@param a rigid2d.love.Child
 ---@param b rigid2d.love.Child
+---@param dx? number a is taken as moved by this
+---@param dy? number
 ---@return number, number, number, number, number
-function nearby.distance(a, b)
+function nearby.distance(a, b, dx, dy)
   local shape, transform = placed(a, 1)
+  local position = transform.position
+  position[1], position[2] = position[1] + (dx or 0), position[2] + (dy or 0)
   return r2.distance(shape, transform, placed(b, 2))
 end
 

@@ -4,6 +4,8 @@
 -- solid contacts come from the core's pending ones, before the step, and sensors' from the last step's events. An
 -- unwatched world works contacts out only when the game asks for them.
 local Contact = require "rigid2d.love.physics.contact"
+local driving = require "rigid2d.love.physics.driving"
+local lateness = require "rigid2d.love.physics.lateness"
 local lists = require "rigid2d.love.physics.lists"
 local meter = require "rigid2d.love.physics.meter"
 local nearby = require "rigid2d.love.physics.nearby"
@@ -228,39 +230,89 @@ local function look_around_doubted(world)
   end
 end
 
--- A contact that this step will close counts as touching, so that its callbacks come before it pushes.
-local function is_closing(world, separation, speed, dt)
-  local gap = separation - meter.SLOP * world.meter
-  return gap <= 0 or gap <= (speed + world.gravity_size * dt) * dt
+-- Whether a pair that closes by `reach` along its normal really meets. One that is passing a corner may not, since the
+-- normal turns as it goes by.
+local function will_meet(contact, reach, dt)
+  local world, nx, ny = contact.world, contact.normal_x, contact.normal_y
+  local vx, vy = contact.a.fixture.body.native:velocity()
+  local other_vx, other_vy = contact.b.fixture.body.native:velocity()
+  local dx, dy = (vx - other_vx) * dt, (vy - other_vy) * dt
+  if math.abs(dx * ny - dy * nx) < 2 * reach then return true end
+  -- Spin and acceleration give the rest of the reach. Each turn of the loop goes as far as is surely clear.
+  local rest, share = math.max(reach - (dx * nx + dy * ny), 0), 0
+  for _ = 1, 4 do
+    local distance, ax, ay, bx, by = nearby.distance(contact.a, contact.b, share * dx, share * dy)
+    local gap = distance - share * rest
+    if gap < 0.1 * meter.SLOP * world.meter then break end
+    local closing = (dx * (bx - ax) + dy * (by - ay)) / distance + rest
+    if closing * (1 - share) < gap then return false end
+    share = share + gap / closing
+  end
+  return true
 end
 
-local function adopt(world, native)
+-- A contact that this step will close counts as touching, so that its callbacks come before it pushes.
+local function is_closing(contact, gap, speed, dt)
+  local reach = speed * dt
+  if gap > reach then
+    -- Either body may be held up by something else, so neither is counted on to fall away.
+    local nx, ny = contact.normal_x, contact.normal_y
+    local gain = math.max(driving.acceleration_along(contact.a.fixture.body, nx, ny), 0)
+      + math.max(driving.acceleration_along(contact.b.fixture.body, -nx, -ny), 0)
+    reach = reach + gain * dt * dt
+  end
+  return gap <= reach and (contact.is_touching or will_meet(contact, reach, dt))
+end
+
+-- In LÖVE the two have met by the time of their callbacks. So if those stop them, they must not be left a gap apart.
+local function close_gap(contact, native, gap, dt)
+  if not native:valid() or native:speed() * dt >= gap then return end
+  local body, way = contact.b.fixture.body, -(gap + meter.SLOP * contact.world.meter / 2)
+  local other = contact.a.fixture.body
+  if body.type ~= "dynamic" or other.type == "dynamic" and other.mass < body.mass then
+    body, way = other, -way
+  end
+  local x, y = body.native:position()
+  body.native:set_position(x + way * contact.normal_x, y + way * contact.normal_y)
+end
+
+local function adopt(world, native, separation, speed)
   local a, b = world.children[native:a()], world.children[native:b()]
   if not (a and b) then return nil end -- the game made one through `unwrap`
   local contact = Contact.between(a, b)
   Contact.bind(contact, native)
+  lateness.note_meeting(a.fixture.body, b.fixture.body, separation, speed)
   return contact
 end
 
-local function review(world, contact, native, is_near, is_shallow)
+-- `gap` is between the skins.
+local function call_back(world, contact, native, gap, dt)
+  local is_new, changes = not contact.is_touching, world.velocity_changes
+  contact.is_enabled = true
+  if is_new then
+    contact.first_points = world.post_solve and native:valid() and native:points()
+    world.arriving = gap > -2 * meter.SLOP * world.meter and contact or nil
+    begin(world, contact)
+  end
+  if world.pre_solve then notify(world.pre_solve, contact) end
+  world.arriving = nil
+  if not contact.is_enabled then return end
+  if world.post_solve then world.solved[#world.solved + 1] = contact end
+  if is_new and gap > 0 and changes ~= world.velocity_changes then close_gap(contact, native, gap, dt) end
+end
+
+local function review(world, contact, native, gap, speed, dt)
   contact.seen = world.tick
   local pushes = false
   if is_refused(world, contact) then
     if contact.is_touching then finish(world, contact) end
-  elseif is_near then
-    contact.is_enabled = true
-    if not contact.is_touching then
-      contact.first_points = world.post_solve and native:valid() and native:points()
-      world.arriving = is_shallow and contact or nil
-      begin(world, contact)
-    end
-    if world.pre_solve then notify(world.pre_solve, contact) end
-    world.arriving = nil
+  elseif gap <= 0 or is_closing(contact, gap, speed, dt) then
+    call_back(world, contact, native, gap, dt)
     pushes = contact.is_enabled
-    if pushes and world.post_solve then world.solved[#world.solved + 1] = contact end
   else
     pushes = contact.pushes
     if contact.is_touching then finish(world, contact) end
+    world.has_open_contacts = true
   end
   if pushes ~= contact.pushes and native:valid() then
     contact.pushes = pushes
@@ -312,14 +364,16 @@ function touches.before_step(world, dt)
   if world.is_watched then
     if world.has_events and world.has_had_sensors then follow_sensor_events(world) end
     look_around_doubted(world)
-    local by_native = world.contact_by_native
+    local by_native, slop = world.contact_by_native, meter.SLOP * world.meter
     for native, separation, speed, nx, ny in world.native:pending() do
-      local contact = by_native[native] or adopt(world, native)
+      local contact = by_native[native] or adopt(world, native, separation, speed)
       if contact then
         contact.normal_x, contact.normal_y = contact.sign * nx, contact.sign * ny
-        review(world, contact, native, is_closing(world, separation, speed, dt), separation > -meter.SLOP * world.meter)
+        review(world, contact, native, separation - slop, speed, dt)
       end
     end
+  else
+    lateness.look_at_thrown(world)
   end
   check_on_the_rest(world)
   world.has_events = dt > 0
@@ -334,7 +388,8 @@ local function total_impulse(contact)
 end
 
 local function report_impulses(world, contact)
-  local scale, native = world.scale, contact.native
+  local pace = math.max(lateness.pace_of(contact.a.fixture.body), lateness.pace_of(contact.b.fixture.body))
+  local scale, native = world.scale / pace, contact.native
   local ok, normal, tangent, normal_2, tangent_2 = pcall(native.impulses, native)
   if not ok then -- the step has pushed the two apart, and only the total is known
     normal, tangent = total_impulse(contact), 0
@@ -346,10 +401,27 @@ local function report_impulses(world, contact)
   notify(world.post_solve, contact, scale * normal, scale * tangent, scale * normal_2, scale * tangent_2)
 end
 
----Calls postSolve.
+-- A body that is struck may cross a gap that nothing was closing, and bounce clear again, all within the step.
+local function begin_unforeseen(world)
+  for native_a, native_b in world.native:events "begin" do
+    local a, b = world.children[native_a], world.children[native_b]
+    local contact = a and b and a.contacts[b]
+    if contact and contact.seen == world.tick and contact.pushes and not contact.is_touching then
+      if not is_sensing(contact) and total_impulse(contact) > 0 then
+        begin(world, contact)
+        if world.pre_solve then notify(world.pre_solve, contact) end
+        world.solved[#world.solved + 1] = contact
+      end
+    end
+  end
+end
+
+---Calls postSolve, and first the other callbacks of any contact that has pushed without them.
 ---@param world rigid2d.love.World
 ---@param dt number
 function touches.after_step(world, dt)
+  if world.has_open_contacts and dt > 0 then begin_unforeseen(world) end
+  world.has_open_contacts = nil
   local solved = world.solved
   for i = 1, #solved do
     local contact = solved[i]

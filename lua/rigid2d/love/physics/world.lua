@@ -2,6 +2,8 @@ local Body = require "rigid2d.love.physics.body"
 local Object = require "rigid2d.love.physics.class"
 local Shape = require "rigid2d.love.physics.shape"
 local check = require "rigid2d.love.physics.check"
+local driving = require "rigid2d.love.physics.driving"
+local lateness = require "rigid2d.love.physics.lateness"
 local lists = require "rigid2d.love.physics.lists"
 local meter = require "rigid2d.love.physics.meter"
 local nearby = require "rigid2d.love.physics.nearby"
@@ -22,11 +24,12 @@ local LONGEST_USUAL_STEP = 1 / 25
 -- Awake bodies times substeps. Without a bound, the cost of one long update would make the next one longer still.
 local MAX_EFFORT = 100000
 -- The core's ranges.
-local SHORTEST_STEP, LONGEST_STEP, MAX_SPEED, MAX_SPIN = 1e-9, 60, 1e12, 1e5
+local SHORTEST_STEP, SHORTEST_FIXED_STEP, LONGEST_STEP, MAX_SPEED, MAX_SPIN = 1e-9, 1e-6, 60, 1e12, 1e5
 
 ---@class rigid2d.love.World: rigid2d.love.Record, rigid2d.love.Scaled
 ---@field native rigid2d.World
----@field gravity_size number
+---@field gravity_x number
+---@field gravity_y number
 ---@field last_dt? number
 ---@field bodies rigid2d.love.Chain
 ---@field joints rigid2d.love.Chain
@@ -34,6 +37,12 @@ local SHORTEST_STEP, LONGEST_STEP, MAX_SPEED, MAX_SPIN = 1e-9, 60, 1e12, 1e5
 ---@field boosted table<rigid2d.love.Body, true> those that have had negative damping
 ---@field held_forces table[] those applied to inactive bodies since the last update
 ---@field placed rigid2d.love.Body[]
+---@field driven rigid2d.love.Body[] see driving.lua
+---@field late rigid2d.love.Body[] see lateness.lua
+---@field thrown_count integer
+---@field steps integer counts the updates that took time
+---@field velocity_changes integer counts those that the game has made
+---@field crowded_updates integer see placing.lua
 ---@field layers rigid2d.love.Layer[]
 ---@field layer_by_key table<string, rigid2d.love.Layer>
 ---@field children table<rigid2d.Collider, rigid2d.love.Child>
@@ -52,6 +61,7 @@ local SHORTEST_STEP, LONGEST_STEP, MAX_SPEED, MAX_SPIN = 1e-9, 60, 1e12, 1e5
 ---@field is_watched boolean see touches.lua
 ---@field needs_watching? boolean
 ---@field has_events? boolean the core's are those of the last update
+---@field has_open_contacts? boolean in this update, some are pending but have not begun
 ---@field has_had_sensors? boolean
 ---@field filter? function
 ---@field begin_contact? function
@@ -69,6 +79,8 @@ local TABLES = {
   "boosted",
   "held_forces",
   "placed",
+  "driven",
+  "late",
   "layers",
   "layer_by_key",
   "children",
@@ -81,7 +93,7 @@ local TABLES = {
 
 local function set_gravity(world, x, y)
   world.native:set_gravity(x, y)
-  world.gravity_size = math.sqrt(x * x + y * y)
+  world.gravity_x, world.gravity_y = x, y
 end
 
 ---@param x number gravity, in pixels
@@ -103,6 +115,10 @@ function World.new(x, y, can_sleep)
     },
     bodies = { count = 0 },
     joints = { count = 0 },
+    crowded_updates = 0,
+    thrown_count = 0,
+    steps = 0,
+    velocity_changes = 0,
     is_locked = false,
     is_watched = false,
   }
@@ -200,7 +216,15 @@ local function substeps_for(native, dt)
   return math.min(math.ceil(dt * SUBSTEPS_A_SECOND), affordable, MAX_SUBSTEPS)
 end
 
+-- After an `update` of exactly one step, `interpolated` gives where each body started. lateness.lua needs that.
+local function take_step(native, dt)
+  if dt < SHORTEST_FIXED_STEP then return check.call(native.step, native, dt) end
+  native:set_fixed_dt(dt)
+  return check.call(native.update, native, dt)
+end
+
 local function step(world, dt)
+  local is_crowded = placing.settle(world)
   for _, joint in ipairs(world.steered) do
     joint:steer(dt)
   end
@@ -213,7 +237,14 @@ local function step(world, dt)
   native:set_max_angular_speed(math.min(MAX_TURN / dt, MAX_SPIN))
   local usual_substeps = dt > LONGEST_USUAL_STEP and native:substeps()
   if usual_substeps then native:set_substeps(math.max(usual_substeps, substeps_for(native, dt))) end
-  check.call(native.step, native, dt)
+  local push_speed = is_crowded and native:push_speed()
+  if push_speed then native:set_push_speed(0) end
+  lateness.before_step(world, dt)
+  driving.before_step(world, dt)
+  take_step(native, dt)
+  world.steps = world.steps + 1
+  lateness.after_step(world, dt)
+  if push_speed then native:set_push_speed(push_speed) end
   if usual_substeps then native:set_substeps(usual_substeps) end
   world.last_dt = dt
   native:set_max_speed(MAX_SPEED)
@@ -232,12 +263,12 @@ function methods:update(dt, velocity_iterations, position_iterations)
   touches.before_step(world, dt)
   Body.release_held_forces(world)
   if dt > 0 then
-    placing.settle(world)
     step(world, dt)
   else
     for body in lists.each(world.bodies) do
       Body.clear_forces(body)
     end
+    driving.before_step(world, dt)
   end
   touches.after_step(world, dt)
   world.is_locked = false

@@ -1,0 +1,204 @@
+-- The time that a fast body loses at a contact.
+--
+-- The core stops such a body where it meets something, for the rest of the step, and makes the impact in the next one.
+-- LÖVE makes it at once and goes on. So the body makes up the time in that next step, at a quicker *pace*: with its
+-- velocity multiplied by the pace, and what accelerates it by the pace squared, it follows its usual path but farther.
+--
+-- A stop shows as a new pending contact, and only colliders under review have those. In a world that is not watched,
+-- a body is under review from when the game throws it until it touches something slowly.
+local meter = require "rigid2d.love.physics.meter"
+local nearby = require "rigid2d.love.physics.nearby"
+
+local lateness = {}
+
+-- In metres: two colliders this close have a contact, and the core has no need to stop them.
+local CONTACT_MARGIN = 0.02
+-- In metres a second, the speed that crosses that margin in a sixtieth of a second.
+local THROWN_SPEED = 60 * CONTACT_MARGIN
+local MIN_PACE, MAX_PACE = 1.01, 4
+
+local function set_review(body, is_thrown)
+  body.is_thrown = is_thrown
+  body.world.thrown_count = body.world.thrown_count + (is_thrown and 1 or -1)
+  for _, fixture in ipairs(body.fixtures) do
+    for _, child in ipairs(fixture.children) do
+      child.native:set_review(is_thrown)
+    end
+  end
+end
+
+local function is_fast(world, x, y) return x * x + y * y > (THROWN_SPEED * world.meter) ^ 2 end
+
+---Call this before the game changes a body's velocity.
+---@param body rigid2d.love.Body
+---@param x number the new velocity, or the change
+---@param y number
+function lateness.note_change(body, x, y)
+  local world = body.world
+  if body.changed_at ~= world.steps then
+    body.changed_at, body.stepped_x, body.stepped_y = world.steps, body.native:velocity()
+  end
+  if world.is_watched or body.is_thrown or body.type ~= "dynamic" then return end
+  if is_fast(world, x, y) then set_review(body, true) end
+end
+
+-- How far its centre of mass went in the last step, and the velocity that it ended with.
+local function last_motion(body)
+  if body.type == "static" then return 0, 0, 0, 0 end
+  local native, cx, cy = body.native, body.center_x, body.center_y
+  local x, y = native:center_of_mass()
+  local from_x, from_y, angle = native:interpolated()
+  local cos, sin = math.cos(angle), math.sin(angle)
+  x, y = x - (from_x + cos * cx - sin * cy), y - (from_y + sin * cx + cos * cy)
+  if body.changed_at == body.world.steps then return x, y, body.stepped_x, body.stepped_y end
+  return x, y, native:velocity()
+end
+
+local function is_stopped_by(body, other)
+  return body.type == "dynamic" and not body.joints[1] and (other.type ~= "dynamic" or body.native:bullet())
+end
+
+local function note_stop(body, other)
+  if body.stopped_at == body.world.steps or body.ignored_depth then return end -- the second has been moved by hand
+  local world, x, y, vx, vy = body.world, last_motion(body)
+  local other_x, other_y, other_vx, other_vy = last_motion(other)
+  x, y, vx, vy = x - other_x, y - other_y, vx - other_vx, vy - other_vy
+  local progress = x * vx + y * vy
+  if progress <= 0 or not is_fast(world, vx, vy) then return end
+  local lost_time = world.last_dt * lateness.pace_of(body) - progress / (vx * vx + vy * vy)
+  if lost_time < (MIN_PACE - 1) * world.last_dt then return end
+  if not body.lost_time then world.late[#world.late + 1] = body end
+  body.lost_time, body.stopped_at = (body.lost_time or 0) + lost_time, world.steps
+end
+
+---Call this for each contact that is pending for the first time, before its callbacks.
+---@param a rigid2d.love.Body
+---@param b rigid2d.love.Body
+---@param separation number
+---@param speed number
+function lateness.note_meeting(a, b, separation, speed)
+  local world = a.world
+  if separation > meter.SLOP * world.meter or speed <= 0 or not world.last_dt then return end
+  if is_stopped_by(a, b) then note_stop(a, b) end
+  if is_stopped_by(b, a) then note_stop(b, a) end
+end
+
+local function check_thrown(body)
+  if body.is_thrown and not is_fast(body.world, body.native:velocity()) then set_review(body, false) end
+end
+
+---Finds the stops in a world that is not watched.
+---@param world rigid2d.love.World
+function lateness.look_at_thrown(world)
+  if world.thrown_count == 0 then return end
+  for native, separation, speed in world.native:pending() do
+    local a, b = world.children[native:a()], world.children[native:b()]
+    if a and b then
+      a, b = a.fixture.body, b.fixture.body
+      if speed > 0 and native:valid() and native:is_new() then lateness.note_meeting(a, b, separation, speed) end
+      check_thrown(a)
+      check_thrown(b)
+    end
+  end
+end
+
+---@param body rigid2d.love.Body
+---@return number pace in the last step
+function lateness.pace_of(body) return body.paced_at == body.world.steps and body.pace or 1 end
+
+-- Whatever moves, or can be moved, would feel the quicker pace as a harder blow.
+local function is_hindrance(child, other)
+  local body, contact = other.fixture.body, child.contacts[other]
+  if contact and contact.pushes == false or not nearby.may_meet(child.fixture, other.fixture) then return false end
+  local moves = body.type == "dynamic" or contact and contact.edits and contact.edits.set_surface_speed
+  if body.type == "kinematic" and not moves then
+    local x, y = body.native:velocity()
+    moves = x ~= 0 or y ~= 0 or body.native:angular_velocity() ~= 0
+  end
+  return moves and nearby.distance(child, other) < CONTACT_MARGIN * body.world.meter
+end
+
+local function hinders(other, body)
+  for _, fixture in ipairs(body.fixtures) do
+    for i = 1, fixture.is_sensor and 0 or #fixture.children do
+      if is_hindrance(fixture.children[i], other) then return true end
+    end
+  end
+  return false
+end
+
+local function may_hurry(body)
+  local world, left, top, right, bottom = body.world, body.native:aabb()
+  local margin = CONTACT_MARGIN * world.meter
+  for _, found in ipairs(world.native:query_bounds(left - margin, top - margin, right + margin, bottom + margin)) do
+    local other = world.children[found]
+    if other and other.fixture.body ~= body and hinders(other, body) then return false end
+  end
+  return true
+end
+
+-- In flight a velocity lags half a step behind its position, so a longer step wants it that much earlier in the fall.
+-- Otherwise every bounce would gain height. A body that hardly rises or falls is taken to be on the ground.
+local function change_pace(body, from, to, dt)
+  local world, native = body.world, body.native
+  local x, y = native:velocity()
+  local lag = (to - from) * dt / 2 * native:gravity_scale()
+  local lag_x, lag_y = lag * world.gravity_x, lag * world.gravity_y
+  x, y = x / from, y / from
+  if math.abs(x * lag_x + y * lag_y) > lag_x * lag_x + lag_y * lag_y then
+    x, y = x - lag_x, y - lag_y
+  end
+  native:set_velocity(x * to, y * to)
+  native:set_angular_velocity(native:angular_velocity() * to / from)
+  if body.linear_damping > 0 then native:set_linear_damping(body.linear_damping * to) end
+  if body.angular_damping > 0 then native:set_angular_damping(body.angular_damping * to) end
+end
+
+local function hurry(body, dt)
+  local world, native = body.world, body.native
+  local vx, vy = native:velocity()
+  -- The world's limits must not cut the quickened velocity, even after a bounce that adds to it.
+  local load = math.max(
+    math.sqrt(vx * vx + vy * vy) / world.native:max_speed(),
+    math.abs(native:angular_velocity()) / world.native:max_angular_speed()
+  )
+  local pace = math.min(1 + body.lost_time / dt, MAX_PACE, 0.8 / load)
+  if pace <= 1 or not may_hurry(body) then return end
+  local extra, weight, x, y = pace * pace - 1, body.mass * native:gravity_scale(), native:force()
+  native:add_force(extra * (x + weight * world.gravity_x), extra * (y + weight * world.gravity_y))
+  native:add_torque(extra * native:torque())
+  change_pace(body, 1, pace, dt)
+  body.pace, body.paced_at = pace, world.steps + 1
+end
+
+---Call this once the callbacks have said which contacts push, and the world has its limits of speed.
+---@param world rigid2d.love.World
+---@param dt number
+function lateness.before_step(world, dt)
+  local late = world.late
+  for i = 1, #late do
+    local body = late[i]
+    if body.type == "dynamic" and body.fixtures[1] and not body.is_destroyed then hurry(body, dt) end
+  end
+end
+
+---Time that the limits kept a body from making up is owed in the next step. A body that could not hurry forfeits it.
+---@param world rigid2d.love.World
+---@param dt number
+function lateness.after_step(world, dt)
+  local late, kept = world.late, 0
+  for i = 1, #late do
+    local body, owed = late[i], 0
+    if body.paced_at == world.steps then
+      change_pace(body, body.pace, 1, dt)
+      owed = math.min(body.lost_time - (body.pace - 1) * dt, MAX_PACE * dt)
+    end
+    late[i], body.lost_time = nil, nil
+    if owed > (MIN_PACE - 1) * dt then
+      kept = kept + 1
+      late[kept], body.lost_time = body, owed
+    end
+  end
+end
+
+return lateness
