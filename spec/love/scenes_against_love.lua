@@ -105,6 +105,121 @@ describe("as in love.physics,", function()
     return table.concat(log, " "), speed, impulse
   end)
 
+  for _, has_callbacks in ipairs { false, true } do
+    local name = "a ball loses no way between two walls, with" .. (has_callbacks and "" or "out") .. " callbacks"
+    agrees(name, 0, 0.005, function(scene)
+      local physics, figures = scene.physics, {}
+      scene.add(0, 70, physics.newRectangleShape(9000, 20), "static")
+      scene.add(0, -70, physics.newRectangleShape(9000, 20), "static")
+      if has_callbacks then scene.world:setCallbacks(function() end) end
+      for i, speed in ipairs { 250, 550, 1000 } do
+        local ball, fixture = scene.add(0, 0, physics.newCircleShape(4 * i))
+        fixture:setRestitution(1)
+        fixture:setFriction(0)
+        ball:setLinearDamping(0.5 * (i - 1))
+        ball:setLinearVelocity(400, speed)
+        scene.run(120)
+        figures[2 * i - 1], figures[2 * i] = ball:getX(), ball:getLinearVelocity()
+        ball:destroy()
+      end
+      return unpack(figures)
+    end, 0)
+  end
+
+  agrees("a bullet loses no way in what it pierces", 0.5, 0, function(scene)
+    for i = 1, 10 do
+      scene.add(50 * i, 0, nil, i % 2 == 0 and "static" or "dynamic")
+    end
+    local bullet = scene.add(0, 0, scene.physics.newCircleShape(4))
+    bullet:setBullet(true)
+    bullet:setLinearVelocity(1200, 0)
+    scene.world:setCallbacks(nil, nil, function(_, _, contact) contact:setEnabled(false) end)
+    scene.run(30)
+    return bullet:getX(), bullet:getLinearVelocity()
+  end, 0)
+
+  agrees("a jump by force or by velocity passes a ledge that preSolve opens", 0.2, 0, function(scene)
+    local tops, ledge = {}, nil
+    scene.floor()
+    scene.world:setCallbacks(nil, nil, function(a, b, contact) contact:setEnabled(a ~= ledge and b ~= ledge) end)
+    for i = 1, 16 do
+      local body = scene.add(100 * i, 284.55)
+      ledge = select(2, scene.add(100 * i, 264 - i / 2, scene.physics.newRectangleShape(60, 10), "static"))
+      scene.run(5)
+      if i % 2 == 0 then
+        body:applyForce(0, -600 / DT * body:getMass())
+      else
+        body:setLinearVelocity(0, -600)
+      end
+      tops[i] = math.huge
+      scene.run(30, function() tops[i] = math.min(tops[i], body:getY()) end)
+      body:destroy()
+    end
+    return unpack(tops)
+  end, 1500)
+
+  agrees("friction holds back a body whose velocity is set in every update", 0.3, 0, function(scene)
+    scene.floor()
+    scene.add(25.45, -1000, scene.physics.newRectangleShape(20, 1000), "static")
+    local walker, climber = scene.add(0, 284.55), scene.add(0, -1000)
+    walker:setFixedRotation(true)
+    climber:setFixedRotation(true)
+    scene.run(180, function()
+      walker:setLinearVelocity(100, select(2, walker:getLinearVelocity()))
+      climber:setLinearVelocity(200, select(2, climber:getLinearVelocity()))
+    end)
+    return walker:getX(), climber:getY()
+  end, 1200)
+
+  agrees("a near miss begins no contact", 0, 0, function(scene)
+    local begins = 0
+    scene.world:setCallbacks(function() begins = begins + 1 end)
+    for i = 1, 20 do
+      scene.add(100, 100 * i, scene.physics.newCircleShape(16), "static")
+      local ball = scene.add(i, 100 * i - 21 - i / 20, scene.physics.newCircleShape(5))
+      ball:setGravityScale(0)
+      ball:setLinearVelocity(200, 0)
+    end
+    scene.run(60)
+    return begins
+  end, 1500)
+
+  agrees("a body that beginContact stops stays in touch", 0.2, 0, function(scene)
+    local bodies, figures, touching = {}, {}, 0
+    scene.floor()
+    for i = 1, 20 do
+      bodies[i] = scene.add(50 * i, 270 + 0.37 * i)
+      bodies[i]:setLinearVelocity(0, 30)
+    end
+    scene.world:setCallbacks(function(_, b)
+      touching = touching + 1
+      b:getBody():setLinearVelocity(0, 0)
+    end, function() touching = touching - 1 end)
+    scene.run(60)
+    for i, body in ipairs(bodies) do
+      figures[i] = body:getY()
+    end
+    return touching, unpack(figures)
+  end, 0)
+
+  agrees("a ball that is knocked against a wall just beside it begins that contact", 0, 0, function(scene)
+    local hit = {}
+    scene.world:setCallbacks(function(a, b)
+      hit[a:getBody()], hit[b:getBody()] = true, true
+    end)
+    local walls = {}
+    for i = 1, 8 do
+      walls[i] = scene.add(25.3 + 0.08 * i, 100 * i, nil, "static")
+      select(2, scene.add(0, 100 * i, scene.physics.newCircleShape(10))):setRestitution(1)
+      scene.add(-100, 100 * i, scene.physics.newCircleShape(10)):setLinearVelocity(200, 0)
+    end
+    scene.run(60)
+    for i, wall in ipairs(walls) do
+      walls[i] = hit[wall] == true
+    end
+    return unpack(walls)
+  end, 0)
+
   agrees("a sensor begins and ends", 1, 0, function(scene)
     local frames, now = {}, 0
     select(2, scene.add(0, 150, nil, "static")):setSensor(true)

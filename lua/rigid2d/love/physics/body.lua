@@ -99,7 +99,6 @@ function Body.destroy(body)
     while body.joints[1] do -- any that an endContact has made
       Joint.destroy(body.joints[1])
     end
-    if body.is_thrown then body.world.thrown_count = body.world.thrown_count - 1 end
     body.native:destroy()
     body.is_destroyed = true
     lists.unlink(body.world.bodies, body)

@@ -56,7 +56,7 @@ local function add_collider(fixture, child)
     restitution = within(fixture.restitution, MAX_RESTITUTION),
     layer = fixture.layer and fixture.layer.name,
     group = math.max(-fixture.group, 0),
-    review = fixture.world.is_watched or fixture.body.is_thrown == true,
+    review = fixture.world.is_watched,
   }
   fixture.world.children[child.native] = child
 end

@@ -4,8 +4,8 @@
 -- LÖVE makes it at once and goes on. So the body makes up the time in that next step, at a quicker *pace*: with its
 -- velocity multiplied by the pace, and what accelerates it by the pace squared, it follows its usual path but farther.
 --
--- A stop shows as a new pending contact, and only colliders under review have those. In a world that is not watched,
--- a body is under review from when the game throws it until it touches something slowly.
+-- In a watched world a stop shows as a new pending contact. Any other world would have to ask every body, so it follows
+-- only those that the game has *thrown*, by a velocity or an impulse, until they come to rest on something.
 local meter = require "rigid2d.love.physics.meter"
 local nearby = require "rigid2d.love.physics.nearby"
 
@@ -15,17 +15,8 @@ local lateness = {}
 local CONTACT_MARGIN = 0.02
 -- In metres a second, the speed that crosses that margin in a sixtieth of a second.
 local THROWN_SPEED = 60 * CONTACT_MARGIN
+local SLOWEST_STOP = 0.1 -- metres a second, into the surface
 local MIN_PACE, MAX_PACE = 1.01, 4
-
-local function set_review(body, is_thrown)
-  body.is_thrown = is_thrown
-  body.world.thrown_count = body.world.thrown_count + (is_thrown and 1 or -1)
-  for _, fixture in ipairs(body.fixtures) do
-    for _, child in ipairs(fixture.children) do
-      child.native:set_review(is_thrown)
-    end
-  end
-end
 
 local function is_fast(world, x, y) return x * x + y * y > (THROWN_SPEED * world.meter) ^ 2 end
 
@@ -39,7 +30,9 @@ function lateness.note_change(body, x, y)
     body.changed_at, body.stepped_x, body.stepped_y = world.steps, body.native:velocity()
   end
   if world.is_watched or body.is_thrown or body.type ~= "dynamic" then return end
-  if is_fast(world, x, y) then set_review(body, true) end
+  if is_fast(world, x, y) then
+    body.is_thrown, world.thrown[#world.thrown + 1] = true, body
+  end
 end
 
 -- How far its centre of mass went in the last step, and the velocity that it ended with.
@@ -58,17 +51,23 @@ local function is_stopped_by(body, other)
   return body.type == "dynamic" and not body.joints[1] and (other.type ~= "dynamic" or body.native:bullet())
 end
 
+-- From how far it went, and how fast. Nothing if it lost none, or has been moved by hand since.
+local function time_lost(body, x, y, vx, vy)
+  local world, progress = body.world, x * vx + y * vy
+  if progress <= 0 or body.ignored_depth or not (world.last_dt and is_fast(world, vx, vy)) then return nil end
+  local time = world.last_dt * lateness.pace_of(body) - progress / (vx * vx + vy * vy)
+  return time > (MIN_PACE - 1) * world.last_dt and time or nil
+end
+
 local function note_stop(body, other)
-  if body.stopped_at == body.world.steps or body.ignored_depth then return end -- the second has been moved by hand
-  local world, x, y, vx, vy = body.world, last_motion(body)
+  local world = body.world
+  if body.stopped_at == world.steps then return end
+  local x, y, vx, vy = last_motion(body)
   local other_x, other_y, other_vx, other_vy = last_motion(other)
-  x, y, vx, vy = x - other_x, y - other_y, vx - other_vx, vy - other_vy
-  local progress = x * vx + y * vy
-  if progress <= 0 or not is_fast(world, vx, vy) then return end
-  local lost_time = world.last_dt * lateness.pace_of(body) - progress / (vx * vx + vy * vy)
-  if lost_time < (MIN_PACE - 1) * world.last_dt then return end
+  local time = time_lost(body, x - other_x, y - other_y, vx - other_vx, vy - other_vy)
+  if not time then return end
   if not body.lost_time then world.late[#world.late + 1] = body end
-  body.lost_time, body.stopped_at = (body.lost_time or 0) + lost_time, world.steps
+  body.lost_time, body.stopped_at = (body.lost_time or 0) + time, world.steps
 end
 
 ---Call this for each contact that is pending for the first time, before its callbacks.
@@ -77,27 +76,54 @@ end
 ---@param separation number
 ---@param speed number
 function lateness.note_meeting(a, b, separation, speed)
-  local world = a.world
-  if separation > meter.SLOP * world.meter or speed <= 0 or not world.last_dt then return end
+  if separation > meter.SLOP * a.world.meter or speed <= 0 then return end
   if is_stopped_by(a, b) then note_stop(a, b) end
   if is_stopped_by(b, a) then note_stop(b, a) end
 end
 
-local function check_thrown(body)
-  if body.is_thrown and not is_fast(body.world, body.native:velocity()) then set_review(body, false) end
+-- Of a point of the body, as the last step ended.
+local function speed_along(body, x, y, nx, ny)
+  local vx, vy = body.native:velocity_at(x, y)
+  if body.changed_at ~= body.world.steps then return vx * nx + vy * ny end
+  local new_vx, new_vy = body.native:velocity()
+  return (vx - new_vx + body.stepped_x) * nx + (vy - new_vy + body.stepped_y) * ny
+end
+
+-- A contact that the step has solved is no longer closing, so one that still is has stopped the body.
+local function note_if_closing(child, other)
+  local body, obstacle = child.fixture.body, other.fixture.body
+  if other.fixture.is_sensor or not is_stopped_by(body, obstacle) then return end
+  local nx, ny, _, x, y = nearby.collide(child, other)
+  if not nx then return end
+  local closing = speed_along(body, x, y, nx, ny) - speed_along(obstacle, x, y, nx, ny)
+  if closing > SLOWEST_STOP * body.world.meter then note_stop(body, obstacle) end
+end
+
+-- Returns whether it is still worth following.
+local function follow(body)
+  if body.is_destroyed or body.type ~= "dynamic" then return false end
+  local world, x, y, vx, vy = body.world, last_motion(body)
+  if not is_fast(world, vx, vy) then
+    return body.changed_at == world.steps or body.native:awake() and not body.native:touching()
+  end
+  if time_lost(body, x, y, vx, vy) then
+    for _, fixture in ipairs(body.fixtures) do
+      if not fixture.is_sensor then nearby.each(fixture, note_if_closing) end
+    end
+  end
+  return true
 end
 
 ---Finds the stops in a world that is not watched.
 ---@param world rigid2d.love.World
-function lateness.look_at_thrown(world)
-  if world.thrown_count == 0 then return end
-  for native, separation, speed in world.native:pending() do
-    local a, b = world.children[native:a()], world.children[native:b()]
-    if a and b then
-      a, b = a.fixture.body, b.fixture.body
-      if speed > 0 and native:valid() and native:is_new() then lateness.note_meeting(a, b, separation, speed) end
-      check_thrown(a)
-      check_thrown(b)
+function lateness.follow_thrown(world)
+  local thrown, kept = world.thrown, 0
+  for i = 1, #thrown do
+    local body = thrown[i]
+    thrown[i], body.is_thrown = nil, follow(body)
+    if body.is_thrown then
+      kept = kept + 1
+      thrown[kept] = body
     end
   end
 end

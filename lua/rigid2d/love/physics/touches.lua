@@ -135,6 +135,7 @@ function touches.watch(world)
   if world.is_watched then return end
   present_contacts(world)
   world.is_watched, world.has_events = true, false
+  lists.clear(world.thrown)
   for body in lists.each(world.bodies) do
     for _, fixture in ipairs(body.fixtures) do
       for _, child in ipairs(fixture.children) do
@@ -373,7 +374,7 @@ function touches.before_step(world, dt)
       end
     end
   else
-    lateness.look_at_thrown(world)
+    lateness.follow_thrown(world)
   end
   check_on_the_rest(world)
   world.has_events = dt > 0

@@ -39,7 +39,7 @@ local SHORTEST_STEP, SHORTEST_FIXED_STEP, LONGEST_STEP, MAX_SPEED, MAX_SPIN = 1e
 ---@field placed rigid2d.love.Body[]
 ---@field driven rigid2d.love.Body[] see driving.lua
 ---@field late rigid2d.love.Body[] see lateness.lua
----@field thrown_count integer
+---@field thrown rigid2d.love.Body[] likewise
 ---@field steps integer counts the updates that took time
 ---@field velocity_changes integer counts those that the game has made
 ---@field crowded_updates integer see placing.lua
@@ -81,6 +81,7 @@ local TABLES = {
   "placed",
   "driven",
   "late",
+  "thrown",
   "layers",
   "layer_by_key",
   "children",
@@ -116,7 +117,6 @@ function World.new(x, y, can_sleep)
     bodies = { count = 0 },
     joints = { count = 0 },
     crowded_updates = 0,
-    thrown_count = 0,
     steps = 0,
     velocity_changes = 0,
     is_locked = false,
