@@ -46,6 +46,19 @@ describe("as in love.physics,", function()
     return body:getX(), body:getY(), body:getAngle(), body:getLinearVelocity()
   end)
 
+  agrees("a small body that spins slowly sleeps only under 2 degrees a second", 0.002, 0, function(scene)
+    local balls, angles = {}, {}
+    for i, spin in ipairs { 0.03, 0.04, 0.1, 0.3 } do
+      balls[i] = scene.add(100 * i, 0, scene.physics.newCircleShape(2))
+      balls[i]:setAngularVelocity(spin)
+    end
+    scene.run(300)
+    for i, ball in ipairs(balls) do
+      angles[i] = ball:getAngle()
+    end
+    return unpack(angles)
+  end, 0)
+
   agrees("a spring made of forces swings", 0.01, 1e-3, function(scene)
     local body = scene.add(100, 0)
     scene.run(600, function() body:applyForce(-40 * body:getX(), 0) end)

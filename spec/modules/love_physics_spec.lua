@@ -68,6 +68,15 @@ describe("rigid2d.love.physics", function()
     end
   end)
 
+  it("bounces a thrown body whose weight is beyond the core's range of forces", function()
+    local body, fixture = add(0, 200, physics.newCircleShape(8))
+    fixture:setRestitution(1)
+    body:setMass(1e19)
+    body:setGravityScale(1e4)
+    run(10, function() body:setLinearVelocity(10, 900) end)
+    assert.is_true(body:getY() < 300)
+  end)
+
   it("takes a query's side that is NaN or infinite as no bound", function()
     add(100, 0)
     add(200, 0)
@@ -137,6 +146,30 @@ describe("rigid2d.love.physics", function()
     local body = add(0, 284)
     run(90, function() body:setX(body:getX() + 4) end)
     near(85, 1, body:getX())
+  end)
+
+  it("leaves a body inside the tiles that are refused to it, whether it is made there or they are moved", function()
+    world:setGravity(0, 0)
+    local wall = physics.newBody(world, 0, 0)
+    for i = 0, 24 do
+      physics.newFixture(wall, physics.newRectangleShape(16 * (i % 5), 16 * math.floor(i / 5), 16, 16))
+    end
+    for _, refuse in ipairs {
+      function()
+        world:setCallbacks(nil, nil, function(_, _, contact) contact:setEnabled(false) end)
+      end,
+      function()
+        world:setContactFilter(function() return false end)
+      end,
+    } do
+      refuse()
+      wall:setX(0)
+      local body = add(27, 3)
+      run(60)
+      run(40, function() wall:setX(wall:getX() - 3) end)
+      near({ 27, 3 }, 1e-6, body:getPosition())
+      body:destroy()
+    end
   end)
 
   it("has a flat table of methods, which libraries copy", function()

@@ -8,6 +8,7 @@ local lateness = require "rigid2d.love.physics.lateness"
 local lists = require "rigid2d.love.physics.lists"
 local mass = require "rigid2d.love.physics.mass"
 local placing = require "rigid2d.love.physics.placing"
+local slow_spins = require "rigid2d.love.physics.slow_spins"
 local touches = require "rigid2d.love.physics.touches"
 
 local number, coordinate, boolean = check.number, check.coordinate, check.boolean
@@ -265,7 +266,13 @@ function methods:setLinearVelocity(x, y)
 end
 
 function methods:getAngularVelocity() return record_of(self).native:angular_velocity() end
-function methods:setAngularVelocity(speed) record_of(self).native:set_angular_velocity(number(speed, "w")) end
+
+function methods:setAngularVelocity(speed)
+  local body = record_of(self)
+  speed = number(speed, "w")
+  body.native:set_angular_velocity(speed)
+  slow_spins.note(body, speed)
+end
 
 function methods:getLinearVelocityFromWorldPoint(x, y)
   local body = record_of(self)

@@ -14,6 +14,7 @@ local driving = {}
 local SLOWEST_DRIVE = 0.05
 -- A force is sudden if it adds this much more speed in one update than the force before it did.
 local SUDDEN_SPEED = 1
+local MAX_FORCE = 1e22
 
 local function note(body)
   if body.is_driven then return end
@@ -48,6 +49,17 @@ function driving.acceleration_along(body, x, y)
   return along + (force_x * x + force_y * y) / body.mass
 end
 
+---The forces on it, with its weight. Nothing if a multiple of them might be beyond the core's range.
+---@param body rigid2d.love.Body
+---@return number? x
+---@return number? y
+function driving.total_force(body)
+  local world, native = body.world, body.native
+  local weight, x, y = body.mass * native:gravity_scale(), native:force()
+  x, y = x + weight * world.gravity_x, y + weight * world.gravity_y
+  if math.abs(x) + math.abs(y) + math.abs(native:torque()) < MAX_FORCE then return x, y end
+end
+
 local function is_sudden(body, force, dt)
   local world = body.world
   local before = body.forced_at == world.tick - 1 and body.last_force or 0
@@ -66,13 +78,14 @@ local function stays_on_something(body)
 end
 
 local function push_at_start(body, dt)
-  local world, native = body.world, body.native
+  local native = body.native
   local x, y = native:force()
   local has_sudden_force = body.has_force and is_sudden(body, math.sqrt(x * x + y * y), dt)
+  local total_x, total_y = driving.total_force(body)
+  if not total_x or total_x == 0 and total_y == 0 then return end
   if body.is_set_moving and stays_on_something(body) then
-    local weight = body.mass * native:gravity_scale()
-    x, y = x + weight * world.gravity_x, y + weight * world.gravity_y
-  elseif not has_sudden_force then
+    x, y = total_x, total_y
+  elseif not has_sudden_force or math.abs(x) + math.abs(y) > MAX_FORCE then
     return
   end
   native:add_impulse(x * dt, y * dt)

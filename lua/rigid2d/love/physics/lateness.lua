@@ -6,6 +6,7 @@
 --
 -- In a watched world a stop shows as a new pending contact. Any other world would have to ask every body, so it follows
 -- only those that the game has *thrown*, by a velocity or an impulse, until they come to rest on something.
+local driving = require "rigid2d.love.physics.driving"
 local meter = require "rigid2d.love.physics.meter"
 local nearby = require "rigid2d.love.physics.nearby"
 
@@ -189,9 +190,9 @@ local function hurry(body, dt)
     math.abs(native:angular_velocity()) / world.native:max_angular_speed()
   )
   local pace = math.min(1 + body.lost_time / dt, MAX_PACE, 0.8 / load)
-  if pace <= 1 or not may_hurry(body) then return end
-  local extra, weight, x, y = pace * pace - 1, body.mass * native:gravity_scale(), native:force()
-  native:add_force(extra * (x + weight * world.gravity_x), extra * (y + weight * world.gravity_y))
+  local extra, x, y = pace * pace - 1, driving.total_force(body)
+  if pace <= 1 or not x or not may_hurry(body) then return end
+  native:add_force(extra * x, extra * y)
   native:add_torque(extra * native:torque())
   change_pace(body, 1, pace, dt)
   body.pace, body.paced_at = pace, world.steps + 1

@@ -111,14 +111,32 @@ local function meet(row)
   b.x, b.y, b.turn = b.x + push_b * row.x, b.y + push_b * row.y, b.turn + push * b.inverse_inertia * row.lever_b
 end
 
+-- Only the core knows whether a one-way, which a game sets through `unwrap`, is being crossed.
 local function pushes(child, other)
   local contact = child.contacts[other]
-  return nearby.may_meet(child.fixture, other.fixture) and not (contact and contact.pushes == false)
+  if contact and contact.pushes == false or not nearby.may_meet(child.fixture, other.fixture) then return false end
+  return not (child.native:one_way() or other.native:one_way())
+end
+
+local function distance_pushed(shift)
+  if not (shift and shift.stride) then return 0 end
+  local left, top, right, bottom = shift.body.native:aabb()
+  return math.abs(shift.x) + math.abs(shift.y) + math.abs(shift.turn) * (right - left + bottom - top)
+end
+
+-- The core has no contact with a face that other walls cover, so the game has had no chance to refuse it. Such an
+-- overlap is left alone, unless it is these pushes that have made it.
+local function is_hidden(work, child, other, depth)
+  local world, contact = work.world, child.contacts[other]
+  if not world.is_watched or contact and contact.seen == world.tick then return false end
+  local pushed = distance_pushed(work.shifts[child.fixture.body]) + distance_pushed(work.shifts[other.fixture.body])
+  return depth > pushed + meter.SLOP * world.meter
 end
 
 -- Of the walls that a body is in, only the deepest counts in one round. That keeps it from catching on their seams.
-local function add_row(work, a, b, nx, ny, depth, ...)
-  if not nx or depth <= work.ignored_depth then return end
+local function add_row(work, child, other, nx, ny, depth, ...)
+  if not nx or depth <= work.ignored_depth or is_hidden(work, child, other, depth) then return end
+  local a, b = child.fixture.body, other.fixture.body
   local row = new_row(work, a, b, nx, ny, depth, ...)
   work.overlaps = work.overlaps + 1
   if a.type == "dynamic" and b.type == "dynamic" then
@@ -152,6 +170,17 @@ local function collide(child, shape, transform, other)
   return r2.collide(shape, transform, other.native:shape(), other_transform)
 end
 
+-- Two shapes overlap no deeper than their boxes do. That quickly clears each box of a new pile.
+local function candidates(world, child, shape, transform, depth)
+  if depth > meter.SLOP * world.meter then
+    local left, top, right, bottom = child.native:aabb()
+    if math.min(right - left, bottom - top) > 2 * depth then
+      return world.native:query_bounds(left + depth, top + depth, right - depth, bottom - depth)
+    end
+  end
+  return world.native:query_shape(shape, transform)
+end
+
 local function look_around(work, body, ignored_depth)
   local world, transform, looked = work.world, transform_of(body, 1), work.looked
   work.ignored_depth, looked[body] = ignored_depth * world.meter, ignored_depth
@@ -159,11 +188,11 @@ local function look_around(work, body, ignored_depth)
     for i = 1, fixture.is_sensor and 0 or #fixture.children do
       local child = fixture.children[i]
       local shape = child.native:shape()
-      for _, found in ipairs(world.native:query_shape(shape, transform)) do
+      for _, found in ipairs(candidates(world, child, shape, transform, work.ignored_depth)) do
         local other = world.children[found]
         local obstacle = other and other.fixture.body
         if other and (looked[obstacle] or math.huge) > ignored_depth and pushes(child, other) then
-          add_row(work, body, obstacle, collide(child, shape, transform, other))
+          add_row(work, child, other, collide(child, shape, transform, other))
         end
       end
     end

@@ -302,6 +302,7 @@ local function call_back(world, contact, native, gap, dt)
   if is_new and gap > 0 and changes ~= world.velocity_changes then close_gap(contact, native, gap, dt) end
 end
 
+-- Returns whether it has just let a body through a static one.
 local function review(world, contact, native, gap, speed, dt)
   contact.seen = world.tick
   local pushes = false
@@ -315,10 +316,26 @@ local function review(world, contact, native, gap, speed, dt)
     if contact.is_touching then finish(world, contact) end
     world.has_open_contacts = true
   end
-  if pushes ~= contact.pushes and native:valid() then
-    contact.pushes = pushes
-    native:set_enabled(pushes)
-  end
+  if pushes == contact.pushes or not native:valid() then return false end
+  contact.pushes = pushes
+  native:set_enabled(pushes)
+  return not pushes and (contact.a.fixture.body.type == "static" or contact.b.fixture.body.type == "static")
+end
+
+-- A wall that is let through no longer covers its neighbours' faces. Their contacts are then pending too, and need
+-- another pass.
+local function review_pending(world, dt)
+  local by_native, slop, tick = world.contact_by_native, meter.SLOP * world.meter, world.tick
+  repeat
+    local has_opened_wall = false
+    for native, separation, speed, nx, ny in world.native:pending() do
+      local contact = by_native[native] or adopt(world, native, separation, speed)
+      if contact and contact.seen ~= tick then
+        contact.normal_x, contact.normal_y = contact.sign * nx, contact.sign * ny
+        has_opened_wall = review(world, contact, native, separation - slop, speed, dt) or has_opened_wall
+      end
+    end
+  until not has_opened_wall
 end
 
 local function is_asleep(contact)
@@ -365,14 +382,7 @@ function touches.before_step(world, dt)
   if world.is_watched then
     if world.has_events and world.has_had_sensors then follow_sensor_events(world) end
     look_around_doubted(world)
-    local by_native, slop = world.contact_by_native, meter.SLOP * world.meter
-    for native, separation, speed, nx, ny in world.native:pending() do
-      local contact = by_native[native] or adopt(world, native, separation, speed)
-      if contact then
-        contact.normal_x, contact.normal_y = contact.sign * nx, contact.sign * ny
-        review(world, contact, native, separation - slop, speed, dt)
-      end
-    end
+    review_pending(world, dt)
   else
     lateness.follow_thrown(world)
   end

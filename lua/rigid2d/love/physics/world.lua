@@ -9,6 +9,7 @@ local meter = require "rigid2d.love.physics.meter"
 local nearby = require "rigid2d.love.physics.nearby"
 local placing = require "rigid2d.love.physics.placing"
 local r2 = require "rigid2d"
+local slow_spins = require "rigid2d.love.physics.slow_spins"
 local touches = require "rigid2d.love.physics.touches"
 
 local number, coordinate, side = check.number, check.coordinate, check.side
@@ -40,6 +41,7 @@ local SHORTEST_STEP, SHORTEST_FIXED_STEP, LONGEST_STEP, MAX_SPEED, MAX_SPIN = 1e
 ---@field driven rigid2d.love.Body[] see driving.lua
 ---@field late rigid2d.love.Body[] see lateness.lua
 ---@field thrown rigid2d.love.Body[] likewise
+---@field slow_spinners table<rigid2d.love.Body, true> see slow_spins.lua
 ---@field steps integer counts the updates that took time
 ---@field velocity_changes integer counts those that the game has made
 ---@field crowded_updates integer see placing.lua
@@ -82,6 +84,7 @@ local TABLES = {
   "driven",
   "late",
   "thrown",
+  "slow_spinners",
   "layers",
   "layer_by_key",
   "children",
@@ -231,6 +234,7 @@ local function step(world, dt)
   for body in pairs(world.boosted) do
     Body.boost(body, dt)
   end
+  slow_spins.keep_awake(world)
   -- The limits hold only within the step: until then a game reads back whatever velocity it has set.
   local native = world.native
   native:set_max_speed(math.min(MAX_TRAVEL * world.meter / dt, MAX_SPEED))
