@@ -93,8 +93,7 @@ ALWAYS_INLINE int fill_rows(const QueuedPair *pair, const Manifold *manifold, fl
   }
   rows->separations[0] = first->separation;
   rows->separations[1] = first == last ? NO_SEPARATION : last->separation;
-  float slack = min_f(margin, KEPT_SHARE_OF_SIZE * pair->size);
-  rows->slack = clamp_f(fabsf(across[1] - across[0]), slack, LONGER_FOR_FACES * slack);
+  rows->slack = min_f(margin, KEPT_SHARE_OF_SIZE * pair->size);
   return first == last ? 1 : 2;
 }
 

@@ -31,10 +31,10 @@ typedef struct ContactRows {
   float friction;
 } ContactRows;
 
-/* A manifold of two points has left none out, so it has up to this many times the slack of others, though no more than
-   the length that its two faces share. A new one turns the sag of soft contacts into a lean, which can bring down an
-   arch that should stand. */
-#define LONGER_FOR_FACES 2.5F
+/* Motion uses up a contact's slack, since a corner that its manifold left out may come to touch. With two points none
+   is left out, so motion counts for only this share, unless it is sliding. That keeps arches up: a new manifold takes
+   the sag of their soft contacts for a real change of shape, under which they lean further. */
+#define TWO_POINT_MOTION_SHARE 0.4F
 
 /* Two colliders that had begun to touch and have lost their last contact. It waits here until a step reports the end,
    by when they may have been destroyed. */

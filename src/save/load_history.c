@@ -108,7 +108,7 @@ static bool may_be_kept(const r2_world *world, PairKey key, const ContactRows *r
     r2_aabb bounds = piece_bounds(pair_piece(world, key, side), body_frame(body_at(world, proxy->body)));
     boxes[side] = box_around(aabb_grown(bounds, box_margin(world)));
   }
-  return rows->slack <= LONGER_FOR_FACES * box_margin(world) && boxes_overlap(boxes[0], boxes[1]);
+  return rows->slack <= 2 * box_margin(world) && boxes_overlap(boxes[0], boxes[1]);
 }
 
 static LoadedPair *find_pair(const Loader *loader, const BegunPair *wanted) {

@@ -325,7 +325,13 @@ KERNEL_PART void store(const Workspace *workspace, const Bundle *bundle, int kin
   rest.x = kept(w_mul(w_get(&lanes->friction_impulse), rate));
   /* Impacts have left their impulses in the record. */
   rest.y = kept(w_add(w_get(&lanes->total_impulse), workspace->group->has_bouncy ? rest.y : w_zero()));
-  rest.z = w_max(w_sub(rest.z, w_add(delta, turning)), w_zero());
+  Wide motion = w_add(delta, turning);
+  if (points_in(kind) == 2) {
+    Wide sliding = w_abs(along(tangent_row(lanes), &delta_positions));
+    motion = w_select(w_less(state.y, w_all(NO_SEPARATION)),
+                      w_max(sliding, w_mul(motion, w_all(TWO_POINT_MOTION_SHARE))), motion);
+  }
+  rest.z = w_max(w_sub(rest.z, motion), w_zero());
   SCATTER_ROWS(workspace, bundle, friction_force, rest);
   Mask has_parted = w_greater(w_min(state.x, state.y), w_all(workspace->world->settings.tolerances.margin));
   flag_lanes(workspace, bundle, m_bits(m_or(w_less_equal(rest.z, w_zero()), has_parted)), CONTACT_STALE);

@@ -98,7 +98,12 @@ void r2i_store_contact_rows(const Workspace *workspace, const Cluster *cluster, 
   rows->friction_force = storable(own[points].load * rate);
   if (contact->row_count > points + 1) link->rolling_torque = storable(own[points + 1].load * rate);
   rows->impulse = storable(total);
-  rows->slack = max_f(storable(rows->slack - relative_motion(workspace, cluster, contact)), 0);
+  double motion = relative_motion(workspace, cluster, contact);
+  if (points == 2) {
+    double sliding = separation_of(cluster, &own[points], workspace->solver->dt); /* along the friction row, from 0 */
+    motion = max_d(fabs(sliding), TWO_POINT_MOTION_SHARE * motion);
+  }
+  rows->slack = max_f(storable(rows->slack - motion), 0);
   bool is_stale = !(rows->slack > 0) || contact_separation(rows) > world->settings.tolerances.margin;
   tag->flags |= CONTACT_STRAINED | CONTACT_WAS_DIRECT | (is_stale ? CONTACT_STALE : 0);
 }
