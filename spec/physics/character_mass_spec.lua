@@ -366,6 +366,56 @@ describe("a character with a mass", function()
       end
     end)
 
+    it("is held by a light load that is caught behind something, which it does not pull through", function()
+      for _, kind in ipairs { "rope", "distance" } do
+        for _, obstacle in ipairs { {}, { type = "dynamic", mass = 5000 }, { velocity = { 0.01, 0 } } } do
+          for _, speed in ipairs { 2, 6, 20 } do
+            local stage = new_stage()
+            stage:floor()
+            local load = stage:block(-3.4, 0, -3, 0.4, { type = "dynamic", mass = 2 })
+            local velocity = obstacle.velocity and { obstacle.velocity[1], 0 }
+            stage:block(-2, 0, -1, 1, { type = obstacle.type, mass = obstacle.mass, velocity = velocity })
+            stage:spawn(0, 0, { mass = 70 })
+            tie(stage, kind, -3, 0, { a = load:body() })
+            stage:play(3, speed, function() assert.is_true(stage:position(load) < -2.1 + speed * DT) end)
+            near(1, 0.4 + 2 * speed * DT, (stage:position()))
+          end
+        end
+      end
+    end)
+
+    it("takes a load that meets a wall in the very step in which it is pulled", function()
+      for _, kind in ipairs { "rope", "distance" } do
+        for speed = 1, 12 do
+          local stage = new_stage()
+          local options = { type = "dynamic", position = { -2, 0 }, mass = 2, gravity_scale = 0 }
+          local load = stage:add(r2.circle(0.1 * stage.x), options)
+          stage:block(-1.1, -5, -0.9, 5)
+          stage:spawn(0, 0, { mass = 70 })
+          stage.world:set_gravity(0, 0)
+          tie(stage, kind, -2, 0, { a = load:body() })
+          support.run(stage.world, 2, function() stage:move(speed * DT, 0) end)
+          near(-1.2, 0.02, (stage:position(load)))
+        end
+      end
+    end)
+
+    it("jumps against a weak spring as without it", function()
+      for _, x in ipairs { 0, 3 } do
+        local stage, peak = new_stage(), 0
+        stage:floor()
+        stage:spawn(0, 0, { mass = 70 })
+        tie(stage, "distance", x, 4, { spring = { hertz = 0.01 } })
+        stage:play(0.2, 0)
+        local dx, dy = 0, 6 * DT
+        support.run(stage.world, 1, function()
+          dx, dy = stage:move(dx, dy - 10 * DT * DT)
+          peak = math.max(peak, (select(2, stage:position())))
+        end)
+        near({ 0, 6 ^ 2 / 20 }, 0.2, stage:position(), peak)
+      end
+    end)
+
     it("jumps as high with a light load hanging from it", function()
       for _, kind in ipairs { "rope", "distance" } do
         for _, mass in ipairs { 0.01, 1 } do
@@ -378,7 +428,7 @@ describe("a character with a mass", function()
           stage:play(0.5, 0)
           stage.vy = 8
           stage:play(1, 0, function() peak = math.max(peak, (select(2, stage:position()))) end)
-          near(8 ^ 2 / 20, 0.17, peak)
+          near((8 * 70 / (70 + mass)) ^ 2 / 20, 0.17, peak)
         end
       end
     end)

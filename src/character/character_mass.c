@@ -26,13 +26,15 @@ r2_status r2i_prepare_weight(const Mover *mover) {
   return R2_OK;
 }
 
-/* The part of a change of velocity that the taut tethers would bear: all of them, or those to what is not dynamic. */
-static Vec borne_by_tethers(const r2_world *world, const Body *body, Vec change, bool only_fixed) {
+/* The part of a change of velocity that the taut tethers would bear. `only_rigid` leaves out those that can give way:
+   springs, and any to a dynamic body. */
+static Vec borne_by_tethers(const r2_world *world, const Body *body, Vec change, bool only_rigid) {
   double tolerance = LIP_IN_SKINS * r2i_character_skin(world, body);
   Vec left = change;
   for (int pass = 0; pass < SUPPORT_PASSES; pass++) {
     FOR_EACH_LIMITING_TETHER(world, body, body->origin, tether) {
-      if (only_fixed && tether.other != NONE && is_dynamic(body_at(world, tether.other))) continue;
+      if (only_rigid && (tether.is_spring || (tether.other != NONE && is_dynamic(body_at(world, tether.other)))))
+        continue;
       Vec blocked = tether_blocks(&tether, left, tolerance);
       left = vec_add_scaled(left, blocked, -vec_dot(left, blocked));
     }
@@ -40,19 +42,22 @@ static Vec borne_by_tethers(const r2_world *world, const Body *body, Vec change,
   return vec_sub(change, left);
 }
 
-/* The velocity that the moves since the last step have left it with. A fixed tether that they have pulled taut has
-   stopped them whole. One on a dynamic body may yet swing aside, and let the script go on at their mean velocity. */
+/* The mean velocity of the moves since the last step, less its part along a rigid tether that they have pulled taut.
+   Along one that gives way the script may yet go on, so that part is handed over only once a move is held back. */
 static Vec pace_of(const r2_world *world, const Character *record, double dt) {
   Velocity mean = limited_velocity(world, vec_scale(record->moved, 1 / dt), 0);
   Vec pace = vec(mean.x, mean.y);
   return vec_sub(pace, borne_by_tethers(world, body_at(world, record->body), pace, true));
 }
 
-/* For a step in the air. `missing` is what the pace has gained less than in free fall. Tethers take their part of that.
-   Up to the weight it is returned, as an acceleration. Beyond, it is a swing's pull or a fall's jerk, which the body
-   gets as far as the script has asked to go that way.
+/* For a step in the air. `missing` is how much less the pace has changed than it would in free fall. It has three
+   parts:
 
-   The rest slows a body that was thrown up, or a script that limits its speed of fall might never bring it down. */
+   - The weight that tethers bear. That is returned, as an acceleration.
+   - What they bear beyond it: a swing's pull or a fall's jerk. The body gets that as a velocity, as far as the script
+     has asked to go that way.
+   - What nothing bears, as when a script limits its speed of fall. That slows a body that was thrown up, which might
+     otherwise never come down. */
 static Vec hand_over(r2_world *world, const Character *record, Vec missing, Vec gravity, double dt) {
   Body *body = body_at(world, record->body);
   Vec borne = borne_by_tethers(world, body, missing, false), way = vec_unit(borne), down = vec_unit(gravity);
@@ -62,6 +67,16 @@ static Vec hand_over(r2_world *world, const Character *record, Vec missing, Vec 
   Vec gain = vec_add_scaled(vec_scale(way, max_d(jerk, 0)), down, max_d(slowing, 0));
   body->velocity = limited_velocity(world, vec_add(linear_velocity(body), gain), 0);
   return vec_scale(way, weight / dt);
+}
+
+/* A jump that tethers have held back is made by the body, which takes along what it is tied to. */
+static void take_off(r2_world *world, const Character *record, double dt) {
+  Body *body = body_at(world, record->body);
+  Vec up = character_up(world, record), lacked = vec_scale(vec_sub(record->intent, record->moved), 1 / dt);
+  if (vec_dot(record->intent, up) <= 0 || record->surfaces[SURFACE_CEILING].key) return;
+  Vec held = borne_by_tethers(world, body, lacked, false), way = vec_unit(held);
+  double gain = vec_length(held) - max_d(vec_dot(vec_sub(linear_velocity(body), record->carry), way), 0);
+  if (gain > 0) body->velocity = limited_velocity(world, vec_add_scaled(linear_velocity(body), way, gain), 0);
 }
 
 /* Casts hold it a skin away from what is not dynamic. The solver must see that as touching, or the character would be
@@ -111,6 +126,7 @@ void r2i_apply_weight(r2_world *world, Character *record, double dt) {
   Vec gravity = vec_scale(world->settings.gravity, body->gravity_scale);
   Vec pace = pace_of(world, record, dt), missing = vec_sub(vec_add_scaled(record->pace, gravity, dt), pace);
   record->pace = pace;
+  if (ride->ground != NONE) take_off(world, record, dt);
   Vec unborne = ride->ground == NONE ? vec_sub(gravity, hand_over(world, record, missing, gravity, dt))
                                      : vec_add_scaled(gravity, ride->normal, max_d(-vec_dot(gravity, ride->normal), 0));
   Vec force = vec_scale(unborne, 1.0 / body->inverse_mass);
@@ -165,7 +181,7 @@ void r2i_absorb_move(r2_world *world, const Character *record, const MoverHit *h
   if (hit->kind != SURFACE_GROUND)
     leaving = min_d(leaving, vec_dot(vec_sub(linear_velocity(body), record->carry), hit->normal));
   double speed = -vec_dot(motion, hit->normal) / move_duration(world);
-  /* What throws it off a surface that it was only leaning on loses nothing. */
+  /* If it was only leaning on the surface, a shove away from that keeps its speed. */
   if (leaving > speed) speed = min_d(speed, -vec_dot(record->pace, hit->normal));
   double gain = min_d(leaving, speed);
   /* Ground that can give way takes the momentum of a fall. Only the part along the normal counts, since feet hold. */

@@ -1,8 +1,6 @@
 /* Moving a character between steps, and what it then knows of its surroundings. */
-#include "character/backing.h"
 #include "character/characters.h"
 #include "character/mover.h"
-#include "character/tethers.h"
 #include "events/sensors.h"
 #include "model/body.h"
 #include "objects/handles.h"
@@ -37,20 +35,6 @@ static void translate_body(r2_world *world, int slot, Vec position) {
   body->previous_center = vec_add(body->center, behind);
 }
 
-/* A rod lets its load have no velocity toward the character, so the load takes its part of the move at once. Beyond its
-   thickness it might pass through a wall, so the rest is left to the solver. */
-static void drag_carried_loads(r2_world *world, const Body *body, Vec shift) {
-  FOR_EACH_TETHER(world, body, body->origin, tether) {
-    if (!tether.is_carried || is_pulled_by_force(&tether, shift)) continue;
-    const Body *load = body_at(world, tether.other);
-    double length = vec_length(tether.span), before = vec_length(vec_sub(tether.span, shift));
-    double excess = length - clamp_d(length, min_d(tether.low, before), max_d(tether.high, before));
-    Vec way = vec_scale(vec_unit(tether.span), clamp_d(excess, -load->thickness, load->thickness));
-    if (excess != 0 && !r2i_backing_of(world, load, vec_unit(way)).is_walled)
-      translate_body(world, tether.other, within_world(vec_add(load->origin, way)));
-  }
-}
-
 /* Takes the body along the mover's trail. On failure nothing has changed. */
 static r2_status follow_trail(const Mover *mover, Vec motion) {
   r2_world *world = mover->world;
@@ -78,8 +62,8 @@ static void remember(r2_world *world, Character *record, const Mover *mover, con
     }
     record->surfaces[kind] = (Surface){collider_key(hit->obstacle.collider), hit->normal};
   }
-  has_work |=
-      is_dynamic(body) && has_enabled_joint(mover->world, body) && !vec_equal(level_part(mover, motion), vec(0, 0));
+  has_work |= is_dynamic(body) && has_enabled_joint(mover->world, body) &&
+              (rise_of(mover, motion) > 0 || !vec_equal(level_part(mover, motion), vec(0, 0)));
   if (has_work) r2i_wake(world, record->body);
   record->crusher = around->crusher;
   if (is_awake(body)) record->intent = vec_add(record->intent, motion);
@@ -105,7 +89,6 @@ r2_status r2_character_move(r2_character character, r2_vec motion, r2_vec *achie
   Vec shift = vec_sub(mover_position(&mover), trail.points[0]);
   record->walked = vec_add(record->walked, shift);
   if (is_dynamic(mover_body(&mover))) record->moved = vec_add(record->moved, shift);
-  drag_carried_loads(world, mover_body(&mover), shift);
   if (mover.ploughed_mass > 0) record->ploughed = vec_add(record->ploughed, shift);
   if (achieved) *achieved = shift;
   return R2_OK;

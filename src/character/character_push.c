@@ -22,6 +22,7 @@ enum { MAX_PUSHED = 8 };
 #define SAME_FLOOR 0.9
 
 void r2i_add_force(r2_world *world, const Body *body, Vec force, Vec arm) {
+  R2_ASSERT(body->accumulator != NONE);
   ForceAccumulator *accumulator = &world->accumulators.items[body->accumulator];
   accumulator->force = vec_add(accumulator->force, force);
   accumulator->torque += vec_cross(arm, force);
@@ -84,29 +85,21 @@ static Pressed find_pressed(const Mover *mover) {
   return pressed;
 }
 
-/* The direction in which it drags the dynamic body at the far end, or zero. It needs ground to pull against, but for a
-   load that it carries. One of those on a rod gets no force, which would come back to the character. */
+/* The direction in which it drags the dynamic body at the far end, or zero. It needs ground to pull against, unless it
+   carries that body. */
 static Vec pull_on(const Mover *mover, const Tether *tether) {
   const Character *record = mover->character;
-  if (tether->is_carried)
-    return is_pulled_by_force(tether, record->moved) ? tether_blocks(tether, record->moved, reach_of(mover))
-                                                     : vec(0, 0);
+  if (tether->is_carried) return tether_blocks(tether, record->moved, reach_of(mover));
   bool has_footing = is_top_down(mover) || record->ride.ground != NONE;
   if (!has_footing || tether->other == NONE || !is_dynamic(body_at(mover->world, tether->other))) return vec(0, 0);
   return tether_blocks(tether, level_part(mover, record->intent), reach_of(mover));
 }
 
-/* The velocity to which it drags that body. Its own does not count where it has footing, since a rod would raise that
-   along with the load's, for ever. */
-static Vec towing_velocity(const Mover *mover, const Tether *tether, double dt) {
-  const Character *record = mover->character;
-  if (tether->is_carried) return vec_add_scaled(linear_velocity(mover_body(mover)), record->moved, 1 / dt);
-  Vec base = record->carry;
-  if (record->ride.ground != NONE) {
-    const Body *ground = body_at(mover->world, collider_at(mover->world, record->ride.ground)->body);
-    if (is_dynamic(ground)) base = velocity_at_arm(ground->velocity, vec_sub(record->ride.point, ground->center));
-  }
-  return vec_add_scaled(base, record->intent, 1 / dt);
+static Vec footing_velocity(const r2_world *world, const Character *record) {
+  const Ride *ride = &record->ride;
+  const Body *ground = ride->ground == NONE ? NULL : body_at(world, collider_at(world, ride->ground)->body);
+  if (!ground || !is_dynamic(ground)) return record->carry;
+  return velocity_at_arm(ground->velocity, vec_sub(ride->point, ground->center));
 }
 
 static r2_status prepare_body(r2_world *world, int body) {
@@ -172,7 +165,22 @@ static Push push_at(const Mover *mover, const Body *body, Vec arm, Vec direction
                 .gain = speed - vec_dot(velocity_at_arm(body->previous_velocity, arm), direction)};
 }
 
-/* Returns their number. */
+/* A rope's load is pulled ahead, which gives the next move room. A rod can give none, so the character's own body is
+   driven instead, at the speed over its ground that the moves have lacked. */
+static Push tow(const Mover *mover, const Tether *tether, Vec direction, double dt) {
+  const Character *record = mover->character;
+  const Body *own = mover_body(mover), *load = body_at(mover->world, tether->other);
+  Vec base = tether->is_carried ? linear_velocity(own) : footing_velocity(mover->world, record);
+  if (is_rod(own, tether)) {
+    Vec lacked = level_part(mover, vec_sub(record->intent, record->moved));
+    return push_at(mover, own, vec(0, 0), vec_unit(lacked), vec_add_scaled(base, lacked, 1 / dt));
+  }
+  Vec wanted = vec_add_scaled(base, tether->is_carried ? record->moved : record->intent, 1 / dt);
+  return push_at(mover, load, vec_sub(tether->anchor, load->center), direction, wanted);
+}
+
+/* Returns their number. New contacts may have changed what is to be pushed since r2i_prepare_push, so a body without an
+   accumulator waits for the next step. */
 static int list_pushes(const Mover *mover, Push pushes[MAX_PUSHED], double dt) {
   Pressed pressed = find_pressed(mover);
   Vec wanted = vec_add_scaled(linear_velocity(mover_body(mover)), mover->character->intent, 1 / dt);
@@ -185,9 +193,9 @@ static int list_pushes(const Mover *mover, Push pushes[MAX_PUSHED], double dt) {
   FOR_EACH_TETHER(mover->world, mover_body(mover), mover_position(mover), tether) {
     Vec direction = pull_on(mover, &tether);
     if (count == MAX_PUSHED || vec_equal(direction, vec(0, 0))) continue;
-    const Body *body = body_at(mover->world, tether.other);
-    pushes[count++] =
-        push_at(mover, body, vec_sub(tether.anchor, body->center), direction, towing_velocity(mover, &tether, dt));
+    Push push = tow(mover, &tether, direction, dt);
+    bool is_repeated = count > 0 && push.body == mover_body(mover) && pushes[count - 1].body == push.body;
+    if (push.body->accumulator != NONE && !is_repeated) pushes[count++] = push;
   }
   return count;
 }

@@ -211,5 +211,6 @@ void r2i_absorb_rebound(r2_world *world, Character *record, double dt);
    it. */
 bool r2i_find_pending_impact(const Mover *mover, Vec motion, MoverHit *hit);
 /* After a move has run into a surface, cancels as much of its body's velocity away from that. One that was thrown up
-   and has landed by its script's gravity would otherwise take off again. */
+   and has landed by its script's gravity would otherwise take off again. On dynamic ground, the body also gets the
+   speed of the landing. */
 void r2i_absorb_move(r2_world *world, const Character *record, const MoverHit *hit, Vec motion);

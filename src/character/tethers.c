@@ -20,23 +20,6 @@ static bool is_in_the_air(const r2_world *world, const Body *body) {
   return !record->surfaces[SURFACE_GROUND].key && !vec_equal(character_up(world, record), vec(0, 0));
 }
 
-static bool is_tether(const r2_world *world, const Body *body, const Joint *joint) {
-  if ((joint->type != R2_ROPE && joint->type != R2_DISTANCE) || !joint_is_enabled(world, joint)) return false;
-  return joint->type == R2_ROPE || (joint->parts & R2_JOINT_LIMITS) || !(joint->parts & R2_JOINT_SPRING) ||
-         (is_sprung(joint) && is_in_the_air(world, body));
-}
-
-/* In the air, only the solver changes a spring's length. If the script's fall did, and the spring pulled the body back,
-   both velocities would grow for ever. */
-static void find_range(const r2_world *world, const Body *body, const Joint *joint, Tether *tether) {
-  bool is_rope = joint->type == R2_ROPE, has_limits = !is_rope && (joint->parts & R2_JOINT_LIMITS);
-  bool is_free = !is_rope && (joint->parts & R2_JOINT_SPRING);
-  tether->low = has_limits ? joint->limits.low : is_rope || is_free ? -R2_MAX_MAGNITUDE : joint->length;
-  tether->high = has_limits ? joint->limits.high : is_free ? R2_MAX_MAGNITUDE : joint->length;
-  if (is_sprung(joint) && is_in_the_air(world, body) && !tether->is_carried)
-    tether->low = tether->high = vec_length(tether->span);
-}
-
 /* Whether the bodies that are jointed to `first`, other than through the character, are loose and lighter than it.
    Their masses are summed as whole numbers, so that the order of the lists has no effect. */
 static bool is_light_and_loose(const r2_world *world, const Body *character, int first) {
@@ -57,29 +40,62 @@ static bool is_light_and_loose(const r2_world *world, const Body *character, int
   return true;
 }
 
-/* A light load is not carried if it is caught on something, as a hook is, or if it holds the character up. */
-static bool is_carried(const r2_world *world, const Body *body, int edge, const Tether *tether) {
+/* Whether the far end goes where the character takes it. It must be light and loose, with nothing heavy in its way. Nor
+   may it have borne over half of the character's weight in the last step, as a balloon does. */
+static bool is_mere_load(const r2_world *world, const Body *body, int edge, const Tether *tether) {
   const Joint *joint = joint_at(world, edge_owner(edge));
   Vec gravity = world->settings.gravity, reaction = vec(joint->reaction_x, joint->reaction_y);
   double lift = vec_dot(reaction, gravity) * (edge_side(edge) ? -1 : 1);
-  return lift <= body->mass * vec_dot(gravity, gravity) / 2 && is_light_and_loose(world, body, tether->other) &&
-         !r2i_backing_of(world, body_at(world, tether->other), vec_unit(tether->span)).is_walled;
+  if (lift > body->mass * vec_dot(gravity, gravity) / 2 || !is_light_and_loose(world, body, tether->other))
+    return false;
+  Backing backing = r2i_backing_of(world, body_at(world, tether->other), vec_unit(tether->span));
+  return !backing.is_walled && backing.mass < body->mass &&
+         backing.mass * nominal_gravity(world) < r2i_character_of(world, body)->push_force;
+}
+
+/* Whatever the cause, a load that the last step left far behind is not following. */
+static bool keeps_up(const r2_world *world, const Body *body, Vec position, const Tether *tether) {
+  const Character *record = r2i_character_of(world, body);
+  Vec since_step = vec_add(record->moved, vec_sub(position, body->origin));
+  double allowed = body->thickness + vec_length(record->pace) * world->previous_dt;
+  double length = vec_length(vec_sub(tether->span, since_step));
+  return length > tether->low - allowed && length < tether->high + allowed;
+}
+
+/* Returns whether the joint is a tether. */
+static bool describe(const r2_world *world, const Body *body, Vec position, int edge, Tether *tether) {
+  const Joint *joint = joint_at(world, edge_owner(edge));
+  if ((joint->type != R2_ROPE && joint->type != R2_DISTANCE) || !joint_is_enabled(world, joint)) return false;
+  Vec anchor = joint_anchor(world, joint, !edge_side(edge));
+  Vec span = vec_add(vec_sub(joint_anchor(world, joint, edge_side(edge)), anchor), vec_sub(position, body->origin));
+  *tether = (Tether){joint->identity.id,   across_joint(world, edge), anchor, span,
+                     .low = joint->length, .high = joint->length};
+  if (joint->type == R2_ROPE) {
+    tether->low = -DBL_MAX;
+  } else if (is_sprung(joint) && is_in_the_air(world, body) && !is_mere_load(world, body, edge, tether)) {
+    /* Only the solver changes its length. If the script's fall did, and the spring pulled the body back, both
+       velocities would grow for ever. */
+    tether->low = tether->high = vec_length(span);
+    tether->is_spring = true;
+  } else if (joint->parts & R2_JOINT_LIMITS) {
+    tether->low = joint->limits.low;
+    tether->high = joint->limits.high;
+  } else if (joint->parts & R2_JOINT_SPRING) {
+    return false;
+  }
+  tether->is_carried =
+      !is_rod(body, tether) && keeps_up(world, body, position, tether) && is_mere_load(world, body, edge, tether);
+  return true;
 }
 
 bool r2i_next_tether(const r2_world *world, const Body *body, Vec position, Tether *tether) {
   uint64_t last = tether->id;
   if (!is_dynamic(body)) return false;
   FOR_EACH_JOINT(world, body, edge) {
-    const Joint *joint = joint_at(world, edge_owner(edge));
-    uint64_t id = joint->identity.id;
-    if (id <= last || (tether->id != last && id > tether->id) || !is_tether(world, body, joint)) continue;
-    tether->id = id;
-    tether->other = across_joint(world, edge);
-    tether->anchor = joint_anchor(world, joint, !edge_side(edge));
-    tether->span =
-        vec_add(vec_sub(joint_anchor(world, joint, edge_side(edge)), tether->anchor), vec_sub(position, body->origin));
-    tether->is_carried = is_carried(world, body, edge, tether);
-    find_range(world, body, joint, tether);
+    uint64_t id = joint_at(world, edge_owner(edge))->identity.id;
+    Tether found;
+    if (id > last && (tether->id == last || id < tether->id) && describe(world, body, position, edge, &found))
+      *tether = found;
   }
   return tether->id != last;
 }

@@ -1,5 +1,5 @@
-/* A tether is a rope or distance joint of a character with a mass. It limits the character's moves, unless it only
-   ties on a load that the character can carry. */
+/* A tether is a rope or distance joint of a character with a mass. It limits the character's moves, unless the
+   character carries what is at its far end. */
 #pragma once
 
 #include "model/world.h"
@@ -10,6 +10,7 @@ typedef struct Tether {
   Vec anchor;       /* at the far end */
   Vec span;         /* from there to the character's anchor */
   double low, high; /* the lengths that it allows */
+  bool is_spring;   /* one that the character hangs from: `low` and `high` are both its present length */
   bool is_carried;  /* its far end follows the moves, and does not limit them */
 } Tether;
 
@@ -25,17 +26,17 @@ bool r2i_next_tether(const r2_world *world, const Body *body, Vec position, Teth
   FOR_EACH_TETHER(world, body, position, tether) \
   if (!(tether).is_carried)
 
+/* Its length can change too little for a load to be pulled ahead of the character's `body`. */
+static inline bool is_rod(const Body *body, const Tether *tether) {
+  return tether->high - tether->low < body->thickness;
+}
+
 /* The unit direction that the tether blocks, if it is within `tolerance` of a limit and `motion` goes that way;
    otherwise zero. */
 static inline Vec tether_blocks(const Tether *tether, Vec motion, double tolerance) {
   double length = vec_length(tether->span), rate = vec_dot(motion, tether->span);
   if (rate > 0 && length >= tether->high - tolerance) return vec_unit(tether->span);
   return rate < 0 && length <= tether->low + tolerance ? vec_neg(vec_unit(tether->span)) : vec(0, 0);
-}
-
-/* Of a carried load: whether its tether has the slack to let it follow this motion by a velocity of its own. */
-static inline bool is_pulled_by_force(const Tether *tether, Vec motion) {
-  return tether->high - tether->low > vec_length(motion);
 }
 
 /* The motion from `position` that comes nearest to `motion` and takes no tether further past a limit. */
