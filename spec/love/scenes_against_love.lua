@@ -184,6 +184,46 @@ describe("as in love.physics,", function()
     return walker:getX(), climber:getY()
   end, 1200)
 
+  agrees("a door that is made in its frame stays on its hinge", 0.2, 0, function(scene)
+    scene.add(0, 0, scene.physics.newRectangleShape(100, 40), "static"):setX(-50)
+    local door = scene.add(40, 0, scene.physics.newRectangleShape(100, 10))
+    scene.physics.newRevoluteJoint(scene.ground, door, -10, 0)
+    scene.run(60)
+    return door:getX()
+  end, 0)
+
+  agrees("a lift that is moved by hand carries a jointed body", 0.2, 0, function(scene)
+    local lift, wheel = scene.floor(), scene.add(0, 285, scene.physics.newCircleShape(15))
+    local load = scene.add(0, 250)
+    load:setFixedRotation(true)
+    scene.physics.newWheelJoint(load, wheel, 0, 285, 0, 1)
+    scene.run(20)
+    scene.run(60, function(frame) lift:setY(310 - frame) end)
+    return wheel:getY()
+  end)
+
+  agrees("a bullet that is made in its shooter hardly moves it", 0.5, 0, function(scene)
+    local shooter = scene.add(0, 0, scene.physics.newRectangleShape(32, 48))
+    scene.run(1)
+    scene.add(5, 0, scene.physics.newCircleShape(4)):setLinearVelocity(300, 0)
+    scene.run(20)
+    return shooter:getPosition()
+  end, 0)
+
+  agrees("debris that is thrown from one point keeps its speed", 0, 0.1, function(scene)
+    local pieces, total = {}, 0
+    for i = 1, 12 do
+      pieces[i] = scene.add(0, 0, scene.physics.newRectangleShape(8, 8))
+      pieces[i]:setLinearVelocity(200 * math.cos(i * math.pi / 6), 200 * math.sin(i * math.pi / 6))
+    end
+    scene.run(30)
+    for _, piece in ipairs(pieces) do
+      local x, y = piece:getLinearVelocity()
+      total = total + math.sqrt(x * x + y * y)
+    end
+    return total / #pieces
+  end, 0)
+
   agrees("a near miss begins no contact", 0, 0, function(scene)
     local begins = 0
     scene.world:setCallbacks(function() begins = begins + 1 end)

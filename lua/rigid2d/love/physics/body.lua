@@ -30,6 +30,7 @@ local unpack = lists.unpack
 ---@field is_active boolean
 ---@field is_awake boolean counts while it is static or inactive, when the core has no such state
 ---@field ignored_depth? number in metres, while it waits for placing.lua: the overlap that is left to the core
+---@field is_moved? boolean while it waits: by hand, and not only made
 ---@field is_dying? boolean
 ---@field is_driven? boolean it is in the world's list; the next four belong to driving.lua too
 ---@field is_set_moving? boolean since the last update

@@ -45,8 +45,13 @@ local function note(body, depth)
   body.ignored_depth = math.min(body.ignored_depth or depth, depth)
 end
 
+---A move before its first update is a part of making it.
 ---@param body rigid2d.love.Body
-function placing.note_move(body) note(body, meter.SLOP) end
+function placing.note_move(body)
+  local oldest = body.fixtures[1]
+  note(body, meter.SLOP)
+  body.is_moved = oldest and oldest.serial <= body.world.updated_serial
+end
 
 ---Before the first update every dynamic body is new too, and will find the others.
 ---@param body rigid2d.love.Body
@@ -98,6 +103,9 @@ local function new_row(work, a, b, nx, ny, depth, ...)
   local lever_a, lever_b = lever_of(a, nx, ny, ...), lever_of(b, nx, ny, ...)
   local give = a.inverse_mass + b.inverse_mass + a.inverse_inertia * lever_a ^ 2 + b.inverse_inertia * lever_b ^ 2
   local row = { a = a, b = b, x = nx, y = ny, lever_a = lever_a, lever_b = lever_b, mass = 1 / give, depth = depth }
+  if a.stride and b.stride then -- or the heavier would give way again in each round that the lighter needs
+    depth = math.min(depth, give * math.min(a.stride / a.inverse_mass, b.stride / b.inverse_mass))
+  end
   row.goal = parting_of(row) + depth
   return row
 end
@@ -111,10 +119,14 @@ local function meet(row)
   b.x, b.y, b.turn = b.x + push_b * row.x, b.y + push_b * row.y, b.turn + push * b.inverse_inertia * row.lever_b
 end
 
+local function is_jointed(body) return body.type == "dynamic" and body.joints[1] end
+
 -- Only the core knows whether a one-way, which a game sets through `unwrap`, is being crossed.
-local function pushes(child, other)
+local function pushes(work, child, other)
   local contact = child.contacts[other]
   if contact and contact.pushes == false or not nearby.may_meet(child.fixture, other.fixture) then return false end
+  -- Pushes know nothing of joints, and a part that is made in something, like a door in its frame, often belongs there.
+  if not work.is_by_hand and (is_jointed(child.fixture.body) or is_jointed(other.fixture.body)) then return false end
   return not (child.native:one_way() or other.native:one_way())
 end
 
@@ -159,13 +171,23 @@ local function spiral_offset(fixture)
   return radius * math.cos(turn * GOLDEN_ANGLE), radius * math.sin(turn * GOLDEN_ANGLE)
 end
 
+-- Those that are thrown from one point part the way that they are going, or they would run into each other.
+local function offset_between(fixture, other)
+  local x, y = fixture.body.native:velocity()
+  local other_x, other_y = other.body.native:velocity()
+  local speed, slop = math.sqrt((other_x - x) ^ 2 + (other_y - y) ^ 2), meter.SLOP * fixture.world.meter
+  if speed > slop then return (other_x - x) * slop / speed, (other_y - y) * slop / speed end
+  x, y = spiral_offset(fixture)
+  other_x, other_y = spiral_offset(other)
+  return other_x - x, other_y - y
+end
+
 local function collide(child, shape, transform, other)
   local other_transform = transform_of(other.fixture.body, 2)
   local own, position = transform.position, other_transform.position
   if own[1] == position[1] and own[2] == position[2] then
-    local x, y = spiral_offset(child.fixture)
-    local other_x, other_y = spiral_offset(other.fixture)
-    position[1], position[2] = position[1] + other_x - x, position[2] + other_y - y
+    local x, y = offset_between(child.fixture, other.fixture)
+    position[1], position[2] = position[1] + x, position[2] + y
   end
   return r2.collide(shape, transform, other.native:shape(), other_transform)
 end
@@ -191,7 +213,7 @@ local function look_around(work, body, ignored_depth)
       for _, found in ipairs(candidates(world, child, shape, transform, work.ignored_depth)) do
         local other = world.children[found]
         local obstacle = other and other.fixture.body
-        if other and (looked[obstacle] or math.huge) > ignored_depth and pushes(child, other) then
+        if other and (looked[obstacle] or math.huge) > ignored_depth and pushes(work, child, other) then
           add_row(work, child, other, collide(child, shape, transform, other))
         end
       end
@@ -249,8 +271,10 @@ local function move_each(work, least_travel)
 end
 
 -- Returns the bodies that moved last, and the deepest overlap between two dynamic bodies in the last round.
-local function separate(world, bodies)
+local function separate(world, bodies, is_by_hand)
+  if not bodies[1] then return bodies, 0 end
   local work = { world = world, shifts = {}, movable = {}, rows = {}, mover_rows = {}, wall_rows = {}, overlaps = 0 }
+  work.is_by_hand = is_by_hand
   local budget = math.min(OVERLAPS + OVERLAPS_A_BODY * #bodies, MAX_OVERLAPS)
   for round = 1, MAX_ROUNDS do
     local overlaps = work.overlaps
@@ -277,14 +301,23 @@ function placing.settle(world)
     world.crowded_updates = 0
     return false
   end
-  local unsettled, crowding = separate(world, placed)
+  local made, moved = {}, {}
+  for _, body in ipairs(placed) do
+    table.insert(body.is_moved and moved or made, body)
+  end
+  local still_made, made_crowding = separate(world, made, false)
+  local still_moved, moved_crowding = separate(world, moved, true)
   for i = #placed, 1, -1 do
-    placed[i].ignored_depth = nil
+    placed[i].ignored_depth, placed[i].is_moved = nil, nil
     placed[i] = nil
   end
+  local crowding = math.max(made_crowding, moved_crowding)
   world.crowded_updates = crowding > HARMLESS_DEPTH * world.meter and world.crowded_updates + 1 or 0
   if world.crowded_updates == 0 or world.crowded_updates > MAX_CROWDED_UPDATES then return false end
-  for _, body in ipairs(unsettled) do
+  for _, body in ipairs(still_made) do
+    note(body, meter.SLOP)
+  end
+  for _, body in ipairs(still_moved) do
     placing.note_move(body)
   end
   return true
