@@ -411,6 +411,34 @@ describe("as in love.physics,", function()
     return crate:getX(), crate:getY() - lift:getY(), crate:getAngle()
   end)
 
+  agrees("a ball bounces off a wall that backs away by hand", 1, 0.01, function(scene)
+    local figures = {}
+    for speed = 1, 6 do
+      local wall = scene.add(100, 500 * speed, scene.physics.newRectangleShape(10, 400), "kinematic")
+      local ball, fixture = scene.add(0, 500 * speed, scene.physics.newCircleShape(10))
+      fixture:setRestitution(1)
+      ball:setLinearVelocity(700, 0)
+      scene.run(40, function(frame) wall:setX(100 + speed * frame) end)
+      figures[speed] = ball:getLinearVelocity()
+    end
+    return unpack(figures)
+  end, 0)
+
+  agrees("the rider of a lift that is lowered by hand keeps landing on it", 15, 0.15, function(scene)
+    local figures = {}
+    for speed = 1, 4 do
+      local lift = scene.add(500 * speed, 300, scene.physics.newRectangleShape(200, 16), "kinematic")
+      local rider = scene.add(500 * speed, 276)
+      rider:setFixedRotation(true)
+      figures[speed] = 0
+      scene.run(400, function(frame)
+        lift:setY(300 + speed * frame)
+        figures[speed] = math.max(figures[speed], (select(2, rider:getLinearVelocity())))
+      end)
+    end
+    return unpack(figures)
+  end)
+
   agrees("bodies that are made in a heap part, and keep no speed", 1, 0.35, function(scene)
     local random, figures = require("spec.support").random(1), {}
     for _, count in ipairs { 3, 10, 40 } do

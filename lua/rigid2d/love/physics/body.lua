@@ -1,6 +1,7 @@
 local Fixture = require "rigid2d.love.physics.fixture"
 local Joint = require "rigid2d.love.physics.joint"
 local Object = require "rigid2d.love.physics.class"
+local chasing = require "rigid2d.love.physics.chasing"
 local check = require "rigid2d.love.physics.check"
 local driving = require "rigid2d.love.physics.driving"
 local landing = require "rigid2d.love.physics.landing"
@@ -31,6 +32,9 @@ local unpack = lists.unpack
 ---@field is_awake boolean counts while it is static or inactive, when the core has no such state
 ---@field ignored_depth? number in metres, while it waits for placing.lua: the overlap that is left to the core
 ---@field is_moved? boolean while it waits: by hand, and not only made
+---@field moved_x? number by hand since the last update, with the next two: see chasing.lua
+---@field moved_y? number
+---@field turned? number
 ---@field is_dying? boolean
 ---@field is_driven? boolean it is in the world's list; the next four belong to driving.lua too
 ---@field is_set_moving? boolean since the last update
@@ -179,6 +183,7 @@ local function place(body, x, y, angle)
   if x ~= old_x or y ~= old_y then native:set_position(x, y) end
   if angle ~= old_angle then native:set_angle(angle) end
   placing.note_move(body)
+  chasing.note_move(body, x - old_x, y - old_y, angle - old_angle)
   if body.lost_time then body.lost_time = 0 end
 end
 

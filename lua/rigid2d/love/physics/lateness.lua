@@ -12,9 +12,8 @@ local nearby = require "rigid2d.love.physics.nearby"
 
 local lateness = {}
 
--- In metres: two colliders this close have a contact, and the core has no need to stop them.
-local CONTACT_MARGIN = 0.02
--- In metres a second, the speed that crosses that margin in a sixtieth of a second.
+local CONTACT_MARGIN = meter.CONTACT_MARGIN
+-- In metres a second, the speed that crosses the margin in a sixtieth of a second.
 local THROWN_SPEED = 60 * CONTACT_MARGIN
 local SLOWEST_STOP = 0.1 -- metres a second, into the surface
 local MIN_PACE, MAX_PACE = 1.01, 4

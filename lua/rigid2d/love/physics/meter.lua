@@ -10,6 +10,10 @@ local meter = {
   SLOP = 0.005,
   -- Its bounding boxes reach this far beyond the skin.
   BOX_MARGIN = 0.1,
+  -- It moves a body no farther in one update.
+  MAX_TRAVEL = 2,
+  -- In the core, two colliders this close have a contact, and need no sweep to stop them.
+  CONTACT_MARGIN = 0.02,
 }
 
 ---@class rigid2d.love.Scaled

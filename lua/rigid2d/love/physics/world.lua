@@ -1,6 +1,7 @@
 local Body = require "rigid2d.love.physics.body"
 local Object = require "rigid2d.love.physics.class"
 local Shape = require "rigid2d.love.physics.shape"
+local chasing = require "rigid2d.love.physics.chasing"
 local check = require "rigid2d.love.physics.check"
 local driving = require "rigid2d.love.physics.driving"
 local lateness = require "rigid2d.love.physics.lateness"
@@ -14,8 +15,8 @@ local touches = require "rigid2d.love.physics.touches"
 
 local number, coordinate, side = check.number, check.coordinate, check.side
 
--- LÖVE's own limits, in metres: the speed under which a body sleeps, and the most that it moves or turns in an update.
-local SLEEP_SPEED, MAX_TRAVEL, MAX_TURN = 0.01, 2, math.pi / 2
+-- LÖVE's own limits, in metres: the speed under which a body sleeps, and the most that it turns in an update.
+local SLEEP_SPEED, MAX_TURN = 0.01, math.pi / 2
 -- In metres a second. LÖVE undoes up to 0.6 m of overlap in an update.
 local PUSH_SPEED = 36
 -- Contacts are as stiff as the core's substeps are short, so a long update gets more of them, to the core's limit.
@@ -38,6 +39,7 @@ local SHORTEST_STEP, SHORTEST_FIXED_STEP, LONGEST_STEP, MAX_SPEED, MAX_SPIN = 1e
 ---@field boosted table<rigid2d.love.Body, true> those that have had negative damping
 ---@field held_forces table[] those applied to inactive bodies since the last update
 ---@field placed rigid2d.love.Body[]
+---@field chased rigid2d.love.Body[]
 ---@field driven rigid2d.love.Body[] see driving.lua
 ---@field late rigid2d.love.Body[] see lateness.lua
 ---@field thrown rigid2d.love.Body[] likewise
@@ -81,6 +83,7 @@ local TABLES = {
   "boosted",
   "held_forces",
   "placed",
+  "chased",
   "driven",
   "late",
   "thrown",
@@ -237,7 +240,7 @@ local function step(world, dt)
   slow_spins.keep_awake(world)
   -- The limits hold only within the step: until then a game reads back whatever velocity it has set.
   local native = world.native
-  native:set_max_speed(math.min(MAX_TRAVEL * world.meter / dt, MAX_SPEED))
+  native:set_max_speed(math.min(meter.MAX_TRAVEL * world.meter / dt, MAX_SPEED))
   native:set_max_angular_speed(math.min(MAX_TURN / dt, MAX_SPIN))
   local usual_substeps = dt > LONGEST_USUAL_STEP and native:substeps()
   if usual_substeps then native:set_substeps(math.max(usual_substeps, substeps_for(native, dt))) end
@@ -264,6 +267,7 @@ function methods:update(dt, velocity_iterations, position_iterations)
   number(position_iterations, "positioniterations", 3)
   check.unlocked(world)
   world.is_locked = true
+  chasing.before_step(world, dt)
   touches.before_step(world, dt)
   Body.release_held_forces(world)
   if dt > 0 then
