@@ -2,7 +2,7 @@
 local bytes = require "spec.replay.save_bytes"
 local r2 = require "rigid2d"
 
-local PINNED = "0.2.0 ff630729465e9bd2"
+local PINNED = "0.2.0 fc3c19585f6a3fcb"
 
 local ADVICE = [[
 The version and the hash are now "%s", but were "%s".

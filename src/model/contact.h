@@ -34,7 +34,7 @@ typedef struct ContactRows {
 /* Motion uses up a contact's slack, since a corner that its manifold left out may come to touch. With two points none
    is left out, so motion counts for only this share, unless it is sliding. That keeps arches up: a new manifold takes
    the sag of their soft contacts for a real change of shape, under which they lean further. */
-#define TWO_POINT_MOTION_SHARE 0.4F
+#define TWO_POINT_MOTION_SHARE 0.33F
 
 /* Two colliders that had begun to touch and have lost their last contact. It waits here until a step reports the end,
    by when they may have been destroyed. */
