@@ -11,9 +11,8 @@
    parallel; and then any share will do. */
 enum { SUPPORT_PASSES = 4 };
 
-static int dynamic_ground_of(const r2_world *world, const Ride *ride) {
-  int body = ride->ground == NONE ? NONE : collider_at(world, ride->ground)->body;
-  return body != NONE && is_dynamic(body_at(world, body)) ? body : NONE;
+static void add_velocity(const r2_world *world, Body *body, Vec direction, double speed) {
+  body->velocity = limited_velocity(world, vec_add_scaled(linear_velocity(body), direction, speed), 0);
 }
 
 r2_status r2i_prepare_weight(const Mover *mover) {
@@ -76,7 +75,7 @@ static void take_off(r2_world *world, const Character *record, double dt) {
   if (vec_dot(record->intent, up) <= 0 || record->surfaces[SURFACE_CEILING].key) return;
   Vec held = borne_by_tethers(world, body, lacked, false), way = vec_unit(held);
   double gain = vec_length(held) - max_d(vec_dot(vec_sub(linear_velocity(body), record->carry), way), 0);
-  if (gain > 0) body->velocity = limited_velocity(world, vec_add_scaled(linear_velocity(body), way, gain), 0);
+  if (gain > 0) add_velocity(world, body, way, gain);
 }
 
 /* Casts hold it a skin away from what is not dynamic. The solver must see that as touching, or the character would be
@@ -139,15 +138,16 @@ void r2i_apply_weight(r2_world *world, Character *record, double dt) {
 
 void r2i_absorb_rebound(r2_world *world, Character *record, double dt) {
   Ride *ride = &record->ride;
-  if (dynamic_ground_of(world, ride) == NONE) return;
+  int slot = dynamic_ground_of(world, ride);
+  if (slot == NONE) return;
   Body *body = body_at(world, record->body);
-  const Body *ground = body_at(world, dynamic_ground_of(world, ride));
-  Vec arm = vec_sub(ride->point, ground->center);
-  Vec before = vec_sub(velocity_at_arm(ground->previous_velocity, arm), velocity_at_arm(body->previous_velocity, arm));
-  if (vec_dot(before, ride->normal) <= world->settings.bounce_threshold) return;
-  double rising = max_d(vec_dot(velocity_at_arm(ground->previous_velocity, arm), ride->normal), 0);
+  const Body *ground = body_at(world, slot);
+  Vec arm = vec_sub(ride->point, ground->center), surface = velocity_at_arm(ground->previous_velocity, arm);
+  Vec closing = vec_sub(surface, velocity_at_arm(body->previous_velocity, arm));
+  if (vec_dot(closing, ride->normal) <= world->settings.bounce_threshold) return;
+  double rising = max_d(vec_dot(surface, ride->normal), 0);
   double rebound = max_d(vec_dot(linear_velocity(body), ride->normal) - rising, 0);
-  body->velocity = limited_velocity(world, vec_add_scaled(linear_velocity(body), ride->normal, -rebound), 0);
+  add_velocity(world, body, ride->normal, -rebound);
   double hop = clamp_d(vec_dot(ride->drift, ride->normal), 0, rebound * dt);
   ride->drift = vec_add_scaled(ride->drift, ride->normal, -hop);
 }
@@ -160,11 +160,11 @@ static double move_duration(const r2_world *world) {
 }
 
 bool r2i_find_pending_impact(const Mover *mover, Vec motion, MoverHit *hit) {
+  Vec velocity = linear_velocity(mover_body(mover));
+  if (!is_dynamic(mover_body(mover)) || vec_equal(velocity, mover->character->carry)) return false;
   double margin = mover->world->settings.tolerances.margin;
-  Vec velocity = linear_velocity(mover_body(mover)), probe = vec_scale(vec_unit(velocity), margin);
-  if (!is_dynamic(mover_body(mover)) || vec_equal(velocity, mover->character->carry) ||
-      !r2i_cast_mover(mover, probe, 0, hit) || hit->kind == SURFACE_GROUND)
-    return false;
+  Vec probe = vec_scale(vec_unit(velocity), margin);
+  if (!r2i_cast_mover(mover, probe, 0, hit) || hit->kind == SURFACE_GROUND) return false;
   const Body *other = obstacle_body(mover, &hit->obstacle);
   Vec closing = vec_sub(velocity_at_arm(other->velocity, vec_sub(hit->point, other->center)), velocity);
   double leaving = vec_dot(motion, hit->normal), separation = -vec_dot(probe, hit->normal) * hit->measure;
@@ -190,5 +190,5 @@ void r2i_absorb_move(r2_world *world, const Character *record, const MoverHit *h
     double fall = min_d(-vec_dot(record->pace, up), -vec_dot(motion, up) / move_duration(world));
     gain = max_d(gain, fall * vec_dot(up, hit->normal));
   }
-  if (gain > 0) body->velocity = limited_velocity(world, vec_add_scaled(linear_velocity(body), hit->normal, -gain), 0);
+  if (gain > 0) add_velocity(world, body, hit->normal, -gain);
 }

@@ -96,10 +96,10 @@ static Vec pull_on(const Mover *mover, const Tether *tether) {
 }
 
 static Vec footing_velocity(const r2_world *world, const Character *record) {
-  const Ride *ride = &record->ride;
-  const Body *ground = ride->ground == NONE ? NULL : body_at(world, collider_at(world, ride->ground)->body);
-  if (!ground || !is_dynamic(ground)) return record->carry;
-  return velocity_at_arm(ground->velocity, vec_sub(ride->point, ground->center));
+  int slot = dynamic_ground_of(world, &record->ride);
+  if (slot == NONE) return record->carry;
+  const Body *ground = body_at(world, slot);
+  return velocity_at_arm(ground->velocity, vec_sub(record->ride.point, ground->center));
 }
 
 static r2_status prepare_body(r2_world *world, int body) {

@@ -271,8 +271,10 @@ static void read_solver(r2_world *world, Character *record, double dt) {
   Ride *ride = &record->ride;
   Vec expected = vec_add(vec_scale(record->carry, dt), ride->is_ploughing ? record->ploughed : vec(0, 0));
   Vec moved = vec_sub(body->center, body->previous_center);
-  if (is_dynamic(body)) ride->drift = vec_sub(explained_motion(world, body, vec(0, 0), moved, dt), expected);
-  if (is_dynamic(body)) r2i_absorb_rebound(world, record, dt);
+  if (is_dynamic(body)) {
+    ride->drift = vec_sub(explained_motion(world, body, vec(0, 0), moved, dt), expected);
+    r2i_absorb_rebound(world, record, dt);
+  }
   r2i_finish_push(world, record, dt);
   /* The solver cannot step up or be crushed, so all that counts of it in a shove is what speeds the character on. */
   if (is_dynamic(body) && ride->is_shoved) {

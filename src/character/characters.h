@@ -37,6 +37,12 @@ static inline Vec character_up(const r2_world *world, const Character *character
   return character->has_up ? character->up : vec_sub(vec(0, 0), world->settings.gravity);
 }
 
+/* The body that it stands on in this step, if that is dynamic; otherwise NONE. */
+static inline int dynamic_ground_of(const r2_world *world, const Ride *ride) {
+  int body = ride->ground == NONE ? NONE : collider_at(world, ride->ground)->body;
+  return body != NONE && is_dynamic(body_at(world, body)) ? body : NONE;
+}
+
 /* The motion of a dynamic body's point in the last step, but no more than its velocities and the push speed explain.
    A body that a jam lets go may jump farther, which must not throw a character. */
 static inline Vec explained_motion(const r2_world *world, const Body *body, Vec arm, Vec motion, double dt) {
