@@ -2,7 +2,7 @@
 local bytes = require "spec.replay.save_bytes"
 local r2 = require "rigid2d"
 
-local PINNED = "0.2.0 fc3c19585f6a3fcb"
+local PINNED = "0.2.0 0934cf1676cc7555"
 
 local ADVICE = [[
 The version and the hash are now "%s", but were "%s".

@@ -25,7 +25,7 @@ local NO_ROW = {
     "def.values def.kinds def.kind_count def.only_kinds", -- saved by r2i_put_tiles
     "def.allocator", -- the loading world's
   },
-  Joint = { "identity next previous awake_index is_direct may_have_gears" },
+  Joint = { "identity next previous awake_index is_direct may_have_gears retraces" },
   Character = {
     "id ride", -- the body's; only within a step
     "walked lag", -- only for interpolated()

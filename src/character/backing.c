@@ -8,8 +8,10 @@
 enum { MAX_ROW = 64, MAX_POINT_CONTACTS = 3 };
 
 /* Another character is no wall, since it backs out of what is pressed into it. Nor is a body that moves away. */
-static bool is_wall(const Body *body, Vec normal) {
-  return !is_dynamic(body) && !(body->flags & BODY_CHARACTER) && vec_dot(linear_velocity(body), normal) <= 0;
+static void note_wall(Backing *backing, const Body *body, Vec normal) {
+  if (is_dynamic(body) || (body->flags & BODY_CHARACTER)) return;
+  backing->is_held = true;
+  backing->is_walled |= vec_dot(linear_velocity(body), normal) <= 0;
 }
 
 /* Whether the two touch, or will within a step. */
@@ -21,7 +23,7 @@ static bool is_closing(const r2_world *world, int edge, const Body *body, const 
 }
 
 /* Returns the edge of the contact that passes the push on most directly, or NONE. */
-static int next_in_row(const r2_world *world, const Body *body, Vec direction, bool *is_walled) {
+static int next_in_row(const r2_world *world, const Body *body, Vec direction, Backing *backing) {
   int best = NONE;
   double best_cosine = ROW_COSINE;
   FOR_EACH_CONTACT(world, body, edge) {
@@ -29,7 +31,7 @@ static int next_in_row(const r2_world *world, const Body *body, Vec direction, b
     const Body *other = body_at(world, across_contact(world, edge));
     if (!is_closing(world, edge, body, other)) continue;
     double cosine = vec_dot(normal_from(world, edge), direction);
-    *is_walled |= cosine > WALL_COSINE && is_wall(other, normal_from(world, edge));
+    if (cosine > WALL_COSINE) note_wall(backing, other, normal_from(world, edge));
     if (!is_dynamic(other) || cosine < best_cosine) continue;
     if (cosine > best_cosine || best == NONE || r2i_contact_precedes(world, &contact, &rival)) {
       best = edge;
@@ -44,7 +46,7 @@ Backing r2i_backing_of(const r2_world *world, const Body *body, Vec direction) {
   for (int length = 0, point_contacts = 0; length < MAX_ROW && point_contacts < MAX_POINT_CONTACTS; length++) {
     backing.mass += body->mass;
     backing.is_jointed |= has_enabled_joint(world, body);
-    int edge = next_in_row(world, body, direction, &backing.is_walled);
+    int edge = next_in_row(world, body, direction, &backing);
     if (edge == NONE || backing.is_walled) break;
     point_contacts += point_count(*tag_at(world, edge_owner(edge))) == 1;
     body = body_at(world, across_contact(world, edge));

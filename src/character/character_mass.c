@@ -1,19 +1,10 @@
 /* A character with a mass is a dynamic body that cannot turn, so the solver shoves it and passes its weight on as for
    any other. It differs in one thing: it has a second velocity, that of its script's moves, which the solver does not
    see. The script applies gravity to that one. So the solver's gravity is cancelled, but for the part that its ground
-   and its tethers bear. Momentum that those take from the moves is handed to the body, for the solver to pass on. */
+   and its tethers bear. */
 #include "character/backing.h"
 #include "character/mover.h"
-#include "character/tethers.h"
 #include "model/body.h"
-
-/* Sharing gravity among supports is a projection on each in turn, which converges slowly only where they are nearly
-   parallel; and then any share will do. */
-enum { SUPPORT_PASSES = 4 };
-
-static void add_velocity(const r2_world *world, Body *body, Vec direction, double speed) {
-  body->velocity = limited_velocity(world, vec_add_scaled(linear_velocity(body), direction, speed), 0);
-}
 
 r2_status r2i_prepare_weight(const Mover *mover) {
   r2_world *world = mover->world;
@@ -23,59 +14,6 @@ r2_status r2i_prepare_weight(const Mover *mover) {
   if (ground != NONE && !is_awake(body_at(world, ground))) r2i_wake(world, ground);
   r2i_mark_contacts_stale(world, mover->character->body);
   return R2_OK;
-}
-
-/* The part of a change of velocity that the taut tethers would bear. `only_rigid` leaves out those that can give way:
-   springs, and any to a dynamic body. */
-static Vec borne_by_tethers(const r2_world *world, const Body *body, Vec change, bool only_rigid) {
-  double tolerance = LIP_IN_SKINS * r2i_character_skin(world, body);
-  Vec left = change;
-  for (int pass = 0; pass < SUPPORT_PASSES; pass++) {
-    FOR_EACH_LIMITING_TETHER(world, body, body->origin, tether) {
-      if (only_rigid && (tether.is_spring || (tether.other != NONE && is_dynamic(body_at(world, tether.other)))))
-        continue;
-      Vec blocked = tether_blocks(&tether, left, tolerance);
-      left = vec_add_scaled(left, blocked, -vec_dot(left, blocked));
-    }
-  }
-  return vec_sub(change, left);
-}
-
-/* The mean velocity of the moves since the last step, less its part along a rigid tether that they have pulled taut.
-   Along one that gives way the script may yet go on, so that part is handed over only once a move is held back. */
-static Vec pace_of(const r2_world *world, const Character *record, double dt) {
-  Velocity mean = limited_velocity(world, vec_scale(record->moved, 1 / dt), 0);
-  Vec pace = vec(mean.x, mean.y);
-  return vec_sub(pace, borne_by_tethers(world, body_at(world, record->body), pace, true));
-}
-
-/* For a step in the air. `missing` is how much less the pace has changed than it would in free fall. It has three
-   parts:
-
-   - The weight that tethers bear. That is returned, as an acceleration.
-   - What they bear beyond it: a swing's pull or a fall's jerk. The body gets that as a velocity, as far as the script
-     has asked to go that way.
-   - What nothing bears, as when a script limits its speed of fall. That slows a body that was thrown up, which might
-     otherwise never come down. */
-static Vec hand_over(r2_world *world, const Character *record, Vec missing, Vec gravity, double dt) {
-  Body *body = body_at(world, record->body);
-  Vec borne = borne_by_tethers(world, body, missing, false), way = vec_unit(borne), down = vec_unit(gravity);
-  double fall = vec_length(gravity) * dt, weight = min_d(vec_length(borne), fall);
-  double jerk = min_d(vec_length(borne), vec_dot(record->intent, way) / dt) - weight;
-  double slowing = min_d(min_d(vec_dot(vec_sub(missing, borne), down), fall), -vec_dot(linear_velocity(body), down));
-  Vec gain = vec_add_scaled(vec_scale(way, max_d(jerk, 0)), down, max_d(slowing, 0));
-  body->velocity = limited_velocity(world, vec_add(linear_velocity(body), gain), 0);
-  return vec_scale(way, weight / dt);
-}
-
-/* A jump that tethers have held back is made by the body, which takes along what it is tied to. */
-static void take_off(r2_world *world, const Character *record, double dt) {
-  Body *body = body_at(world, record->body);
-  Vec up = character_up(world, record), lacked = vec_scale(vec_sub(record->intent, record->moved), 1 / dt);
-  if (vec_dot(record->intent, up) <= 0 || record->surfaces[SURFACE_CEILING].key) return;
-  Vec held = borne_by_tethers(world, body, lacked, false), way = vec_unit(held);
-  double gain = vec_length(held) - max_d(vec_dot(vec_sub(linear_velocity(body), record->carry), way), 0);
-  if (gain > 0) add_velocity(world, body, way, gain);
 }
 
 /* Casts hold it a skin away from what is not dynamic. The solver must see that as touching, or the character would be
@@ -122,12 +60,7 @@ void r2i_apply_weight(r2_world *world, Character *record, double dt) {
   close_skin(world, body);
   let_crusher_in(world, record);
   if (vec_equal(character_up(world, record), vec(0, 0))) brake(world, record, dt);
-  Vec gravity = vec_scale(world->settings.gravity, body->gravity_scale);
-  Vec pace = pace_of(world, record, dt), missing = vec_sub(vec_add_scaled(record->pace, gravity, dt), pace);
-  record->pace = pace;
-  if (ride->ground != NONE) take_off(world, record, dt);
-  Vec unborne = ride->ground == NONE ? vec_sub(gravity, hand_over(world, record, missing, gravity, dt))
-                                     : vec_add_scaled(gravity, ride->normal, max_d(-vec_dot(gravity, ride->normal), 0));
+  Vec unborne = r2i_account_for_moves(world, record, vec_scale(world->settings.gravity, body->gravity_scale), dt);
   Vec force = vec_scale(unborne, 1.0 / body->inverse_mass);
   r2i_add_force(world, body, vec_neg(force), vec(0, 0));
   /* Its feet hold it on a slope whatever the friction, so the ground gets that part of its weight directly. */
@@ -164,7 +97,8 @@ bool r2i_find_pending_impact(const Mover *mover, Vec motion, MoverHit *hit) {
   if (!is_dynamic(mover_body(mover)) || vec_equal(velocity, mover->character->carry)) return false;
   double margin = mover->world->settings.tolerances.margin;
   Vec probe = vec_scale(vec_unit(velocity), margin);
-  if (!r2i_cast_mover(mover, probe, 0, hit) || hit->kind == SURFACE_GROUND) return false;
+  if (!r2i_cast_mover(mover, probe, 0, hit) || (hit->kind == SURFACE_GROUND && rise_of(mover, motion) <= 0))
+    return false;
   const Body *other = obstacle_body(mover, &hit->obstacle);
   Vec closing = vec_sub(velocity_at_arm(other->velocity, vec_sub(hit->point, other->center)), velocity);
   double leaving = vec_dot(motion, hit->normal), separation = -vec_dot(probe, hit->normal) * hit->measure;

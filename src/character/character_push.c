@@ -3,7 +3,7 @@
 
    A force cannot clear a way through a crowd: how much each body needs depends on all those behind it. So once a
    character pushes, it ploughs through whatever is far too light to test its push_force. Its move walks into those
-   bodies, and the solver replays that move as a velocity, which drives them ahead as a kinematic body would. */
+   bodies, and the solver retraces that move as a velocity, which drives them ahead as a kinematic body would. */
 #include "character/backing.h"
 #include "character/mover.h"
 #include "character/tethers.h"
@@ -85,11 +85,9 @@ static Pressed find_pressed(const Mover *mover) {
   return pressed;
 }
 
-/* The direction in which it drags the dynamic body at the far end, or zero. It needs ground to pull against, unless it
-   carries that body. */
+/* The direction in which it drags the dynamic body at the far end, or zero. It needs ground to pull against. */
 static Vec pull_on(const Mover *mover, const Tether *tether) {
   const Character *record = mover->character;
-  if (tether->is_carried) return tether_blocks(tether, record->moved, reach_of(mover));
   bool has_footing = is_top_down(mover) || record->ride.ground != NONE;
   if (!has_footing || tether->other == NONE || !is_dynamic(body_at(mover->world, tether->other))) return vec(0, 0);
   return tether_blocks(tether, level_part(mover, record->intent), reach_of(mover));
@@ -113,7 +111,7 @@ r2_status r2i_prepare_push(const Mover *mover) {
   if (!may_push(world, mover->character)) return R2_OK;
   Pressed pressed = find_pressed(mover);
   for (int i = 0; i < pressed.count; i++) TRY(prepare_body(world, pressed.hits[i].obstacle.collider->body));
-  FOR_EACH_TETHER(world, mover_body(mover), mover_position(mover), tether) {
+  FOR_EACH_LIMITING_TETHER(world, mover_body(mover), mover_position(mover), tether) {
     if (!vec_equal(pull_on(mover, &tether), vec(0, 0))) TRY(prepare_body(world, tether.other));
   }
   return R2_OK;
@@ -170,12 +168,12 @@ static Push push_at(const Mover *mover, const Body *body, Vec arm, Vec direction
 static Push tow(const Mover *mover, const Tether *tether, Vec direction, double dt) {
   const Character *record = mover->character;
   const Body *own = mover_body(mover), *load = body_at(mover->world, tether->other);
-  Vec base = tether->is_carried ? linear_velocity(own) : footing_velocity(mover->world, record);
+  Vec base = footing_velocity(mover->world, record);
   if (is_rod(own, tether)) {
     Vec lacked = level_part(mover, vec_sub(record->intent, record->moved));
     return push_at(mover, own, vec(0, 0), vec_unit(lacked), vec_add_scaled(base, lacked, 1 / dt));
   }
-  Vec wanted = vec_add_scaled(base, tether->is_carried ? record->moved : record->intent, 1 / dt);
+  Vec wanted = vec_add_scaled(base, record->intent, 1 / dt);
   return push_at(mover, load, vec_sub(tether->anchor, load->center), direction, wanted);
 }
 
@@ -190,7 +188,7 @@ static int list_pushes(const Mover *mover, Push pushes[MAX_PUSHED], double dt) {
     if (body->accumulator != NONE)
       pushes[count++] = push_at(mover, body, arm_of(mover, hit), vec_neg(hit->normal), wanted);
   }
-  FOR_EACH_TETHER(mover->world, mover_body(mover), mover_position(mover), tether) {
+  FOR_EACH_LIMITING_TETHER(mover->world, mover_body(mover), mover_position(mover), tether) {
     Vec direction = pull_on(mover, &tether);
     if (count == MAX_PUSHED || vec_equal(direction, vec(0, 0))) continue;
     Push push = tow(mover, &tether, direction, dt);
@@ -256,7 +254,7 @@ static bool is_ploughing(const Mover *mover) {
 }
 
 /* To the solver, the character starts where it was before its moves, and gets to where it is within the step. */
-static void replay_moves(r2_world *world, const Character *record, double dt) {
+static void retrace_moves(r2_world *world, const Character *record, double dt) {
   Body *body = body_at(world, record->body);
   FOR_EACH_CONTACT(world, body, edge) {
     int contact = edge_owner(edge);
@@ -266,7 +264,7 @@ static void replay_moves(r2_world *world, const Character *record, double dt) {
   body->velocity = limited_velocity(world, vec_add_scaled(linear_velocity(body), record->ploughed, 1 / dt), 0);
 }
 
-/* The force that the replay took, on the contact that resisted most. */
+/* The force that the retrace took, on the contact that resisted most. */
 static double ploughing_force(const r2_world *world, const Character *record, double dt) {
   double force = 0;
   FOR_EACH_CONTACT(world, body_at(world, record->body), edge) {
@@ -308,7 +306,7 @@ void r2i_apply_push(r2_world *world, Character *record, double dt) {
     record->ride.is_ploughing = is_ploughing(&mover);
     push = push_by_force(&mover, dt);
   }
-  if (record->ride.is_ploughing) replay_moves(world, record, dt);
+  if (record->ride.is_ploughing) retrace_moves(world, record, dt);
   if (record->ride.is_weightless) free_ground_body(world, record);
   record->push = push;
 }

@@ -40,7 +40,10 @@ static void sort_list(r2_world *world) {
 }
 
 void r2i_forget_rides(r2_world *world) {
-  for (int i = 0; i < world->awake_characters.count; i++) listed(world, i)->ride = (Ride){0};
+  for (int i = 0; i < world->awake_characters.count; i++) {
+    r2i_unmark_retracing_joints(world, listed(world, i));
+    listed(world, i)->ride = (Ride){0};
+  }
   world->awake_characters.count = 0;
 }
 
@@ -221,6 +224,7 @@ r2_status r2i_prepare_characters(r2_world *world, double dt) {
   carry_all(&(Carrying){world, dt, reach_of(list_characters(world, dt)), true}, 0);
   for (int i = 0; i < world->awake_characters.count; i++) {
     Mover mover = r2i_mover_of(world, listed(world, i));
+    r2i_mark_retracing_joints(world, mover.character);
     TRY(r2i_prepare_push(&mover));
     if (is_dynamic(mover_body(&mover))) TRY(r2i_prepare_weight(&mover));
   }
@@ -247,8 +251,9 @@ void r2i_push_with_characters(r2_world *world, double dt) {
     if (is_dynamic(body_at(world, record->body)))
       r2i_apply_weight(world, record, dt);
     else
-      record->pace = vec(0, 0);
+      record->pace = record->held = vec(0, 0);
     r2i_apply_push(world, record, dt);
+    r2i_start_retrace(world, record, dt);
     record->intent = record->moved = vec(0, 0);
   }
 }
@@ -274,6 +279,7 @@ static void read_solver(r2_world *world, Character *record, double dt) {
   if (is_dynamic(body)) {
     ride->drift = vec_sub(explained_motion(world, body, vec(0, 0), moved, dt), expected);
     r2i_absorb_rebound(world, record, dt);
+    r2i_hold_against_retrace(world, record, dt);
   }
   r2i_finish_push(world, record, dt);
   /* The solver cannot step up or be crushed, so all that counts of it in a shove is what speeds the character on. */

@@ -1,6 +1,7 @@
 /* What the step needs of characters, and what this folder's files share. */
 #pragma once
 
+#include "model/body.h"
 #include "objects/handles.h"
 
 /* ---- character_step.c ---- */
@@ -30,6 +31,10 @@ void r2i_show_moves(r2_world *world);
 
 static inline bool is_in_play(const r2_world *world, const Character *record) {
   return body_at(world, record->body)->flags & BODY_ENABLED;
+}
+
+static inline void add_velocity(const r2_world *world, Body *body, Vec direction, double speed) {
+  body->velocity = limited_velocity(world, vec_add_scaled(linear_velocity(body), direction, speed), 0);
 }
 
 /* As given, or else against gravity; not of unit length. */

@@ -198,6 +198,25 @@ void r2i_open_contact(r2_world *world, int contact, float separation);
 /* To a body that has a force accumulator, at an arm from its centre of mass. */
 void r2i_add_force(r2_world *world, const Body *body, Vec force, Vec arm);
 
+/* ---- character_joints.c ---- */
+
+/* Before the solver is planned, and at the end of the step. */
+void r2i_mark_retracing_joints(r2_world *world, const Character *record);
+void r2i_unmark_retracing_joints(r2_world *world, const Character *record);
+/* Just before the solver, once it is known whether the character ploughs. */
+void r2i_start_retrace(const r2_world *world, Character *record, double dt);
+/* With a mass: a load that resists the moves gives the body a velocity against them, which must not outlast them.
+   `missing` is how much they have slowed. Returns how much of that the body has taken up. */
+Vec r2i_relieve_retrace(r2_world *world, Character *record, Vec missing);
+/* After the solver, with a mass. On the ground it stands firm against the pull that its own moves cause, so that a load
+   neither sets it sliding nor throws it. */
+void r2i_hold_against_retrace(r2_world *world, const Character *record, double dt);
+
+/* ---- character_pace.c: only for a character with a mass ---- */
+
+/* Settles the moves since the last step with the body. Returns the part of gravity that nothing bears. */
+Vec r2i_account_for_moves(r2_world *world, Character *record, Vec gravity, double dt);
+
 /* ---- character_mass.c: only for a character with a mass ---- */
 
 /* As for the push. */
@@ -206,9 +225,8 @@ void r2i_apply_weight(r2_world *world, Character *record, double dt);
 /* After the solver. Its legs take up a landing, so it does not leave dynamic ground faster than that was rising. A
    script that jumps on landing would otherwise go higher every time. */
 void r2i_absorb_rebound(r2_world *world, Character *record, double dt);
-/* Finds a wall or a ceiling that its body is about to hit, if `motion` leaves that more slowly than the body
-   approaches, and would end their contact. Such a move must wait for the impact, or the solver would never get to make
-   it. */
+/* Finds a surface that its body is about to hit, if `motion` leaves that more slowly than the body approaches, and
+   would end their contact. Such a move must wait for the impact, or the solver would never get to make it. */
 bool r2i_find_pending_impact(const Mover *mover, Vec motion, MoverHit *hit);
 /* After a move has run into a surface, cancels as much of its body's velocity away from that. One that was thrown up
    and has landed by its script's gravity would otherwise take off again. On dynamic ground, the body also gets the

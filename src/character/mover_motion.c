@@ -185,8 +185,10 @@ static Vec tethered_stride(const Mover *mover, Vec stride, bool on_ground) {
 MoveResult r2i_mover_move(Mover *mover, Vec motion) {
   MoveResult around = {.crusher = r2i_leave_overlap(mover, false)};
   MoverHit *ground = &around.hits[SURFACE_GROUND], pending;
-  if (r2i_find_pending_impact(mover, motion, &pending)) {
-    motion = vec_add_scaled(motion, pending.normal, -vec_dot(motion, pending.normal));
+  bool must_wait = r2i_find_pending_impact(mover, motion, &pending);
+  if (must_wait) {
+    Vec away = pending.kind == SURFACE_GROUND ? mover->up : pending.normal;
+    motion = vec_add_scaled(motion, away, -vec_dot(motion, away));
     around.hits[pending.kind] = pending;
   }
   bool upward = is_upward(mover, motion), on_ground = !upward && r2i_find_ground(mover, ground);
@@ -204,5 +206,7 @@ MoveResult r2i_mover_move(Mover *mover, Vec motion) {
   *ground = (MoverHit){0};
   if ((on_ground || !upward) && (r2i_find_ground(mover, ground) || is_wedged(mover, &around, ground)))
     r2i_note_encounter(mover, ground);
+  else if (must_wait && pending.kind == SURFACE_GROUND)
+    *ground = pending;
   return around;
 }

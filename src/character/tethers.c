@@ -6,8 +6,8 @@
 
 /* Each pass projects on every tether in turn. The mover refuses a stride that still breaks one. */
 enum { PROJECTION_PASSES = 8 };
-/* The most jointed bodies in a load that is carried. */
-enum { MAX_CARRIED = 32 };
+/* The most jointed bodies in a load that counts as loose. */
+enum { MAX_LOOSE_BODIES = 128 };
 
 static bool is_sprung(const Joint *joint) {
   const r2_spring *spring = &joint->spring;
@@ -20,16 +20,29 @@ static bool is_in_the_air(const r2_world *world, const Body *body) {
   return !record->surfaces[SURFACE_GROUND].key && !vec_equal(character_up(world, record), vec(0, 0));
 }
 
-/* Whether the bodies that are jointed to `first`, other than through the character, are loose and lighter than it.
-   Their masses are summed as whole numbers, so that the order of the lists has no effect. */
-static bool is_light_and_loose(const r2_world *world, const Body *character, int first) {
-  enum { WHOLE = 1 << 20 };
-  int found[MAX_CARRIED + 2] = {body_slot(character), first}, count = 2, share = 0;
+/* The bodies that are jointed to the far end of a tether, other than through the character. */
+typedef struct Load {
+  bool is_loose; /* all are dynamic, and none is a character */
+  double mass;   /* over the character's */
+  double fall;   /* their gain of momentum along gravity in the last step, over the character's in free fall */
+} Load;
+
+/* Sums of these are exact, so the order of the lists has no effect. */
+static double rounded_share(double share) {
+  return (double)(int64_t)(clamp_d(share, -0x1p16, 0x1p16) * 0x1p28) / 0x1p28;
+}
+
+static Load load_of(const r2_world *world, const Body *character, int first) {
+  int found[MAX_LOOSE_BODIES + 2] = {body_slot(character), first}, count = 2;
+  Vec gravity = world->settings.gravity;
+  double free_fall = vec_dot(gravity, gravity) * world->previous_dt;
+  Load load = {.is_loose = true};
   for (int next = 1; next < count; next++) {
     const Body *body = found[next] == NONE ? NULL : body_at(world, found[next]);
-    if (!body || !is_dynamic(body) || (body->flags & BODY_CHARACTER) || count > MAX_CARRIED + 1) return false;
-    share += (int)(WHOLE * min_d(body->mass / character->mass, 1));
-    if (share >= WHOLE) return false;
+    if (!body || !is_dynamic(body) || (body->flags & BODY_CHARACTER) || count > MAX_LOOSE_BODIES + 1) return (Load){0};
+    Vec gain = vec_sub(linear_velocity(body), vec(body->previous_velocity.x, body->previous_velocity.y));
+    load.mass += rounded_share(body->mass / character->mass);
+    if (free_fall > 0) load.fall += rounded_share(body->mass / character->mass * vec_dot(gain, gravity) / free_fall);
     FOR_EACH_JOINT(world, body, edge) {
       int other = across_joint(world, edge), place = 0;
       while (place < count && found[place] != other) place++;
@@ -37,29 +50,34 @@ static bool is_light_and_loose(const r2_world *world, const Body *character, int
         found[count++] = other;
     }
   }
-  return true;
+  return load;
 }
 
-/* Whether the far end goes where the character takes it. It must be light and loose, with nothing heavy in its way. Nor
-   may it have borne over half of the character's weight in the last step, as a balloon does. */
-static bool is_mere_load(const r2_world *world, const Body *body, int edge, const Tether *tether) {
-  const Joint *joint = joint_at(world, edge_owner(edge));
-  Vec gravity = world->settings.gravity, reaction = vec(joint->reaction_x, joint->reaction_y);
-  double lift = vec_dot(reaction, gravity) * (edge_side(edge) ? -1 : 1);
-  if (lift > body->mass * vec_dot(gravity, gravity) / 2 || !is_light_and_loose(world, body, tether->other))
-    return false;
-  Backing backing = r2i_backing_of(world, body_at(world, tether->other), vec_unit(tether->span));
-  return !backing.is_walled && backing.mass < body->mass &&
-         backing.mass * nominal_gravity(world) < r2i_character_of(world, body)->push_force;
+/* Whether it hangs from the load, as from a balloon or a hook on a ledge. That takes a load which something else holds
+   up, so that it falls by under half of what gravity and the tether would make it. */
+static bool hangs_from(const r2_world *world, const Body *body, int edge, Load load) {
+  Vec gravity = world->settings.gravity;
+  if (vec_equal(gravity, vec(0, 0))) return false;
+  double borne = -vec_dot(joint_force_on(world, edge), gravity) / (body->mass * vec_dot(gravity, gravity));
+  return load.fall - borne < load.mass / 2 &&
+         (borne > 0.5 || vec_dot(r2i_character_of(world, body)->held, gravity) > 0);
 }
 
-/* Whatever the cause, a load that the last step left far behind is not following. */
-static bool keeps_up(const r2_world *world, const Body *body, Vec position, const Tether *tether) {
-  const Character *record = r2i_character_of(world, body);
-  Vec since_step = vec_add(record->moved, vec_sub(position, body->origin));
-  double allowed = body->thickness + vec_length(record->pace) * world->previous_dt;
-  double length = vec_length(vec_sub(tether->span, since_step));
-  return length > tether->low - allowed && length < tether->high + allowed;
+static bool gives_way(const r2_world *world, const Body *character, int load, Vec direction) {
+  Backing backing = r2i_backing_of(world, body_at(world, load), direction);
+  return !backing.is_held && backing.mass < character->mass &&
+         backing.mass * nominal_gravity(world) < r2i_character_of(world, character)->push_force;
+}
+
+/* A loose load is left to the solver, which shares out their momentum. But on its feet the character pulls by no more
+   than push_force, so there the load must be light, with nothing heavy in its way. A rod may push as well. */
+static bool is_carried(const r2_world *world, const Body *body, int edge, const Tether *tether) {
+  Load load = load_of(world, body, tether->other);
+  if (!load.is_loose || hangs_from(world, body, edge, load)) return false;
+  Vec pull = vec_unit(tether->span);
+  return is_in_the_air(world, body) ||
+         (load.mass < 1 && gives_way(world, body, tether->other, pull) &&
+          (!is_rod(body, tether) || gives_way(world, body, tether->other, vec_neg(pull))));
 }
 
 /* Returns whether the joint is a tether. */
@@ -72,20 +90,21 @@ static bool describe(const r2_world *world, const Body *body, Vec position, int 
                      .low = joint->length, .high = joint->length};
   if (joint->type == R2_ROPE) {
     tether->low = -DBL_MAX;
-  } else if (is_sprung(joint) && is_in_the_air(world, body) && !is_mere_load(world, body, edge, tether)) {
-    /* Only the solver changes its length. If the script's fall did, and the spring pulled the body back, both
-       velocities would grow for ever. */
-    tether->low = tether->high = vec_length(span);
-    tether->is_spring = true;
   } else if (joint->parts & R2_JOINT_LIMITS) {
     tether->low = joint->limits.low;
     tether->high = joint->limits.high;
-  } else if (joint->parts & R2_JOINT_SPRING) {
-    return false;
   }
-  tether->is_carried =
-      !is_rod(body, tether) && keeps_up(world, body, position, tether) && is_mere_load(world, body, edge, tether);
-  return true;
+  tether->is_carried = is_carried(world, body, edge, tether);
+  /* Only the solver changes the length of a spring that it hangs from. If the script's fall did, and the spring pulled
+     the body back, both velocities would grow for ever. */
+  tether->is_spring = is_sprung(joint) && is_in_the_air(world, body) && !tether->is_carried;
+  if (tether->is_spring) tether->low = tether->high = vec_length(span);
+  return tether->is_spring || binds_anchors(joint);
+}
+
+bool r2i_limits_moves(const r2_world *world, const Body *body, int edge) {
+  Tether tether;
+  return is_dynamic(body) && describe(world, body, body->origin, edge, &tether) && !tether.is_carried;
 }
 
 bool r2i_next_tether(const r2_world *world, const Body *body, Vec position, Tether *tether) {

@@ -14,6 +14,21 @@ typedef struct Tether {
   bool is_carried;  /* its far end follows the moves, and does not limit them */
 } Tether;
 
+/* Whether a joint holds its anchors together or apart, rather than only urging them. */
+static inline bool binds_anchors(const Joint *joint) {
+  if (joint->type == R2_DISTANCE) return !(joint->parts & R2_JOINT_SPRING) || (joint->parts & R2_JOINT_LIMITS);
+  return joint->type != R2_MOUSE && joint->type != R2_MOTOR && joint->type != R2_GEAR;
+}
+
+/* What a joint gave the body at this edge, in the last step that solved it. */
+static inline Vec joint_force_on(const r2_world *world, int edge) {
+  const Joint *joint = joint_at(world, edge_owner(edge));
+  return vec_scale(vec(joint->reaction_x, joint->reaction_y), edge_side(edge) ? 1 : -1);
+}
+
+/* Whether the joint at this edge of a character's body is a tether that limits its moves. */
+bool r2i_limits_moves(const r2_world *world, const Body *body, int edge);
+
 /* Replaces `tether` with the one of the next id, for the body's origin at `position`. False if there is none. */
 bool r2i_next_tether(const r2_world *world, const Body *body, Vec position, Tether *tether);
 

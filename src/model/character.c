@@ -32,7 +32,13 @@ void r2i_reset_character(r2_world *world, const Body *body) {
   record->crusher = (Surface){0};
   record->dropped = 0;
   record->dropped_piece = 0;
-  record->intent = record->ploughed = record->moved = record->pace = record->walked = record->lag = vec(0, 0);
+  record->is_resisted = false;
+  record->intent = record->ploughed = record->moved = record->walked = record->lag = vec(0, 0);
+  record->unretraced = record->pace = record->held = vec(0, 0);
+}
+
+void r2i_skip_retrace(r2_world *world, const Body *body) {
+  if (body->flags & BODY_CHARACTER) r2i_character_of(world, body)->unretraced = vec(0, 0);
 }
 
 void r2i_wake_touching_characters(r2_world *world, const Collider *collider) {

@@ -20,13 +20,16 @@ typedef struct Ride {
   Vec own_velocity;    /* with a mass: its velocity before the step, less `carry` */
   Vec drift;           /* with a mass: how far the solver moved it, less what `carry` did */
   Vec thrust;          /* the part of its motion that nothing movable can stop: a shove, or its ground's rise */
+  Vec retraced;        /* the moves that its joints repeat; see character_joints.c */
+  Vec anchor_velocity; /* what their anchors need for that, beyond the body's velocity */
+  Vec previous_pace;   /* with a mass: its pace in the last step */
   Surface jam;         /* what shoved it and found no room */
   uint8_t evaluations; /* of its carry, in this half of the step */
   bool is_listed;      /* in world->awake_characters */
   bool is_due;         /* for another evaluation, since a neighbour's motion has changed */
   bool is_weightless;  /* it has no mass, its ground is dynamic, and there is room for that to rise */
   bool is_shoved;      /* by something other than its ground */
-  bool is_ploughing;   /* the solver replays `ploughed` */
+  bool is_ploughing;   /* the solver retraces `ploughed` */
 } Ride;
 
 typedef struct Character {
@@ -39,12 +42,15 @@ typedef struct Character {
   Surface crusher;                 /* what pins it; the normal is the way that it was being pushed */
   uint64_t dropped;                /* the key of the one-way that it is dropping through, or 0 */
   int dropped_piece;
-  Vec intent;   /* the sum of the moves asked for since the last step */
-  Vec ploughed; /* how far those have gone while light bodies were no obstacles; see character_push.c */
-  Vec moved;    /* with a mass: how far they have gone in all */
-  Vec pace;     /* with a mass: the velocity that moves gave it in the last step */
-  double push;  /* the force with which it pushed in the last step */
-  Vec carry;    /* the part of its body's velocity that its ground and shoves gave it in the last step */
+  Vec intent;       /* the sum of the moves asked for since the last step */
+  Vec ploughed;     /* how far those have gone while light bodies were no obstacles; see character_push.c */
+  Vec unretraced;   /* how far they have gone since it last got a joint */
+  Vec moved;        /* with a mass: how far they have gone in all */
+  Vec pace;         /* with a mass: the velocity that moves gave it in the last step */
+  Vec held;         /* with a mass: the velocity that tethers kept from those moves, and that its body stands in for */
+  bool is_resisted; /* with a mass: joints that retrace its moves may have given its body a velocity against them */
+  double push;      /* the force with which it pushed in the last step */
+  Vec carry;        /* the part of its body's velocity that its ground and shoves gave it in the last step */
   Ride ride;
   /* These serve only interpolated(), and like update's leftover time are no part of the state: how far moves have taken
      it since the last step or the start of an update, and how far they did just before the last step. */
@@ -63,6 +69,8 @@ Character *r2i_character_of(const r2_world *world, const Body *body);
 void r2i_forget_character(r2_world *world, const Body *body);
 /* After the body has been put somewhere by hand. */
 void r2i_reset_character(r2_world *world, const Body *body);
+/* For a body that gets a joint, which has seen none of its moves so far. */
+void r2i_skip_retrace(r2_world *world, const Body *body);
 /* After a change to a surface that they may stand on. */
 void r2i_wake_touching_characters(r2_world *world, const Collider *collider);
 

@@ -28,6 +28,7 @@ typedef struct Joint {
   float motor_effort; /* the mean over the last step */
   bool has_offset;
   bool may_have_gears; /* derived: one has been made over it */
+  bool retraces[2];    /* only within a step: that side's anchor repeats the moves of its character */
 
   double zero_angle; /* b's angle less a's, at the joint's zero */
   r2_limits limits;

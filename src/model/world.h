@@ -253,6 +253,11 @@ static inline int across_joint(const r2_world *world, int edge) {
   return joint_at(world, edge_owner(edge))->bodies[!edge_side(edge)];
 }
 
+/* Whether the joint repeats the moves of the character whose edge this is. */
+static inline bool edge_retraces(const r2_world *world, int edge) {
+  return joint_at(world, edge_owner(edge))->retraces[edge_side(edge)];
+}
+
 static inline bool has_enabled_joint(const r2_world *world, const Body *body) {
   FOR_EACH_JOINT(world, body, edge) {
     if (!joint_at(world, edge_owner(edge))->is_disabled) return true;

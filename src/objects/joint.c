@@ -111,6 +111,7 @@ r2_status r2_world_add_joint(r2_world *world, const r2_joint_def *def, r2_joint 
   record->strain = 2; /* its load is unknown, and one direct solve finds it at once */
   wake_bodies(world, record->bodies);
   r2i_link_joint(world, slot);
+  for (int side = 0; side < 2; side++) r2i_skip_retrace(world, joint_end(world, record, side));
   if (!record->collide_connected) refilter(world, record->bodies);
   if (joint) *joint = joint_handle(world, slot);
   return R2_OK;

@@ -376,6 +376,9 @@ const Field r2i_character_history[] = {
     {VEC(ploughed, TOTAL), ADDED(2, 0)},
     {VEC(moved, TOTAL), ADDED(2, 0)},
     {VEC(pace, TOTAL), ADDED(2, 0)},
+    {VEC(held, TOTAL), ADDED(2, 0)},
+    {VEC(unretraced, TOTAL), ADDED(2, 0)},
+    {BOOL(is_resisted), ADDED(2, false)},
     {0},
 };
 #undef RECORD

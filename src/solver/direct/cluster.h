@@ -94,6 +94,7 @@ typedef struct JointFrame {
   const struct JointFrame *geared; /* of a gear over joints: theirs */
   Vec centers[2], arms[2];         /* a static body, which may be vast, has its anchor for a centre */
   Twist velocities[2];             /* of the sides that are not dynamic */
+  Vec anchor_velocities[2];        /* beyond their bodies', where they retrace a character's moves */
   Vec direction;                   /* its axis, or the velocity that a motor joint wants */
   Vec grounds[2];
   double angle;               /* its own angle, or a gear's error */

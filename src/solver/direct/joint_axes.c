@@ -83,6 +83,10 @@ JointFrame r2i_joint_frame(const r2_world *world, const Joint *joint, double dt)
     frame.arms[side] = vec_sub(anchor, center);
     frame.grounds[side] = vec_sub(joint->grounds[side], origin);
     frame.velocities[side] = (Twist){body->velocity.x, body->velocity.y, body->velocity.angular};
+    if (!joint->retraces[side]) continue;
+    const Ride *ride = &r2i_character_of(world, body)->ride;
+    frame.centers[side] = vec_sub(frame.centers[side], ride->retraced);
+    frame.anchor_velocities[side] = ride->anchor_velocity;
   }
   frame.direction = joint->type == R2_MOTOR ? motor_velocity(world, joint, dt) : joint_axis(world, joint);
   frame.angle =
@@ -102,6 +106,7 @@ static void find_own_axes(const Cluster *cluster, const JointFrame *frame, const
       end->turned = end->moved.angular == 0 ? (Rotation){1, 0} : rotation_of(end->moved.angular);
     }
     end->center = vec_add(frame->centers[side], vec(end->moved.x, end->moved.y));
+    end->center = vec_add_scaled(end->center, frame->anchor_velocities[side], elapsed);
     end->arm = rotate(end->turned, frame->arms[side]);
   }
   axes[ANGLE] = (Axis){{{0, 0, -1}, {0, 0, 1}}, frame->angle + ends[1].moved.angular - ends[0].moved.angular};

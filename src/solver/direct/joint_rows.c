@@ -200,6 +200,8 @@ void r2i_update_joint_rows(const Workspace *workspace, Cluster *cluster) {
       rows[i].offset = 0;
       for (int side = 0; side < 2; side++) {
         rows[i].jacobian[side] = twist_scale(axis->jacobian[side], sign);
+        rows[i].offset +=
+            vec_dot(vec(rows[i].jacobian[side].x, rows[i].jacobian[side].y), frame->anchor_velocities[side]);
         if (member->nodes[side] == cluster->node_count)
           rows[i].offset += twist_dot(rows[i].jacobian[side], frame->velocities[side]);
       }
