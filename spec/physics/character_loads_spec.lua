@@ -6,8 +6,8 @@ local near, DT = support.near, support.DT
 
 local KINDS = { "rope", "distance", "revolute", "weld" }
 
---- Hangs a chain of hinged links, 0.6 m long, beside the character. Returns a function that gives how far its joint with
---- the character is open, and the first link.
+--- Hangs a chain of hinged links, 0.6 m long, beside the character. Returns a function that gives how far its joint
+--- with the character is open, then the first link and that joint.
 local function attach(stage, kind, count, mass)
   local first, last, joint
   local length = (kind == "rope" or kind == "distance") and 0.4 or 0
