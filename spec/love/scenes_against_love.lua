@@ -458,6 +458,27 @@ describe("as in love.physics,", function()
     return unpack(figures)
   end, 0)
 
+  agrees("boxes that are made side by side without gravity keep no speed", 1.5, 0, function(scene)
+    local speeds = {}
+    for _, layout in ipairs { { 5, 1 }, { 20, 1 }, { 10, 10 } } do
+      for _, overlap in ipairs { 0, 0.2, 0.4, 1 } do
+        local boxes, speed, columns = {}, 0, layout[1]
+        for i = 0, columns * layout[2] - 1 do
+          local x, y = i % columns * (32 - overlap), math.floor(i / columns) * (32 - overlap)
+          boxes[i + 1] = scene.add(x, y, scene.physics.newRectangleShape(32, 32))
+        end
+        scene.run(60)
+        for _, body in ipairs(boxes) do
+          local vx, vy = body:getLinearVelocity()
+          speed = math.max(speed, math.sqrt(vx * vx + vy * vy))
+          body:destroy()
+        end
+        speeds[#speeds + 1] = speed
+      end
+    end
+    return unpack(speeds)
+  end, 0)
+
   agrees("rays and boxes find fixtures", 0.01, 0, function(scene)
     local nearest, count = {}, 0
     for i = 1, 9 do

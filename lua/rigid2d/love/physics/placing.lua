@@ -40,6 +40,11 @@ local SPIRAL_LENGTH, GOLDEN_ANGLE = 1000, math.pi * (3 - math.sqrt(5))
 ---@field mover_row? table this round's deepest overlap with a wall that the game has moved
 ---@field wall_row? table and with any other wall
 
+-- Without gravity there is no friction with a floor to end the speed that even a slight overlap leaves.
+local function harmless_depth(world)
+  return world.gravity_x == 0 and world.gravity_y == 0 and meter.SLOP or HARMLESS_DEPTH
+end
+
 local function note(body, depth)
   if not body.ignored_depth then body.world.placed[#body.world.placed + 1] = body end
   body.ignored_depth = math.min(body.ignored_depth or depth, depth)
@@ -56,7 +61,7 @@ end
 ---Before the first update every dynamic body is new too, and will find the others.
 ---@param body rigid2d.love.Body
 function placing.note_new_fixture(body)
-  if body.type == "dynamic" or body.world.tick > 0 then note(body, HARMLESS_DEPTH) end
+  if body.type == "dynamic" or body.world.tick > 0 then note(body, harmless_depth(body.world)) end
 end
 
 local transform_of = nearby.transform_of
@@ -311,8 +316,8 @@ function placing.settle(world)
     placed[i].ignored_depth, placed[i].is_moved = nil, nil
     placed[i] = nil
   end
-  local crowding = math.max(made_crowding, moved_crowding)
-  world.crowded_updates = crowding > HARMLESS_DEPTH * world.meter and world.crowded_updates + 1 or 0
+  local is_deep = made_crowding > harmless_depth(world) * world.meter or moved_crowding > HARMLESS_DEPTH * world.meter
+  world.crowded_updates = is_deep and world.crowded_updates + 1 or 0
   if world.crowded_updates == 0 or world.crowded_updates > MAX_CROWDED_UPDATES then return false end
   for _, body in ipairs(still_made) do
     note(body, meter.SLOP)
