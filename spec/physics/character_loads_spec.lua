@@ -156,6 +156,64 @@ describe("a character's load", function()
       end
     end)
 
+    it("is not dragged through a wall", function()
+      for _, mass in ipairs { false, 70 } do
+        for _, kind in ipairs(KINDS) do
+          for _, speed in ipairs { 0.5, 2, 4 } do
+            local stage = floored { mass = mass or nil }
+            local _, link = attach(stage, kind, 1, 2)
+            link:collider():set_group(0)
+            stage:block(1.5, 0, 1.7, 9, { group = 1 }) -- which only the load runs into
+            stage:play(4 / speed, speed, function() assert.is_true(stage:metres(link:position()) < 1.6) end)
+          end
+        end
+      end
+    end)
+
+    it("pushes a crate no harder than push_force", function()
+      local stage = floored { mass = 70, push_force = 200 * new_stage().x }
+      attach(stage, "weld", 1, 2)
+      local crate = stage:block(1, 0, 3, 2, { type = "dynamic", mass = 1000 })
+      stage:play(4, 4)
+      near(2, 0.2, (stage:position(crate)))
+    end)
+
+    it("is not thrown by a step up", function()
+      for _, height in ipairs { 0.1, 0.3, 0.6 } do
+        local stage = floored { step_height = 0.65 }
+        local _, link = attach(stage, "rope", 1, 1)
+        link:collider():set_sensor(true)
+        stage:block(2, 0, 40, height)
+        stage:play(3, 1.5, function() assert.is_true(select(2, stage:metres(link:velocity())) < 4) end)
+        near(height, 0.01, select(2, stage:position()))
+      end
+    end)
+
+    it("does not carry it away after one long move", function()
+      for _, length in ipairs { 0.1, 0.5, 3, 20 } do
+        local stage = floored { mass = 70 }
+        attach(stage, "rope", 1, 2)
+        stage:play(0.2, 0)
+        stage:move(length, 0)
+        stage.world:step(DT)
+        stage:play(10, 0)
+        near(length, 0.1 + length / 30, (stage:position()))
+      end
+    end)
+
+    it("gains no speed as it hops with a cart on a rod", function()
+      for jump = 5, 7, 0.5 do
+        local stage = floored { mass = 70 }
+        local cart = stage:add(r2.circle(0.4 * stage.x), { type = "dynamic", position = { -2, 0.4 }, mass = 30 })
+        local from, to = stage:points { 0, 0.8 }, stage:points { -2, 0.4 }
+        stage.world:add_joint { type = "distance", a = stage.hero, b = cart:body(), anchor_a = from, anchor_b = to }
+        stage:play(10, 4, function()
+          if stage.hero:on_ground() then stage.vy = jump end
+        end)
+        near(0.9, 0.15, stage:position() / 40)
+      end
+    end)
+
     it("ends a jump that it pulls back to the ground", function()
       local stage = floored { mass = 70 }
       local opening = attach(stage, "weld", 1, 700)

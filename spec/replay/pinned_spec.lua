@@ -2,7 +2,7 @@
 local bytes = require "spec.replay.save_bytes"
 local r2 = require "rigid2d"
 
-local PINNED = "0.2.0 0934cf1676cc7555"
+local PINNED = "0.2.0 aa5045fcf73b483e"
 
 local ADVICE = [[
 The version and the hash are now "%s", but were "%s".

@@ -1,19 +1,58 @@
 /* A move is made between steps, so to the solver it would only be an error in each of the character's joints, which it
    would close no faster than push_speed. Instead the joints retrace it: their anchor starts the step where it was
-   before the moves, and arrives at the step's end. What is attached then follows as it would a moving body, and pulls
-   back on a character that has a mass. Only the direct solver has anchors that move; see solver/direct/joint_axes.c. */
+   before the moves, and arrives at the step's end. What is attached then follows as it would a moving body. Only the
+   direct solver has anchors that move; see solver/direct/joint_axes.c. Whatever is not retraced remains an error.
+
+   A character with a mass is pulled back in turn. The velocity that its body gets from that is its recoil. */
+#include "character/backing.h"
 #include "character/characters.h"
 #include "character/mover.h"
 #include "character/tethers.h"
+#include "model/joint_geometry.h"
+
+/* In m/s: the most by which retraced moves speed up in a step. It is enough for a jump, while one long move, made to
+   put the character somewhere, throws nothing. */
+#define MAX_SURGE 10
+/* The steepest slope that is retraced, as a tangent. Stepping up is no velocity. */
+#define MAX_GRADIENT 2
+
+void r2i_note_move(const Mover *mover, Character *record, Vec motion, Vec shift) {
+  double most = fabs(rise_of(mover, motion)) + MAX_GRADIENT * vec_length(level_part(mover, shift));
+  double rise = rise_of(mover, shift);
+  record->unretraced = vec_add(record->unretraced, vec_add_scaled(shift, mover->up, clamp_d(rise, -most, most) - rise));
+}
+
+/* Moves do not see what the load runs into. Retracing them would drive it through a wall, or push a crate with more
+   than push_force. */
+static bool is_obstructed(const r2_world *world, const Character *record, const Body *load) {
+  double slop = world->settings.tolerances.slop;
+  FOR_EACH_CONTACT(world, load, edge) {
+    double room = max_d(contact_separation(rows_at(world, edge_owner(edge))), 0) + slop;
+    if (!(tag_at(world, edge_owner(edge))->flags & CONTACT_UNSOLVED) &&
+        !is_dynamic(body_at(world, across_contact(world, edge))) &&
+        vec_dot(record->unretraced, normal_from(world, edge)) > room)
+      return true;
+  }
+  Backing backing = r2i_backing_of(world, load, vec_unit(record->unretraced));
+  return backing.is_held || (backing.mass - load->mass) * nominal_gravity(world) > record->push_force;
+}
+
+static bool retraces(const r2_world *world, const Character *record, int edge) {
+  const Joint *joint = joint_at(world, edge_owner(edge));
+  const Body *body = body_at(world, record->body);
+  if (joint->awake_index == NONE || !binds_anchors(joint)) return false;
+  bool is_tether = joint->type == R2_ROPE || joint->type == R2_DISTANCE;
+  if (is_tether && is_dynamic(body)) return !r2i_has_limited_moves(world, body, edge);
+  const Body *load = joint_end(world, joint, !edge_side(edge));
+  if (is_tether && (load->flags & BODY_CHARACTER)) return false; /* it is led, and walks by itself */
+  return !is_dynamic(load) || !is_obstructed(world, record, load);
+}
 
 void r2i_mark_retracing_joints(r2_world *world, const Character *record) {
-  const Body *body = body_at(world, record->body);
-  /* The step after the last move counts too, since feet must hold against a load's stopping. */
+  /* The step after the last move counts too, since a load's stopping is a recoil. */
   if (vec_equal(record->unretraced, vec(0, 0)) && vec_equal(record->pace, vec(0, 0))) return;
-  FOR_EACH_JOINT(world, body, edge) {
-    Joint *joint = joint_at(world, edge_owner(edge));
-    if (joint->awake_index != NONE && binds_anchors(joint) && !r2i_limits_moves(world, body, edge))
-      joint->retraces[edge_side(edge)] = true;
+  FOR_EACH_JOINT(world, body_at(world, record->body), edge) {
+    joint_at(world, edge_owner(edge))->retraces[edge_side(edge)] = retraces(world, record, edge);
   }
 }
 
@@ -25,34 +64,20 @@ void r2i_unmark_retracing_joints(r2_world *world, const Character *record) {
 
 void r2i_start_retrace(const r2_world *world, Character *record, double dt) {
   Ride *ride = &record->ride;
-  Velocity velocity = limited_velocity(world, vec_scale(record->unretraced, 1 / dt), 0);
-  ride->retraced = vec_scale(vec(velocity.x, velocity.y), dt);
+  double most = min_d(record->retraced_speed + MAX_SURGE * world->settings.units_per_meter, world->settings.max_speed);
+  double speed = min_d(vec_length(record->unretraced) / dt, most);
+  ride->retraced = vec_scale(vec_unit(record->unretraced), speed * dt);
   /* A body that ploughs has that much of the moves in its own velocity. */
   ride->anchor_velocity = vec_scale(vec_sub(ride->retraced, ride->is_ploughing ? record->ploughed : vec(0, 0)), 1 / dt);
   record->unretraced = vec(0, 0);
+  /* It fades, rather than ends, for a game that takes several steps to each move. */
+  record->retraced_speed = max_d(speed, record->retraced_speed / 2);
 }
 
-Vec r2i_relieve_retrace(r2_world *world, Character *record, Vec missing) {
-  Body *body = body_at(world, record->body);
-  Vec way = vec_unit(record->pace);
-  double against = -vec_dot(vec_sub(linear_velocity(body), record->carry), way);
-  double relief = record->is_resisted ? min_d(min_d(vec_dot(missing, way), vec_length(record->pace)), against) : 0;
-  record->is_resisted &= against > max_d(relief, 0);
-  FOR_EACH_JOINT(world, body, edge) record->is_resisted |= edge_retraces(world, edge);
-  if (relief <= 0) return vec(0, 0);
-  add_velocity(world, body, way, relief);
-  return vec_scale(way, relief);
-}
-
-/* Takes this from its velocity, as far as the step has added it. */
-static void undo_gain(r2_world *world, Body *body, Vec gain) {
-  Vec way = vec_unit(gain), before = vec(body->previous_velocity.x, body->previous_velocity.y);
-  double speed = min_d(vec_length(gain), vec_dot(vec_sub(linear_velocity(body), before), way));
-  if (speed > 0) add_velocity(world, body, way, -speed);
-}
+/* ---- Recoil ---- */
 
 /* On the character, summed in id order. */
-static Vec force_of_retraces(const r2_world *world, const Body *body) {
+static Vec retracing_force(const r2_world *world, const Body *body) {
   Vec force = vec(0, 0);
   for (uint64_t last = 0;;) {
     uint64_t least = UINT64_MAX;
@@ -69,13 +94,39 @@ static Vec force_of_retraces(const r2_world *world, const Body *body) {
   }
 }
 
-void r2i_hold_against_retrace(r2_world *world, const Character *record, double dt) {
-  Body *body = body_at(world, record->body);
-  Vec up = vec_unit(character_up(world, record));
-  if (record->ride.ground == NONE && !vec_equal(up, vec(0, 0))) return;
-  Vec force = force_of_retraces(world, body), way = vec_unit(force);
+/* As much of `part` as `whole` has. */
+static Vec found_in(Vec part, Vec whole) {
+  return vec_scale(vec_unit(part), clamp_d(vec_dot(whole, vec_unit(part)), 0, vec_length(part)));
+}
+
+/* Cuts the recoil to what the body still has. A floor takes what is along `up`, and leaves the rest. */
+static void trim_recoil(const r2_world *world, Character *record) {
+  Vec own = vec_sub(linear_velocity(body_at(world, record->body)), record->carry);
+  Vec up = vec_unit(character_up(world, record)), rising = vec_scale(up, vec_dot(record->recoil, up));
+  record->recoil = vec_add(found_in(rising, own), found_in(vec_sub(record->recoil, rising), own));
+}
+
+/* Takes that much of the recoil from the body. */
+static void end_recoil(r2_world *world, Character *record, Vec part) {
+  if (vec_equal(part, vec(0, 0))) return;
+  add_velocity(world, body_at(world, record->body), part, -1);
+  record->recoil = vec_sub(record->recoil, part);
+}
+
+void r2i_note_recoil(r2_world *world, Character *record, double dt) {
+  const Body *body = body_at(world, record->body);
+  Vec force = retracing_force(world, body), way = vec_unit(force);
   double most = max_d(fabs(vec_dot(record->pace, way)), fabs(vec_dot(record->ride.previous_pace, way)));
-  Vec gain = vec_scale(way, min_d(vec_length(force) * dt * body->inverse_mass, most));
-  undo_gain(world, body, vec_add_scaled(gain, up, -vec_dot(gain, up)));
-  undo_gain(world, body, vec_scale(up, max_d(vec_dot(gain, up), 0)));
+  record->recoil = vec_add_scaled(record->recoil, way, min_d(vec_length(force) * dt / body->mass, most));
+  trim_recoil(world, record);
+  if (record->ride.ground == NONE && !vec_equal(character_up(world, record), vec(0, 0))) return;
+  double held = min_d(vec_length(record->recoil), record->push_force * dt / body->mass);
+  end_recoil(world, record, vec_scale(vec_unit(record->recoil), held));
+}
+
+Vec r2i_relieve_recoil(r2_world *world, Character *record, Vec missing) {
+  trim_recoil(world, record);
+  Vec relief = found_in(record->recoil, vec_neg(missing));
+  end_recoil(world, record, relief);
+  return vec_neg(relief);
 }

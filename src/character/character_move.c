@@ -88,7 +88,7 @@ r2_status r2_character_move(r2_character character, r2_vec motion, r2_vec *achie
   remember(world, record, &mover, &around, motion);
   Vec shift = vec_sub(mover_position(&mover), trail.points[0]);
   record->walked = vec_add(record->walked, shift);
-  record->unretraced = vec_add(record->unretraced, shift);
+  r2i_note_move(&mover, record, motion, shift);
   if (is_dynamic(mover_body(&mover))) record->moved = vec_add(record->moved, shift);
   if (mover.ploughed_mass > 0) record->ploughed = vec_add(record->ploughed, shift);
   if (achieved) *achieved = shift;

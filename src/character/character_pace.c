@@ -61,12 +61,14 @@ static void take_back_on_landing(r2_world *world, const Character *record) {
   if (speed > 0) add_velocity(world, body, vec_unit(level), -speed);
 }
 
-/* What the script has added to its velocity and at once had `held` back, as in a jump on a taut rope. It was never a
-   part of the pace, so it is not yet in `missing`. A quicker fall does not count: weight is the world's to say. */
-static Vec held_surge(const Character *record, Vec held, Vec missing, Vec down) {
-  Vec surge = vec_sub(held, missing), way = vec_unit(held);
-  surge = vec_add_scaled(surge, down, -max_d(vec_dot(surge, down), 0));
-  return vec_scale(way, max_d(vec_dot(vec_sub(surge, record->held), way), 0));
+/* The part of a jump that was `held` back at once, by a taut tether, and that the body does not have already. It was
+   never a part of the pace, so it is not yet in `missing`. */
+static Vec held_jump(const r2_world *world, const Character *record, Vec held, Vec missing) {
+  Vec up = vec_unit(character_up(world, record)), way = vec_unit(held);
+  if (vec_dot(record->intent, up) <= 0) return vec(0, 0);
+  double added = vec_dot(vec_sub(vec_sub(held, missing), record->held), way);
+  double lacked = vec_length(held) - max_d(vec_dot(linear_velocity(body_at(world, record->body)), way), 0);
+  return vec_scale(way, max_d(min_d(added, lacked), 0));
 }
 
 /* For a step in the air. `missing` is how much less the pace has changed than it would in free fall. It has three
@@ -105,15 +107,15 @@ Vec r2i_account_for_moves(r2_world *world, Character *record, Vec gravity, doubl
   Vec pace = pace_of(world, record, dt), missing = vec_sub(vec_add_scaled(record->pace, gravity, dt), pace);
   Vec held = held_back(world, record, dt), unborne;
   if (ride->ground != NONE) {
-    r2i_relieve_retrace(world, record, missing);
+    r2i_relieve_recoil(world, record, missing);
     take_back_on_landing(world, record);
     if (!take_off(world, record, dt)) held = vec(0, 0);
     unborne = vec_add_scaled(gravity, ride->normal, max_d(-vec_dot(gravity, ride->normal), 0));
   } else {
     if (vec_equal(character_up(world, record), vec(0, 0))) held = vec(0, 0); /* it tows, as on the ground */
     missing = vec_add(missing, take_back(world, record, pace, gravity, dt));
-    missing = vec_add(missing, held_surge(record, held, missing, vec_unit(gravity)));
-    missing = vec_sub(missing, r2i_relieve_retrace(world, record, missing));
+    missing = vec_add(missing, held_jump(world, record, held, missing));
+    missing = vec_sub(missing, r2i_relieve_recoil(world, record, missing));
     unborne = vec_sub(gravity, hand_over(world, record, missing, gravity, dt));
   }
   ride->previous_pace = record->pace;

@@ -251,7 +251,7 @@ void r2i_push_with_characters(r2_world *world, double dt) {
     if (is_dynamic(body_at(world, record->body)))
       r2i_apply_weight(world, record, dt);
     else
-      record->pace = record->held = vec(0, 0);
+      record->pace = record->held = record->recoil = vec(0, 0);
     r2i_apply_push(world, record, dt);
     r2i_start_retrace(world, record, dt);
     record->intent = record->moved = vec(0, 0);
@@ -279,7 +279,7 @@ static void read_solver(r2_world *world, Character *record, double dt) {
   if (is_dynamic(body)) {
     ride->drift = vec_sub(explained_motion(world, body, vec(0, 0), moved, dt), expected);
     r2i_absorb_rebound(world, record, dt);
-    r2i_hold_against_retrace(world, record, dt);
+    r2i_note_recoil(world, record, dt);
   }
   r2i_finish_push(world, record, dt);
   /* The solver cannot step up or be crushed, so all that counts of it in a shove is what speeds the character on. */

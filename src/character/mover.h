@@ -200,17 +200,18 @@ void r2i_add_force(r2_world *world, const Body *body, Vec force, Vec arm);
 
 /* ---- character_joints.c ---- */
 
+/* After a move that asked for `motion` and achieved `shift`. */
+void r2i_note_move(const Mover *mover, Character *record, Vec motion, Vec shift);
 /* Before the solver is planned, and at the end of the step. */
 void r2i_mark_retracing_joints(r2_world *world, const Character *record);
 void r2i_unmark_retracing_joints(r2_world *world, const Character *record);
 /* Just before the solver, once it is known whether the character ploughs. */
 void r2i_start_retrace(const r2_world *world, Character *record, double dt);
-/* With a mass: a load that resists the moves gives the body a velocity against them, which must not outlast them.
-   `missing` is how much they have slowed. Returns how much of that the body has taken up. */
-Vec r2i_relieve_retrace(r2_world *world, Character *record, Vec missing);
-/* After the solver, with a mass. On the ground it stands firm against the pull that its own moves cause, so that a load
-   neither sets it sliding nor throws it. */
-void r2i_hold_against_retrace(r2_world *world, const Character *record, double dt);
+/* After the solver, with a mass. On the ground its legs undo the recoil, with up to push_force. */
+void r2i_note_recoil(r2_world *world, Character *record, double dt);
+/* A recoil must not outlast the moves that caused it. `missing` is how much they have slowed. Returns how much of that
+   the body has taken up. */
+Vec r2i_relieve_recoil(r2_world *world, Character *record, Vec missing);
 
 /* ---- character_pace.c: only for a character with a mass ---- */
 

@@ -73,7 +73,9 @@ static bool gives_way(const r2_world *world, const Body *character, int load, Ve
    than push_force, so there the load must be light, with nothing heavy in its way. A rod may push as well. */
 static bool is_carried(const r2_world *world, const Body *body, int edge, const Tether *tether) {
   Load load = load_of(world, body, tether->other);
-  if (!load.is_loose || hangs_from(world, body, edge, load)) return false;
+  /* A rod that stands on its load is a pole, which falls over with it. */
+  bool may_hang = is_sprung(joint_at(world, edge_owner(edge))) || vec_dot(tether->span, world->settings.gravity) > 0;
+  if (!load.is_loose || (may_hang && hangs_from(world, body, edge, load))) return false;
   Vec pull = vec_unit(tether->span);
   return is_in_the_air(world, body) ||
          (load.mass < 1 && gives_way(world, body, tether->other, pull) &&
@@ -102,9 +104,16 @@ static bool describe(const r2_world *world, const Body *body, Vec position, int 
   return tether->is_spring || binds_anchors(joint);
 }
 
-bool r2i_limits_moves(const r2_world *world, const Body *body, int edge) {
+static double excess_of(const Tether *tether) {
+  double length = vec_length(tether->span);
+  return max_d(length - tether->high, tether->low - length);
+}
+
+bool r2i_has_limited_moves(const r2_world *world, const Body *body, int edge) {
   Tether tether;
-  return is_dynamic(body) && describe(world, body, body->origin, edge, &tether) && !tether.is_carried;
+  if (!describe(world, body, body->origin, edge, &tether) || tether.is_carried) return false;
+  /* The move that has just landed it was free to go past the limit. */
+  return is_in_the_air(world, body) || excess_of(&tether) <= LIP_IN_SKINS * r2i_character_skin(world, body);
 }
 
 bool r2i_next_tether(const r2_world *world, const Body *body, Vec position, Tether *tether) {
@@ -141,9 +150,6 @@ Vec r2i_tethered_motion(const r2_world *world, const Body *body, Vec position, V
 
 double r2i_tether_excess(const r2_world *world, const Body *body, Vec position) {
   double excess = 0;
-  FOR_EACH_LIMITING_TETHER(world, body, position, tether) {
-    double length = vec_length(tether.span);
-    excess = max_d(excess, max_d(length - tether.high, tether.low - length));
-  }
+  FOR_EACH_LIMITING_TETHER(world, body, position, tether) excess = max_d(excess, excess_of(&tether));
   return excess;
 }

@@ -26,8 +26,8 @@ static inline Vec joint_force_on(const r2_world *world, int edge) {
   return vec_scale(vec(joint->reaction_x, joint->reaction_y), edge_side(edge) ? 1 : -1);
 }
 
-/* Whether the joint at this edge of a character's body is a tether that limits its moves. */
-bool r2i_limits_moves(const r2_world *world, const Body *body, int edge);
+/* Whether the joint at this edge of a character's body is a tether that has limited its moves since the last step. */
+bool r2i_has_limited_moves(const r2_world *world, const Body *body, int edge);
 
 /* Replaces `tether` with the one of the next id, for the body's origin at `position`. False if there is none. */
 bool r2i_next_tether(const r2_world *world, const Body *body, Vec position, Tether *tether);

@@ -32,9 +32,9 @@ void r2i_reset_character(r2_world *world, const Body *body) {
   record->crusher = (Surface){0};
   record->dropped = 0;
   record->dropped_piece = 0;
-  record->is_resisted = false;
+  record->retraced_speed = 0;
   record->intent = record->ploughed = record->moved = record->walked = record->lag = vec(0, 0);
-  record->unretraced = record->pace = record->held = vec(0, 0);
+  record->unretraced = record->pace = record->held = record->recoil = vec(0, 0);
 }
 
 void r2i_skip_retrace(r2_world *world, const Body *body) {

@@ -20,7 +20,7 @@ typedef struct Ride {
   Vec own_velocity;    /* with a mass: its velocity before the step, less `carry` */
   Vec drift;           /* with a mass: how far the solver moved it, less what `carry` did */
   Vec thrust;          /* the part of its motion that nothing movable can stop: a shove, or its ground's rise */
-  Vec retraced;        /* the moves that its joints repeat; see character_joints.c */
+  Vec retraced;        /* how much of the moves its joints retrace */
   Vec anchor_velocity; /* what their anchors need for that, beyond the body's velocity */
   Vec previous_pace;   /* with a mass: its pace in the last step */
   Surface jam;         /* what shoved it and found no room */
@@ -42,15 +42,16 @@ typedef struct Character {
   Surface crusher;                 /* what pins it; the normal is the way that it was being pushed */
   uint64_t dropped;                /* the key of the one-way that it is dropping through, or 0 */
   int dropped_piece;
-  Vec intent;       /* the sum of the moves asked for since the last step */
-  Vec ploughed;     /* how far those have gone while light bodies were no obstacles; see character_push.c */
-  Vec unretraced;   /* how far they have gone since it last got a joint */
-  Vec moved;        /* with a mass: how far they have gone in all */
-  Vec pace;         /* with a mass: the velocity that moves gave it in the last step */
-  Vec held;         /* with a mass: the velocity that tethers kept from those moves, and that its body stands in for */
-  bool is_resisted; /* with a mass: joints that retrace its moves may have given its body a velocity against them */
-  double push;      /* the force with which it pushed in the last step */
-  Vec carry;        /* the part of its body's velocity that its ground and shoves gave it in the last step */
+  Vec intent;     /* the sum of the moves asked for since the last step */
+  Vec ploughed;   /* how far those have gone while light bodies were no obstacles; see character_push.c */
+  Vec unretraced; /* what its joints are to retrace of them; see character_joints.c */
+  Vec moved;      /* with a mass: how far they have gone in all */
+  Vec pace;       /* with a mass: the velocity that moves gave it in the last step */
+  Vec held;       /* with a mass: the velocity that tethers kept from those moves, and that its body stands in for */
+  Vec recoil;     /* with a mass: the part of its body's velocity that joints gave it in retracing moves */
+  double retraced_speed; /* of the moves that they lately retraced */
+  double push;           /* the force with which it pushed in the last step */
+  Vec carry;             /* the part of its body's velocity that its ground and shoves gave it in the last step */
   Ride ride;
   /* These serve only interpolated(), and like update's leftover time are no part of the state: how far moves have taken
      it since the last step or the start of an update, and how far they did just before the last step. */

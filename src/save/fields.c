@@ -378,7 +378,8 @@ const Field r2i_character_history[] = {
     {VEC(pace, TOTAL), ADDED(2, 0)},
     {VEC(held, TOTAL), ADDED(2, 0)},
     {VEC(unretraced, TOTAL), ADDED(2, 0)},
-    {BOOL(is_resisted), ADDED(2, false)},
+    {VEC(recoil, TOTAL), ADDED(2, 0)},
+    {AMOUNT(retraced_speed, R2_MAX_MAGNITUDE), ADDED(2, 0)},
     {0},
 };
 #undef RECORD

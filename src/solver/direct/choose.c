@@ -242,18 +242,19 @@ static void insist_on_gear(LoadSearch *search, Solver *solver, int constraint) {
   }
 }
 
-/* Only it has anchors that move, too. What is attached may be caught, and then has to stop the character. */
-static void insist_on_retraces(LoadSearch *search, Solver *solver) {
+/* Only it has anchors that move, too. And what is jointed to a character with a mass may be caught, and then has to
+   stop the moves that it asked for. */
+static void start_from_characters(LoadSearch *search, Solver *solver) {
   const r2_world *world = search->world;
   for (int i = 0; i < world->awake_characters.count; i++) {
     const Character *record = &world->characters.items[world->awake_characters.items[i]];
     const Body *body = body_at(world, record->body);
-    double momentum = is_dynamic(body) ? body->mass * vec_length(record->unretraced) / solver->dt : 0;
-    float force = (float)min_d(momentum / solver->dt, R2_MAX_MAGNITUDE);
+    double momentum = is_dynamic(body) ? body->mass * vec_length(record->intent) / solver->dt : 0;
     FOR_EACH_JOINT(world, body, edge) {
-      if (!edge_retraces(world, edge) || !open_search(search, solver)) continue;
-      choose_ends(search, edge_owner(joint_entry(world, edge)), ESSENTIAL);
-      start_load(search, joint_entry(world, edge) ^ 1, force, false);
+      int entry = joint_entry(world, edge);
+      if (entry == NONE || !(momentum > 0 || edge_retraces(world, edge)) || !open_search(search, solver)) continue;
+      if (edge_retraces(world, edge)) choose_ends(search, edge_owner(entry), ESSENTIAL);
+      start_load(search, entry ^ 1, (float)min_d(momentum / solver->dt, R2_MAX_MAGNITUDE), false);
     }
   }
 }
@@ -323,7 +324,7 @@ r2_status r2i_choose_bodies(r2_world *world, Solver *solver, Choice *choice) {
   clusters->has_marked_joints = clusters->had_direct_joints = false;
   if (world->graph_changed || atomic_load_explicit(&world->may_have_strained_joints, memory_order_relaxed))
     start_from_joints(&search, solver);
-  insist_on_retraces(&search, solver);
+  start_from_characters(&search, solver);
   for (int i = 0; i < clusters->queue.count && !search.lacks_memory; i++) follow(&search, clusters->queue.items[i]);
   *choice = (Choice){search.needs, search.is_chosen, search.first_sources};
   return search.lacks_memory ? out_of_memory(&world->error) : R2_OK;
