@@ -189,6 +189,17 @@ describe("a character's load", function()
       end
     end)
 
+    it("keeps up on any slope that it can climb", function()
+      for _, degrees in ipairs { 20, 45, 75 } do
+        local stage = floored { max_slope = math.rad(degrees + 2) }
+        local opening, link = attach(stage, "weld", 1, 1)
+        link:collider():set_sensor(true)
+        stage:ramp(1, 10, degrees)
+        stage:play(3, 2, function() assert.is_true(opening() < 0.01) end)
+        assert.is_true(select(2, stage:position()) > 4.5 * math.tan(math.rad(degrees)))
+      end
+    end)
+
     it("does not carry it away after one long move", function()
       for _, length in ipairs { 0.1, 0.5, 3, 20 } do
         local stage = floored { mass = 70 }

@@ -13,11 +13,11 @@
 /* In m/s: the most by which retraced moves speed up in a step. It is enough for a jump, while one long move, made to
    put the character somewhere, throws nothing. */
 #define MAX_SURGE 10
-/* The steepest slope that is retraced, as a tangent. Stepping up is no velocity. */
-#define MAX_GRADIENT 2
 
 void r2i_note_move(const Mover *mover, Character *record, Vec motion, Vec shift) {
-  double most = fabs(rise_of(mover, motion)) + MAX_GRADIENT * vec_length(level_part(mover, shift));
+  /* It may have followed a slope. Any more of a rise is a step up, which is no velocity. */
+  double gradient = mover->slope.sin / max_d(mover->slope.cos, DBL_EPSILON);
+  double most = fabs(rise_of(mover, motion)) + gradient * vec_length(level_part(mover, shift));
   double rise = rise_of(mover, shift);
   record->unretraced = vec_add(record->unretraced, vec_add_scaled(shift, mover->up, clamp_d(rise, -most, most) - rise));
 }
