@@ -133,9 +133,32 @@ static void edits_end_overlaps_without_memory(void **state) {
   r2_world_destroy(world);
 }
 
+/* Bodies that have just fallen asleep are not in their tree yet, and putting them there would allocate. */
+static void destroying_a_field_wakes_sleepers_without_memory(void **state) {
+  (void)state;
+  int ration = PLENTY;
+  r2_world *world = rationed_world(&ration);
+  r2_body zone = add_body(world, body_def(R2_STATIC, vec(0, 0), 0), 4 * COINS, 2, true), coins[COINS];
+  r2_collider field;
+  assert_int_equal(r2_body_collider(zone, &field), R2_OK);
+  assert_int_equal(r2_collider_set_field(field, &(r2_field){.acceleration = {0, -1}}), R2_OK);
+  for (int i = 0; i < COINS; i++) coins[i] = add_body(world, body_def(R2_DYNAMIC, vec(i, 0), 0), 0.5, 0.5, false);
+  for (int i = 0; i < COINS; i++) assert_int_equal(r2_body_set_awake(coins[i], false), R2_OK);
+  ration = PLENTY;
+  r2_body_destroy(zone);
+  assert_int_equal(ration, PLENTY);
+  for (int i = 0; i < COINS; i++) {
+    bool awake = false;
+    assert_int_equal(r2_body_awake(coins[i], &awake), R2_OK);
+    assert_true(awake);
+  }
+  r2_world_destroy(world);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_crossing_is_reported), cmocka_unit_test(every_bullet_is_stopped),
-      cmocka_unit_test(a_few_touches_begin_on_time), cmocka_unit_test(edits_end_overlaps_without_memory)};
+      cmocka_unit_test(a_few_touches_begin_on_time), cmocka_unit_test(edits_end_overlaps_without_memory),
+      cmocka_unit_test(destroying_a_field_wakes_sleepers_without_memory)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,7 +15,8 @@ void r2i_wake_with_neighbours(r2_world *world, int body);
 /* After an edit that may have put one collider, or with NONE any of the body's, into something asleep. Two things that
    are not awake never meet, so this wakes the body if it sleeps, and if it is static, the sleepers around it. */
 void r2i_wake_around(r2_world *world, int body, int collider);
-/* Wakes the sleepers that reach into `bounds`, and that may collide with a static collider. */
+/* Wakes the sleepers that reach into `bounds`, and that may collide with a static collider. Destroying calls this and
+   must not allocate, so it leaves their tree as it is, and scans those that have yet to enter it. */
 void r2i_wake_within(r2_world *world, const Collider *collider, r2_aabb bounds);
 /* Around an edit of one collider, or with NONE all of the body's: wakes what its fluids and fields hold, and the body
    itself if one holds it. */

@@ -74,7 +74,6 @@ static bool note_sleeper(void *context, int index) {
 
 void r2i_wake_within(r2_world *world, const Collider *collider, r2_aabb bounds) {
   if (world->proxies.trees[TREE_ASLEEP].population == 0) return;
-  r2i_update_trees(world, 1 << TREE_ASLEEP);
   r2i_start_traversals(world);
   world->last_visit_stamp++;
   world->traversal.count = 0;
@@ -108,6 +107,7 @@ void r2i_wake_around(r2_world *world, int body, int collider) {
   r2i_wake(world, body);
   if (record->type != R2_STATIC || !(record->flags & BODY_ENABLED) || world->proxies.trees[TREE_ASLEEP].population == 0)
     return;
+  r2i_update_trees(world, 1 << TREE_ASLEEP);
   for (int slot = collider == NONE ? record->first_collider : collider; slot != NONE;
        slot = collider == NONE ? collider_at(world, slot)->next : NONE) {
     const Collider *own = collider_at(world, slot);

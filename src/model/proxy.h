@@ -103,7 +103,8 @@ void r2i_enter_tree(r2_world *world, int proxy, TreeKind tree);
 void r2i_leave_tree(r2_world *world, int proxy);
 
 /* `trees` has bit n for tree n, and the items are proxies. These cannot fail: what a tree has no memory for is scanned.
-   Call r2i_update_trees first. They only read, so threads may search together; a visitor must not change the world. */
+   They are quicker after r2i_update_trees. They only read, so threads may search together; a visitor must not change
+   the world. */
 void r2i_update_trees(r2_world *world, unsigned trees);
 bool r2i_proxies_in_box(const r2_world *world, unsigned trees, Box box, TreeVisitor *visit, void *context);
 double r2i_proxies_along(const r2_world *world, unsigned trees, const TreeCast *cast, double limit,

@@ -203,6 +203,7 @@ static r2_status edit_in_place(r2_world *world, Collider *collider, int proxy, i
   collider->shape = scaled;
   collider->given_shape = r2_shape_retain(given);
   r2i_reshape_proxy(world, proxy);
+  r2i_update_trees(world, 1 << TREE_ASLEEP);
   r2i_wake_within(world, collider, edit.surroundings);
   return R2_OK;
 }
