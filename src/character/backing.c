@@ -10,7 +10,7 @@ enum { MAX_ROW = 64, MAX_POINT_CONTACTS = 3 };
 /* Another character is no wall, since it backs out of what is pressed into it. Nor is a body that moves away. */
 static void note_wall(Backing *backing, const Body *body, Vec normal) {
   if (is_dynamic(body) || (body->flags & BODY_CHARACTER)) return;
-  backing->is_held = true;
+  backing->is_stopped = true;
   backing->is_walled |= vec_dot(linear_velocity(body), normal) <= 0;
 }
 

@@ -6,7 +6,7 @@
 /* The row of touching bodies that starts with one, and runs along the push. */
 typedef struct Backing {
   double mass;     /* of the row */
-  bool is_held;    /* it ends at a static or kinematic body */
+  bool is_stopped; /* it ends at a static or kinematic body */
   bool is_walled;  /* one that is not moving away, so it cannot give way at all */
   bool is_jointed; /* one of them has a joint, which may resist without limit */
 } Backing;

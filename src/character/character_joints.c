@@ -34,14 +34,14 @@ static bool is_obstructed(const r2_world *world, const Character *record, const 
       return true;
   }
   Backing backing = r2i_backing_of(world, load, vec_unit(record->unretraced));
-  return backing.is_held || (backing.mass - load->mass) * nominal_gravity(world) > record->push_force;
+  return backing.is_stopped || (backing.mass - load->mass) * nominal_gravity(world) > record->push_force;
 }
 
 static bool retraces(const r2_world *world, const Character *record, int edge) {
   const Joint *joint = joint_at(world, edge_owner(edge));
   const Body *body = body_at(world, record->body);
   if (joint->awake_index == NONE || !binds_anchors(joint)) return false;
-  bool is_tether = joint->type == R2_ROPE || joint->type == R2_DISTANCE;
+  bool is_tether = is_tether_type(joint);
   if (is_tether && is_dynamic(body)) return !r2i_has_limited_moves(world, body, edge);
   const Body *load = joint_end(world, joint, !edge_side(edge));
   if (is_tether && (load->flags & BODY_CHARACTER)) return false; /* it is led, and walks by itself */
@@ -120,8 +120,8 @@ void r2i_note_recoil(r2_world *world, Character *record, double dt) {
   record->recoil = vec_add_scaled(record->recoil, way, min_d(vec_length(force) * dt / body->mass, most));
   trim_recoil(world, record);
   if (record->ride.ground == NONE && !vec_equal(character_up(world, record), vec(0, 0))) return;
-  double held = min_d(vec_length(record->recoil), record->push_force * dt / body->mass);
-  end_recoil(world, record, vec_scale(vec_unit(record->recoil), held));
+  double undone = min_d(vec_length(record->recoil), record->push_force * dt / body->mass);
+  end_recoil(world, record, vec_scale(vec_unit(record->recoil), undone));
 }
 
 Vec r2i_relieve_recoil(r2_world *world, Character *record, Vec missing) {

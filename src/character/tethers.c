@@ -65,7 +65,7 @@ static bool hangs_from(const r2_world *world, const Body *body, int edge, Load l
 
 static bool gives_way(const r2_world *world, const Body *character, int load, Vec direction) {
   Backing backing = r2i_backing_of(world, body_at(world, load), direction);
-  return !backing.is_held && backing.mass < character->mass &&
+  return !backing.is_stopped && backing.mass < character->mass &&
          backing.mass * nominal_gravity(world) < r2i_character_of(world, character)->push_force;
 }
 
@@ -85,7 +85,7 @@ static bool is_carried(const r2_world *world, const Body *body, int edge, const 
 /* Returns whether the joint is a tether. */
 static bool describe(const r2_world *world, const Body *body, Vec position, int edge, Tether *tether) {
   const Joint *joint = joint_at(world, edge_owner(edge));
-  if ((joint->type != R2_ROPE && joint->type != R2_DISTANCE) || !joint_is_enabled(world, joint)) return false;
+  if (!is_tether_type(joint) || !joint_is_enabled(world, joint)) return false;
   Vec anchor = joint_anchor(world, joint, !edge_side(edge));
   Vec span = vec_add(vec_sub(joint_anchor(world, joint, edge_side(edge)), anchor), vec_sub(position, body->origin));
   *tether = (Tether){joint->identity.id,   across_joint(world, edge), anchor, span,

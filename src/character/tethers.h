@@ -14,6 +14,8 @@ typedef struct Tether {
   bool is_carried;  /* its far end follows the moves, and does not limit them */
 } Tether;
 
+static inline bool is_tether_type(const Joint *joint) { return joint->type == R2_ROPE || joint->type == R2_DISTANCE; }
+
 /* Whether a joint holds its anchors together or apart, rather than only urging them. */
 static inline bool binds_anchors(const Joint *joint) {
   if (joint->type == R2_DISTANCE) return !(joint->parts & R2_JOINT_SPRING) || (joint->parts & R2_JOINT_LIMITS);

@@ -242,8 +242,8 @@ static void insist_on_gear(LoadSearch *search, Solver *solver, int constraint) {
   }
 }
 
-/* Only it has anchors that move, too. And what is jointed to a character with a mass may be caught, and then has to
-   stop the moves that it asked for. */
+/* Only the direct solver has anchors that move. And what is jointed to a character with a mass may be caught, and then
+   has to stop the moves that it asked for. */
 static void start_from_characters(LoadSearch *search, Solver *solver) {
   const r2_world *world = search->world;
   for (int i = 0; i < world->awake_characters.count; i++) {
